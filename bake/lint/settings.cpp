@@ -1,0 +1,7 @@
+#include "bake/lint/settings.h"
+
+namespace rigbake {
+
+void describe(Fields&, LintSettings&) {}
+
+}  // namespace rigbake

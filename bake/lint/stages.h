@@ -1,0 +1,17 @@
+#pragma once
+
+#include "bake/context.h"
+#include "bake/lint/settings.h"
+#include "formats/scene/scene.h"
+#include "rbk/core.h"
+
+namespace rigbake {
+
+/// Judges the art, before anything in it is repaired.
+void lint_rig(const Scene& rig, const LintSettings& settings, const Context& context, Diagnostics& diagnostics);
+
+/// Fails an asset that is over a budget.
+void check_budgets(const rbk_asset& asset, uint64_t file_bytes, const std::string& file, const LintSettings& settings,
+                   Diagnostics& diagnostics);
+
+}  // namespace rigbake

@@ -1,0 +1,7 @@
+#include "bake/mesh/settings.h"
+
+namespace rigbake {
+
+void describe(Fields&, MeshSettings&) {}
+
+}  // namespace rigbake

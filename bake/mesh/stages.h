@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "bake/context.h"
+#include "bake/mesh/settings.h"
+#include "formats/rbk/mesh.h"
+#include "formats/scene/scene.h"
+#include "rbk/core.h"
+
+namespace rigbake {
+
+/// Merges repeats, binds unweighted vertices and normalises. Every influence is kept.
+void repair_weights(Scene& rig, const Context& context, Diagnostics& diagnostics);
+
+/// On request, drops the joints that move nothing, except those named in `needed`.
+void prune_joints(Scene& rig, const MeshSettings& settings, std::span<const std::string> needed,
+                  Diagnostics& diagnostics);
+
+BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
+                        Diagnostics& diagnostics);
+
+/// Adds what is measured by playing `draft`, a file that holds the clips and these meshes.
+void measure_meshes(const rbk_asset& draft, const Scene& rig, const MeshSettings& settings, BakedMeshes& meshes,
+                    const Context& context, Diagnostics& diagnostics);
+
+}  // namespace rigbake

@@ -1,0 +1,7 @@
+#include "bake/path/settings.h"
+
+namespace rigbake {
+
+void describe(Fields&, PathSettings&) {}
+
+}  // namespace rigbake

@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+# Everything but main.cpp, so that tests and benchmarks can link it.
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(rigbake_cli STATIC ${cli_sources})
+target_link_libraries(rigbake_cli PUBLIC rigbake_bake rigbake_import rigbake_json
+                      PRIVATE rigbake_gltf CLI11::CLI11 spdlog::spdlog Threads::Threads pugixml::pugixml ${XXHASH_LIBRARY})
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS RIGBAKE_VERSION="${PROJECT_VERSION}")
+include(preview/page.cmake OPTIONAL)
+
+add_executable(rigbake main.cpp)
+target_link_libraries(rigbake PRIVATE rigbake_cli)
+set_target_properties(rigbake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include(install/install.cmake OPTIONAL)

@@ -1,0 +1,9 @@
+#include "cli/sample/path.h"
+
+namespace rigbake {
+
+void describe(Fields&, PathSampleOptions&) {}
+
+void sample_path(const rbk_asset&, const std::string&, const PathSampleOptions&, std::span<const double>, Report&) {}
+
+}  // namespace rigbake

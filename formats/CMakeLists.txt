@@ -1,0 +1,36 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TinyGLTF REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(draco REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(pugixml REQUIRED)
+
+# The catalogue of diagnostic codes is gathered from their definitions, so that none can be left out of it.
+file(GLOB code_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} base/codes/*.h)
+foreach(header IN LISTS code_headers)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+    file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+    string(REGEX MATCHALL "constexpr Code k[A-Za-z0-9]+" found "${text}")
+    list(TRANSFORM found REPLACE "constexpr Code " "codes::")
+    list(APPEND all_codes ${found})
+    string(APPEND code_includes "#include \"${header}\"\n")
+endforeach()
+list(JOIN all_codes ", " all_codes)
+file(CONFIGURE OUTPUT generated/all_codes.h
+     CONTENT "${code_includes}namespace rigbake {\ninline constexpr Code kAllCodes[] = {${all_codes}};\n}\n")
+
+rigbake_library(rigbake_base base PUBLIC fmt::fmt)
+target_include_directories(rigbake_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+rigbake_library(rigbake_scene scene PUBLIC rigbake_base)
+rigbake_library(rigbake_json json PUBLIC rigbake_scene PRIVATE nlohmann_json::nlohmann_json)
+rigbake_library(rigbake_gltf gltf RECURSE PUBLIC rigbake_scene
+                PRIVATE rigbake_json nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF meshoptimizer::meshoptimizer
+                        draco::draco)
+rigbake_library(rigbake_fbx fbx RECURSE PUBLIC rigbake_scene PRIVATE ZLIB::ZLIB)
+rigbake_library(rigbake_bvh bvh PUBLIC rigbake_scene)
+rigbake_library(rigbake_svg svg PUBLIC rigbake_scene PRIVATE pugixml::pugixml)
+rigbake_library(rigbake_import . PUBLIC rigbake_scene
+                PRIVATE rigbake_json rigbake_gltf rigbake_fbx rigbake_bvh rigbake_svg)
+rigbake_library(rigbake_rbk rbk PUBLIC rigbake_scene rigbake::runtime)
+include(bullet/bullet.cmake OPTIONAL)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/base/diagnostics.h"
+#include "formats/base/value.h"
+#include "formats/scene/source.h"
+
+namespace rigbake {
+
+/// Whether a JSON document is a file of paths rather than a recipe.
+bool is_paths_document(const Value& document);
+
+std::optional<Source> read_paths(const Value& document, const std::string& file, Diagnostics& diagnostics);
+
+}  // namespace rigbake

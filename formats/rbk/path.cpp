@@ -1,0 +1,7 @@
+#include "formats/rbk/path.h"
+
+namespace rigbake {
+
+void write_paths(const BakedPaths&, FileWriter&) {}
+
+}  // namespace rigbake

@@ -1,0 +1,7 @@
+#include "formats/rbk/play.h"
+
+namespace rigbake {
+
+void write_play(const BakedPlay&, FileWriter&) {}
+
+}  // namespace rigbake

@@ -1,0 +1,13 @@
+/* The rigbake runtime: plays a .rbk file in place. It allocates nothing and has no global state.
+ * Start with rbk_open in rbk/core.h, whose first comment gives the conventions of every call. */
+#ifndef RBK_H
+#define RBK_H
+
+#include "rbk/clip.h"
+#include "rbk/core.h"
+#include "rbk/mesh.h"
+#include "rbk/path.h"
+#include "rbk/physics.h"
+#include "rbk/play.h"
+
+#endif

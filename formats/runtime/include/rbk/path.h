@@ -1,0 +1,6 @@
+#ifndef RBK_PATH_H
+#define RBK_PATH_H
+
+#include "core.h"
+
+#endif

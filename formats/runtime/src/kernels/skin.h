@@ -1,0 +1,1 @@
+// Compiled once for each back end, inside its namespace; see dispatch.h.

@@ -1,0 +1,7 @@
+#include "../file.h"
+
+namespace rbk::detail {
+
+const ChunkKind kPathKinds[] = {{}};
+
+}  // namespace rbk::detail

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace rigbake {
+
+struct SourcePhysics {};
+
+}  // namespace rigbake

@@ -1,0 +1,147 @@
+// What an importer makes of a file: owning values, linked by index, in the file's own units and axes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/base/bytes.h"
+#include "formats/base/math.h"
+
+namespace rigbake {
+
+/// An index that refers to nothing.
+inline constexpr uint32_t kNone = UINT32_MAX;
+
+struct Node {
+    std::string name;
+    uint32_t parent = kNone;
+    Transform rest;
+    uint32_t source_index = kNone;  ///< Its index as imported. Set when the baker reorders the nodes.
+};
+
+/// One animatable morph weight. The meshes of a node share its morphs.
+struct Morph {
+    std::string name;
+    uint32_t node = kNone;
+    double rest_weight = 0;  ///< 1 is the full target; not clamped.
+};
+
+enum class Property : uint8_t { kTranslation, kRotation, kScale, kWeight };
+/// As glTF defines them; linear rotations slerp the short way.
+enum class Interpolation : uint8_t { kLinear, kStep, kCubic };
+
+constexpr size_t component_count(Property property) {
+    return property == Property::kRotation ? 4 : property == Property::kWeight ? 1 : 3;
+}
+
+struct Track {
+    uint32_t target = 0;  ///< A node, or a morph for `kWeight`.
+    Property property = Property::kTranslation;
+    Interpolation interpolation = Interpolation::kLinear;
+    /// Seconds, never decreasing, at least one. Two keys at one time are a jump, and the later one holds from then.
+    /// The end values hold outside the keys.
+    std::vector<double> times;
+    /// `component_count` numbers a key; for `kCubic` three times that: incoming slope, value, outgoing slope.
+    /// Rotations need not have unit length.
+    std::vector<double> values;
+};
+
+struct Clip {
+    std::string name;
+    std::string file;           ///< Where it came from, for diagnostics. Set by `import_file`.
+    double duration = 0;        ///< Seconds. The clip runs from 0.
+    double frame_rate = 0;      ///< The rate that the file declares, or 0 (glTF declares none).
+    bool loops = false;         ///< Declared a loop by the user.
+    bool closed = false;        ///< Its two ends were made equal, and must decode to the same pose.
+    std::vector<Track> tracks;  ///< At most one for each target and property; the rest pose fills in.
+};
+
+struct Skin {
+    std::string name;
+    std::vector<uint32_t> joints;      ///< Nodes.
+    std::vector<Affine> inverse_bind;  ///< Joint from mesh, one for each of `joints`.
+};
+
+struct Influence {
+    uint32_t joint = 0;  ///< An index into `Skin::joints`; anything at all if the weight is zero.
+    float weight = 0;
+};
+
+/// What one morph adds to one mesh at weight 1.
+struct MorphTarget {
+    uint32_t morph = 0;
+    std::vector<uint32_t> vertices;  ///< Ascending; those that it moves.
+    std::vector<Vec3f> positions;    ///< One for each of `vertices`.
+    std::vector<Vec3f> normals;      ///< Likewise, or empty.
+};
+
+enum class Topology : uint8_t { kTriangles, kLines, kPoints };
+
+/// The part of a node's geometry that has one material. Every attribute is empty or has an element for each position.
+struct Mesh {
+    std::string name;
+    uint32_t node = 0;
+    uint32_t skin = kNone;  ///< With a skin the node's transform is ignored; without one the mesh follows the node.
+    uint32_t material = kNone;
+    Topology topology = Topology::kTriangles;
+    std::vector<uint32_t> indices;  ///< A plain list, anticlockwise; never strips or fans.
+    std::vector<Vec3f> positions;
+    std::vector<Vec3f> normals;
+    std::vector<std::array<float, 4>> tangents;              ///< w is the handedness.
+    std::vector<std::vector<std::array<float, 2>>> uv_sets;  ///< The origin is the image's top left, as in glTF.
+    std::vector<std::array<float, 4>> colours;               ///< Linear RGBA.
+    uint32_t influences_per_vertex = 0;                      ///< Above 0 exactly when there is a skin.
+    std::vector<Influence> influences;  ///< As authored: any sum, repeats, and zero weights as padding.
+    std::vector<MorphTarget> targets;
+};
+
+struct Image {
+    std::string name;
+    std::string mime_type;
+    std::string reference;  ///< Its path as the file gives it; empty if it is embedded.
+    Bytes bytes;            ///< The image file, undecoded; empty if it was not found.
+};
+
+enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
+
+struct Texture {
+    uint32_t image = kNone;
+    uint32_t uv_set = 0;
+    Wrap wrap_u = Wrap::kRepeat, wrap_v = Wrap::kRepeat;
+    bool nearest = false;  ///< Magnified without filtering.
+    std::array<float, 2> offset{0, 0}, scale{1, 1};
+    float rotation = 0;  ///< With `offset` and `scale`, as in KHR_texture_transform.
+};
+
+enum class AlphaMode : uint8_t { kOpaque, kMask, kBlend };
+
+/// glTF's metallic-roughness model, with its defaults.
+struct Material {
+    std::string name;
+    std::array<float, 4> base_colour{1, 1, 1, 1};
+    std::array<float, 3> emissive{0, 0, 0};
+    float metallic = 1, roughness = 1, normal_scale = 1, occlusion_strength = 1, alpha_cutoff = 0.5f;
+    AlphaMode alpha_mode = AlphaMode::kOpaque;
+    bool double_sided = false, unlit = false;
+    Texture base_colour_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture;
+};
+
+/// After `canonicalise` a scene is in metres with Y up, parents come before children, names are unique, rotations at
+/// rest have unit length and no key is before zero. Every later stage takes it in that form and calls nodes joints.
+struct Scene {
+    std::string file;                       ///< For diagnostics. Set by `import_file`.
+    std::optional<double> metres_per_unit;  ///< Empty if the format has no unit.
+    Affine axes;  ///< Takes the file's axes to right-handed, Y up: a signed permutation, applied above the roots.
+    std::vector<Node> nodes;
+    std::vector<Morph> morphs;
+    std::vector<Skin> skins;
+    std::vector<Mesh> meshes;
+    std::vector<Material> materials;
+    std::vector<Image> images;
+    std::vector<Clip> clips;
+};
+
+}  // namespace rigbake

@@ -1,0 +1,58 @@
+# Every folder here that holds *_test.cpp files is one test program, named after it: tests/bake/clip is
+# test_bake_clip. Other sources in the folder are its helpers.
+add_subdirectory(runtime)
+if(NOT RIGBAKE_TOOL)
+    return()
+endif()
+
+find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
+include(GoogleTest)
+
+rigbake_library(rigbake_test_support support PUBLIC rigbake_scene GTest::gtest PRIVATE rigbake_json)
+set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "RIGBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";RIGBAKE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(FILTER test_sources EXCLUDE REGEX "^runtime/")
+list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE test_folders)
+list(REMOVE_DUPLICATES test_folders)
+foreach(folder IN LISTS test_folders)
+    string(REPLACE "/" "_" name "test_${folder}")
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE rigbake_test_support GTest::gtest_main)
+    if(folder MATCHES "^formats/(base|scene|json|gltf|fbx|bvh|svg|rbk|bullet)")
+        target_link_libraries(${name} PRIVATE rigbake_${CMAKE_MATCH_1})
+    elseif(folder MATCHES "^(formats|bake)")
+        target_link_libraries(${name} PRIVATE rigbake_bake rigbake_import rigbake_json)
+    else()
+        target_link_libraries(${name} PRIVATE rigbake_cli)
+        add_dependencies(${name} rigbake)
+    endif()
+    include(${folder}/libraries.cmake OPTIONAL)  # may link more to ${name}
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endforeach()
+
+# Tests that are not GoogleTest programs register themselves.
+file(GLOB_RECURSE registrations CONFIGURE_DEPENDS register.cmake)
+foreach(registration IN LISTS registrations)
+    include(${registration})
+endforeach()
+
+# Each source in fuzz/ is a libFuzzer target; see docs/testing.md.
+if(RIGBAKE_FUZZ)
+    file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+    foreach(source IN LISTS fuzz_sources)
+        cmake_path(GET source STEM stem)
+        add_executable(fuzz_${stem} ${source})
+        target_link_options(fuzz_${stem} PRIVATE -fsanitize=fuzzer)
+        if(stem MATCHES "^(gltf|fbx|bvh|svg|json)$")
+            target_link_libraries(fuzz_${stem} PRIVATE rigbake_${stem})
+        elseif(stem STREQUAL "rbk")
+            target_link_libraries(fuzz_${stem} PRIVATE rigbake_exercise)
+        else()
+            target_link_libraries(fuzz_${stem} PRIVATE rigbake_bake rigbake_import rigbake_json)
+        endif()
+    endforeach()
+endif()

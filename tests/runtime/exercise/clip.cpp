@@ -1,0 +1,7 @@
+#include "tests/runtime/exercise/exercise.h"
+
+namespace rigbake::test {
+
+void exercise_clips(const rbk_asset&) {}
+
+}  // namespace rigbake::test
