@@ -1,11 +1,22 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace rigbake {
 
 class Fields;
 
 /// What counts as a fault. None of it changes a baked byte.
-struct LintSettings {};
+struct LintSettings {
+    bool strict = false;
+    std::vector<std::string> allow, deny;  ///< Names of codes.
+    std::optional<uint32_t> max_joints, max_vertices;
+    std::optional<uint64_t> max_bytes;
+    std::optional<double> max_error_metres;
+};
 
 void describe(Fields& fields, LintSettings& settings);
 

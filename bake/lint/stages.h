@@ -14,4 +14,8 @@ void lint_rig(const Scene& rig, const LintSettings& settings, const Context& con
 void check_budgets(const rbk_asset& asset, uint64_t file_bytes, const std::string& file, const LintSettings& settings,
                    Diagnostics& diagnostics);
 
+/// `found` as the user wants it judged. A denied code becomes an error, an allowed one is dropped, and under `strict`
+/// the remaining warnings become errors. An error always stays one, since the stage that raised it has stopped.
+Diagnostics apply_policy(const Diagnostics& found, const LintSettings& settings);
+
 }  // namespace rigbake

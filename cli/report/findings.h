@@ -1,0 +1,28 @@
+// What a run found in each of several assets, in the forms that people and CI systems read.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/base/diagnostics.h"
+
+namespace rigbake {
+
+/// One asset or check. It has failed if its diagnostics hold an error.
+struct Findings {
+    std::string name;
+    Diagnostics diagnostics;
+};
+
+enum class FindingsFormat : uint8_t { kText, kJson, kSarif, kJunit, kGithub };
+
+/// The words for `FindingsFormat`, in order, as `Fields::choice` takes them.
+std::vector<std::string> findings_format_names();
+
+/// The whole report, ending in a newline. `command` names the run, such as "validate". Text is a line for each failed
+/// asset and a total, to follow the diagnostics on stderr; the other formats hold the diagnostics themselves.
+std::string print_findings(std::span<const Findings> assets, FindingsFormat format, const std::string& command);
+
+}  // namespace rigbake
