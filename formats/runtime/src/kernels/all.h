@@ -1,0 +1,9 @@
+// Every kernel. Included inside each back end's namespace, so these files have no include guards and include no
+// header from outside this folder: what they need comes in through declarations.h.
+
+// clang-format off
+#include "../simd/derived.h"
+#include "model.h"
+#include "blend.h"
+#include "skin.h"
+// clang-format on

@@ -1,0 +1,2 @@
+// The declarations and headers that blend.h needs.
+#pragma once

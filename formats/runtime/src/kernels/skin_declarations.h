@@ -1,0 +1,2 @@
+// The declarations and headers that skin.h needs.
+#pragma once
