@@ -1,7 +1,113 @@
 #include "formats/gltf/read.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/base/codes/gltf.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/scene.h"
+#include "formats/base/text.h"
+#include "formats/gltf/physics.h"
+#include "formats/gltf/read/buffers.h"
+#include "formats/gltf/read/schema.h"
+
+namespace rigbake::gltf {
+namespace {
+
+bool load_model(File& file, const std::string& core) {
+    std::string error, warning;
+    try {
+        // `error` is filled for some valid files too, so only the result counts.
+        if (tinygltf::TinyGLTF().LoadASCIIFromString(&file.model, &error, &warning, core.data(), core.size(), "")) {
+            return true;
+        }
+    } catch (const std::exception& exception) {
+        error = exception.what();
+    }
+    return file.fail(codes::kMalformed, "",
+                     fmt::format("not valid glTF ({}); export it again", valid_utf8(trimmed(error).substr(0, 200))));
+}
+
+Transform transform_of_matrix(const File& file, size_t node) {
+    // Matrices written with five or six digits are this far from a true rotation.
+    constexpr double kRoundingShear = 1e-4;
+    const std::vector<double>& m = file.model.nodes[node].matrix;
+    const Affine matrix = affine_of(m.data());
+    const Transform transform = decompose(matrix);
+    const Affine kept = to_affine(transform);
+    double lost = std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) + std::abs(m[15] - 1);
+    for (size_t axis = 0; axis < 3; ++axis) {
+        const double size = length(matrix.axis(axis));
+        if (size > 0) lost = std::max(lost, distance(kept.axis(axis), matrix.axis(axis)) / size);
+    }
+    if (lost > kRoundingShear) {
+        file.diagnostics.warn(codes::kMatrixShear, file.at(label("node", file.model.nodes[node].name, node)),
+                              fmt::format("its matrix is not a move, a turn and a scale, and the nearest that is moves "
+                                          "points by {} for each metre from the node; apply the transform",
+                                          format_length(lost)));
+    }
+    return transform;
+}
+
+Transform rest_of(const File& file, size_t index) {
+    const tinygltf::Node& node = file.model.nodes[index];
+    if (!node.matrix.empty()) return transform_of_matrix(file, index);
+    Transform rest;
+    if (const auto& t = node.translation; !t.empty()) rest.translation = {t[0], t[1], t[2]};
+    if (const auto& r = node.rotation; !r.empty()) rest.rotation = {r[0], r[1], r[2], r[3]};
+    if (const auto& s = node.scale; !s.empty()) rest.scale = {s[0], s[1], s[2]};
+    return rest;
+}
+
+void read_nodes(const File& file, Scene& scene) {
+    const std::vector<tinygltf::Node>& nodes = file.model.nodes;
+    for (size_t i = 0; i < nodes.size(); ++i) scene.nodes.push_back({nodes[i].name, kNone, rest_of(file, i)});
+    for (uint32_t parent = 0; parent < nodes.size(); ++parent) {
+        for (const int child : nodes[parent].children) {
+            const uint32_t other = std::exchange(scene.nodes[child].parent, parent);
+            if (other == kNone || other == parent) continue;
+            file.fail(codes::kBadHierarchy, label("node", nodes[child].name, child),
+                      fmt::format("is a child of both {} and {}; export the file again",
+                                  label("node", nodes[other].name, other), label("node", nodes[parent].name, parent)));
+        }
+    }
+}
+
+Value extensions_only(const Value& json) {
+    Value nodes = Value::array();
+    for (const Value& node : json["nodes"].items()) nodes.push(Value::object({{"extensions", node["extensions"]}}));
+    Value document = Value::object({{"extensions", json["extensions"]}});
+    document.set("nodes", std::move(nodes));
+    return document;
+}
+
+}  // namespace
+}  // namespace rigbake::gltf
+
 namespace rigbake {
 
-std::optional<Source> read_gltf(const Input&, Diagnostics&) { return std::nullopt; }
+std::optional<Source> read_gltf(const Input& input, Diagnostics& diagnostics) {
+    const uint64_t before = diagnostics.error_count();
+    const auto document = gltf::open_document(input, diagnostics);
+    if (!document) return std::nullopt;
+    const auto core = gltf::check_schema(*document, input.path, diagnostics);
+    gltf::File file{input, document->json, document->binary_chunk, diagnostics};
+    file.stored_bytes = input.bytes.size();
+    if (!core || !gltf::load_model(file, *core) || !gltf::load_buffers(file)) return std::nullopt;
+
+    Source source;
+    source.scene.metres_per_unit = 1;
+    gltf::read_nodes(file, source.scene);
+    gltf::read_materials(file, source.scene);
+    gltf::read_meshes(file, source.scene);
+    gltf::read_clips(file, source.scene);
+    if (diagnostics.error_count() != before ||
+        !read_gltf_physics(gltf::extensions_only(document->json), input.path, source, diagnostics)) {
+        return std::nullopt;
+    }
+    return source;
+}
 
 }  // namespace rigbake

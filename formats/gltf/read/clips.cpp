@@ -1,0 +1,179 @@
+// Animations, with KHR_animation_pointer.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "formats/base/codes/gltf.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/scene.h"
+#include "formats/base/limits.h"
+#include "formats/gltf/read/accessor.h"
+#include "formats/scene/check.h"
+
+namespace rigbake::gltf {
+namespace {
+
+// A channel that will be read, as one track or, for morph weights, several.
+struct PlannedChannel {
+    size_t clip = 0;
+    const tinygltf::AnimationSampler* sampler = nullptr;
+    uint32_t node = 0;
+    Property property = Property::kTranslation;
+    uint32_t first_target = 0, targets = 1;
+};
+
+std::optional<Property> property_of(std::string_view path) {
+    for (const Property property : {Property::kTranslation, Property::kRotation, Property::kScale}) {
+        if (path == property_name(property)) return property;
+    }
+    return path == "weights" ? std::optional(Property::kWeight) : std::nullopt;
+}
+
+// Takes `prefix` and the number after it off the front of `pointer`.
+std::optional<uint32_t> take_indexed(std::string_view& pointer, std::string_view prefix) {
+    if (!pointer.starts_with(prefix)) return std::nullopt;
+    uint32_t index = 0;
+    const auto [end, error] = std::from_chars(pointer.data() + prefix.size(), pointer.data() + pointer.size(), index);
+    if (error != std::errc{}) return std::nullopt;
+    pointer.remove_prefix(end - pointer.data());
+    return index;
+}
+
+struct ChannelTarget {
+    uint32_t node = kNone;
+    std::optional<Property> property;
+    std::optional<uint32_t> one_weight;
+};
+
+ChannelTarget target_of_pointer(std::string_view pointer) {
+    const auto node = take_indexed(pointer, "/nodes/");
+    if (!node || !pointer.starts_with('/')) return {};
+    if (const auto weight = take_indexed(pointer, "/weights/")) {
+        return pointer.empty() ? ChannelTarget{*node, Property::kWeight, weight} : ChannelTarget{};
+    }
+    return {*node, property_of(pointer.substr(1))};
+}
+
+struct ClipReader {
+    File& file;
+    Scene& scene;
+
+    std::string clip_label(size_t clip) const { return label("clip", file.model.animations[clip].name, clip); }
+
+    bool choose_morphs(PlannedChannel& planned, std::optional<uint32_t> one_weight) const {
+        const auto first = std::ranges::lower_bound(scene.morphs, planned.node, {}, &Morph::node);
+        const auto count =
+            static_cast<uint32_t>(std::ranges::upper_bound(scene.morphs, planned.node, {}, &Morph::node) - first);
+        if (one_weight.value_or(0) >= count) {
+            file.diagnostics.warn(codes::kUnusedData,
+                                  file.at(clip_label(planned.clip) + ", joint " + node_label(scene, planned.node)),
+                                  "a channel animates a morph target that the node does not have, and is left out; "
+                                  "export the mesh with its shape keys");
+            return false;
+        }
+        planned.first_target = static_cast<uint32_t>(first - scene.morphs.begin()) + one_weight.value_or(0);
+        planned.targets = one_weight ? 1 : count;
+        return true;
+    }
+
+    std::optional<PlannedChannel> plan(size_t clip, size_t index) const {
+        const tinygltf::Animation& animation = file.model.animations[clip];
+        const tinygltf::AnimationChannel& channel = animation.channels[index];
+        const Value& json = file.json["animations"][clip]["channels"][index]["target"];
+        const std::string& pointer = json["extensions"]["KHR_animation_pointer"]["pointer"].text();
+        const auto place = [&] { return file.at(fmt::format("{}, channel {}", clip_label(clip), index)); };
+        const bool by_pointer = channel.target_path == "pointer";
+        const ChannelTarget target =
+            by_pointer ? target_of_pointer(pointer)
+                       : ChannelTarget{static_cast<uint32_t>(channel.target_node), property_of(channel.target_path)};
+        if (!target.property) {
+            file.diagnostics.warn(codes::kUnsupportedFeature, place(),
+                                  fmt::format("the animation of '{}' is left out; only node transforms and morph "
+                                              "weights are baked",
+                                              by_pointer ? pointer : channel.target_path));
+        } else if (!by_pointer && target.node == kNone) {
+            file.diagnostics.warn(codes::kUnusedData, place(), "a channel has no node, and is left out; delete it");
+        } else if (target.node >= scene.nodes.size()) {
+            file.diagnostics.error(codes::kBadIndex, place(),
+                                   fmt::format("refers to '{}', and there are {} nodes; export the file again", pointer,
+                                               scene.nodes.size()));
+        } else if (static_cast<size_t>(channel.sampler) >= animation.samplers.size()) {
+            file.diagnostics.error(codes::kBadIndex, place(),
+                                   fmt::format("refers to sampler {}, and there are {}; export the file again",
+                                               channel.sampler, animation.samplers.size()));
+        } else {
+            PlannedChannel planned{clip, &animation.samplers[channel.sampler], target.node, *target.property,
+                                   target.node};
+            if (planned.property != Property::kWeight || choose_morphs(planned, target.one_weight)) return planned;
+        }
+        return std::nullopt;
+    }
+
+    void read(const PlannedChannel& planned) const {
+        const std::string place = fmt::format("{}, joint {}, {}", clip_label(planned.clip),
+                                              node_label(scene, planned.node), property_name(planned.property));
+        const size_t width = component_count(planned.property);
+        const auto times = Accessor::open(file, planned.sampler->input, {1, 1}, place);
+        const auto values = Accessor::open(file, planned.sampler->output, {width, width}, place);
+        if (!times || !values) return;
+        const std::string& mode = planned.sampler->interpolation;
+        const Interpolation interpolation = mode == "STEP"          ? Interpolation::kStep
+                                            : mode == "CUBICSPLINE" ? Interpolation::kCubic
+                                                                    : Interpolation::kLinear;
+        const size_t rows = times->count() * (interpolation == Interpolation::kCubic ? 3 : 1);
+        if (values->count() != rows * planned.targets) {
+            file.fail(codes::kMalformed, place,
+                      fmt::format("has {} values where its {} keys need {}; export the file again", values->count(),
+                                  times->count(), rows * planned.targets));
+            return;
+        }
+        for (uint32_t i = 0; i < planned.targets; ++i) {
+            Track track{planned.first_target + i, planned.property, interpolation, times->all(),
+                        std::vector<double>(rows * width)};
+            for (size_t row = 0; row < rows; ++row) values->read(row * planned.targets + i, &track.values[row * width]);
+            scene.clips[planned.clip].tracks.push_back(std::move(track));
+        }
+    }
+
+    // From the counts alone, before anything is unpacked.
+    bool within_clip_limits(const std::vector<PlannedChannel>& channels) const {
+        uint64_t keys = 0, bytes = 0;
+        for (const PlannedChannel& planned : channels) {
+            const uint64_t count = file.model.accessors[planned.sampler->input].count * planned.targets;
+            const uint64_t rows = planned.sampler->interpolation == "CUBICSPLINE" ? 3 : 1;
+            keys += count;
+            bytes += planned.targets * sizeof(Track) +
+                     count * (1 + rows * component_count(planned.property)) * sizeof(double);
+            if (keys > limits::kKeys) break;
+        }
+        return within_limit(file, keys, limits::kKeys, "keys or more") && reserve(file, bytes, "animations");
+    }
+};
+
+double last_key_time(const Clip& clip) {
+    std::optional<double> last;
+    for (const Track& track : clip.tracks) {
+        if (!track.times.empty()) last = std::max(last.value_or(track.times.back()), track.times.back());
+    }
+    return last.value_or(0);
+}
+
+}  // namespace
+
+void read_clips(File& file, Scene& scene) {
+    if (file.over_limit) return;
+    const ClipReader reader{file, scene};
+    std::vector<PlannedChannel> channels;
+    for (size_t clip = 0; clip < file.model.animations.size(); ++clip) {
+        scene.clips.push_back({file.model.animations[clip].name});
+        for (size_t i = 0; i < file.model.animations[clip].channels.size(); ++i) {
+            if (const auto planned = reader.plan(clip, i)) channels.push_back(*planned);
+        }
+    }
+    if (!reader.within_clip_limits(channels)) return;
+    for (const PlannedChannel& planned : channels) reader.read(planned);
+    for (Clip& clip : scene.clips) clip.duration = last_key_time(clip);
+}
+
+}  // namespace rigbake::gltf

@@ -1,0 +1,50 @@
+#include "formats/gltf/read/file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/base/codes/input.h"
+#include "formats/base/text.h"
+
+namespace rigbake::gltf {
+namespace {
+
+// Any file may unpack to the first size; a larger one to a multiple of what it stores, up to the last.
+constexpr uint64_t kAlwaysAllowedBytes = uint64_t{256} << 20;
+constexpr uint64_t kMaxExpansion = 200;
+constexpr uint64_t kMaxUnpackedBytes = uint64_t{8} << 30;
+
+uint64_t unpacked_limit(const File& file) {
+    return std::clamp(file.stored_bytes * kMaxExpansion, kAlwaysAllowedBytes, kMaxUnpackedBytes);
+}
+
+}  // namespace
+
+std::string label(std::string_view kind, const std::string& name, size_t index) {
+    return name.empty() ? fmt::format("{} #{}", kind, index) : fmt::format("{} '{}'", kind, name);
+}
+
+uint64_t room_left(const File& file) { return file.over_limit ? 0 : unpacked_limit(file) - file.unpacked_bytes; }
+
+bool within_limit(File& file, uint64_t count, uint64_t limit, std::string_view what) {
+    if (count <= limit) return true;
+    file.over_limit = true;
+    return file.fail(codes::kOverLimit, "",
+                     fmt::format("{} {}, and the limit is {}; split the file", count, what, limit));
+}
+
+bool reserve(File& file, uint64_t bytes, const std::string& place) {
+    if (file.over_limit) return false;
+    if (bytes <= room_left(file)) {
+        file.unpacked_bytes += bytes;
+        return true;
+    }
+    file.over_limit = true;
+    return file.fail(codes::kOverLimit, place,
+                     fmt::format("the file unpacks to more than {}, the limit for {} of data; split it, or export it "
+                                 "without compression or instancing",
+                                 format_bytes(unpacked_limit(file)), format_bytes(file.stored_bytes)));
+}
+
+}  // namespace rigbake::gltf
