@@ -1,1 +1,56 @@
-int main() { return 2; }
+#include <csignal>
+#include <cstdio>
+
+#include "cli/args.h"
+#include "cli/log.h"
+#include "cli/parallel.h"
+#include "cli/report/json.h"
+#include "cli/report/text.h"
+#include "formats/base/codes/run.h"
+
+namespace rigbake {
+namespace {
+
+Report run_command(Arguments& arguments) {
+    if (!arguments.command) return std::move(arguments.instead);
+    const GlobalOptions& global = arguments.global;
+    Invocation invocation{arguments.inputs, arguments.settings, {}, global.json, global.quiet};
+    invocation.context.parallel_for = make_parallel_for(global.jobs.value_or(available_cores()));
+    if (!global.quiet) invocation.context.progress = make_progress_bar();
+    Report failure;
+    const Location where{arguments.inputs.empty() ? "" : arguments.inputs[0]};
+    try {
+        return arguments.command->run(invocation);
+    } catch (const std::bad_alloc&) {
+        failure.diagnostics.error(codes::kInternal, where, "out of memory; use fewer --jobs, or split the asset");
+    } catch (const std::exception& error) {
+        failure.diagnostics.error(codes::kInternal, where, std::string(error.what()) + "; please report this");
+    }
+    return failure;
+}
+
+int print_report(Report report, const GlobalOptions& global) {
+    clear_progress_bar();
+    log_diagnostics(report.diagnostics, global.quiet ? Severity::kWarning : Severity::kNote);
+    const int code = exit_code(report.diagnostics);
+    const std::string text = !report.verbatim.empty() ? std::move(report.verbatim)
+                             : global.json            ? format_json(std::move(report))
+                             : global.quiet           ? ""
+                                                      : format_tables(report.tables);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return code;
+    Diagnostics lost;
+    lost.error(codes::kCannotWrite, {}, "the standard output cannot be written; check the free space");
+    log_diagnostics(lost);
+    return exit_code(lost);
+}
+
+}  // namespace
+}  // namespace rigbake
+
+int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then a failed write, which is cleaned up and reported
+    const std::vector<rigbake::Command> commands = rigbake::all_commands();
+    rigbake::Arguments arguments = rigbake::parse_arguments(commands, {argv + 1, argv + argc});
+    rigbake::Report report = rigbake::run_command(arguments);
+    return rigbake::print_report(std::move(report), arguments.global);
+}

@@ -1,0 +1,165 @@
+#include "bake/pipeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/clip/compress.h"
+#include "bake/lint/stages.h"
+#include "bake/mesh/stages.h"
+#include "bake/path/stages.h"
+#include "bake/physics/stages.h"
+#include "bake/play/stages.h"
+#include "bake/settings.h"
+#include "bake/skeleton/canonicalise.h"
+#include "bake/skeleton/merge.h"
+#include "bake/skeleton/select.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/run.h"
+#include "formats/base/text.h"
+#include "formats/rbk/baked.h"
+
+namespace rigbake {
+namespace {
+
+void check_joint_names(std::span<const Source> sources, const Settings& settings, Diagnostics& diagnostics) {
+    const auto check = [&](std::span<const NamePair> pairs, std::span<const Source> among) {
+        if (pairs.empty()) return;
+        std::vector<std::string> names;
+        for (const Source& source : among) {
+            for (const Node& node : source.scene.nodes) names.push_back(node.name);
+        }
+        for (const NamePair& pair : pairs) {
+            if (std::find(names.begin(), names.end(), pair.from) != names.end()) continue;
+            diagnostics.warn(codes::kUnknownName, {among[0].scene.file, "joint_names"},
+                             fmt::format("there is no joint '{}'; {}", pair.from, suggestion(pair.from, names)));
+        }
+    };
+    check(settings.input.joint_names, sources);
+    for (size_t i = 0; i < std::min(sources.size(), settings.inputs.size()); ++i) {
+        check(settings.inputs[i].settings.joint_names, sources.subspan(i, 1));
+    }
+}
+
+void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
+    if (sources.empty()) sources.push_back({{.file = settings.name, .metres_per_unit = 1}});
+    check_joint_names(sources, settings, diagnostics);
+    for (size_t i = 0; i < sources.size(); ++i) canonicalise(sources[i], input_settings(settings, i), diagnostics);
+}
+
+Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
+    auto first =
+        std::find_if(sources.begin(), sources.end(), [](const Source& each) { return !each.scene.nodes.empty(); });
+    if (first == sources.end()) first = sources.begin();
+    Scene& rig = first->scene;
+    check_size(*first, diagnostics);
+    for (auto later = first + 1; later != sources.end(); ++later) {
+        if (!later->scene.clips.empty()) merge_clips(rig, later->scene, diagnostics);
+        later->scene.clips.clear();
+    }
+    if (diagnostics.failed()) return rig;
+    select_clips(rig, settings.selection, diagnostics);
+    for (const Member& entry : settings.per_clip.members()) require_clip(rig, entry.key, "per_clip", diagnostics);
+    if (!settings.clips) rig.clips.clear();
+    return rig;
+}
+
+// One run of the later stages. Each step goes on only while there is no error.
+struct BakeRun {
+    std::vector<Source>& sources;
+    Scene& rig;
+    const Settings& settings;
+    const Context& context;
+    Diagnostics& diagnostics;
+    BakedAsset asset;
+    std::vector<CodecSettings> codec;
+    std::vector<MotionSettings> motion;
+    PhysicsPlan physics;
+
+    bool prepare_rig() {
+        for (const Clip& clip : rig.clips) {
+            ClipSettings own = clip_settings(settings, clip.name);
+            codec.push_back(own.codec);
+            motion.push_back(std::move(own.motion));
+        }
+        if (context.lint) lint_rig(rig, settings.lint, context, diagnostics);
+        physics = gather_physics(sources, rig, settings.physics, diagnostics);
+        // Meshes that are left out still set the clips' error bound, but what they lose is of no interest.
+        Diagnostics unwritten;
+        repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
+        if (diagnostics.failed()) return false;
+        std::vector<std::string> needed = joints_needed(motion, settings.play);
+        needed.insert(needed.end(), physics.joints_needed.begin(), physics.joints_needed.end());
+        prune_joints(rig, settings.mesh, needed, diagnostics);
+        return !diagnostics.failed();
+    }
+
+    bool shape_motion() {
+        edit_loops(rig, motion, context, diagnostics);
+        if (!diagnostics.failed()) add_secondary_motion(rig, settings.physics, context, diagnostics);
+        if (!diagnostics.failed()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
+        if (!diagnostics.failed()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
+        return !diagnostics.failed();
+    }
+
+    bool compress() {
+        asset.skeleton = {rig.nodes, rig.morphs};
+        asset.clips = compress_clips(rig, codec, context, diagnostics);
+        if (settings.meshes && !diagnostics.failed())
+            asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
+        return !diagnostics.failed();
+    }
+
+    // Never hands on a file that the runtime would refuse.
+    bool write(Bytes& bytes, rbk_asset& opened) {
+        bytes = {};
+        std::optional<Bytes> written = write_asset(asset);
+        if (!written) {
+            return diagnostics.error(codes::kOverLimit, {rig.file}, "the baked file would pass 4 GiB; split the asset");
+        }
+        bytes = std::move(*written);
+        const rbk_status status = rbk_open(bytes.data(), bytes.size(), 0, &opened);
+        return status == RBK_OK ||
+               diagnostics.error(
+                   codes::kInternal, {rig.file},
+                   fmt::format("the runtime refuses the baked file ({}); please report this", rbk_status_text(status)));
+    }
+
+    std::optional<Bytes> finish() {
+        Bytes bytes;
+        rbk_asset opened;
+        if (!write(bytes, opened)) return std::nullopt;
+        if (settings.meshes && !rig.meshes.empty()) {
+            measure_meshes(opened, rig, settings.mesh, asset.meshes, context, diagnostics);
+            if (diagnostics.failed() || !write(bytes, opened)) return std::nullopt;
+        }
+        check_budgets(opened, bytes.size(), rig.file, settings.lint, diagnostics);
+        return bytes;
+    }
+};
+
+}  // namespace
+
+Scene* assemble_rig(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
+    Diagnostics found;
+    canonicalise_all(sources, settings, found);
+    Scene& rig = gather_clips(sources, settings, found);
+    diagnostics.merge(found);
+    return found.failed() ? nullptr : &rig;
+}
+
+std::optional<Bytes> bake(std::vector<Source> sources, const Settings& settings, const Context& context,
+                          Diagnostics& diagnostics, Scene* rig) {
+    Diagnostics found;
+    canonicalise_all(sources, settings, found);
+    BakedPaths paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, found);
+    BakeRun run{sources, gather_clips(sources, settings, found), settings, context, found, {.paths = std::move(paths)}};
+    std::optional<Bytes> bytes;
+    if (!found.failed() && run.prepare_rig() && run.shape_motion() && run.compress()) bytes = run.finish();
+    if (rig) *rig = std::move(run.rig);
+    found = apply_policy(found, settings.lint);
+    diagnostics.merge(found);
+    return found.failed() ? std::nullopt : std::move(bytes);
+}
+
+}  // namespace rigbake

@@ -1,0 +1,101 @@
+#include "bake/settings.h"
+
+#include "formats/base/fields.h"
+#include "formats/base/text.h"
+
+namespace rigbake {
+
+// Not in the unnamed namespace, where `read_fields` would not find it.
+static void describe(Fields& fields, InputFile& input) {
+    fields.text("file", input.file, "The file's path").required();
+    describe(fields, input.settings);
+}
+
+namespace {
+
+void describe_per_clip(Fields& fields, Value& per_clip) {
+    const Value schema = Value::object({{"type", "object"}, {"additionalProperties", schema_of<ClipSettings>()}});
+    const auto read = [&per_clip](const Value& value, const Cursor& at) {
+        if (!value.is_object()) return at.expected(value, "an object with a key for each clip");
+        per_clip = value;
+        bool ok = true;
+        for (const Member& entry : value.members()) {
+            ClipSettings checked;
+            ok = read_fields(entry.value, at.member(entry.key), checked) && ok;
+        }
+        return ok;
+    };
+    fields.custom("per_clip", "Compression and motion settings for single clips; * and ? are wildcards", schema, read)
+        .shown_as("CLIP=JSON");
+}
+
+}  // namespace
+
+void describe(Fields& fields, ClipSettings& settings) {
+    describe(fields, settings.codec);
+    describe(fields, settings.motion);
+}
+
+void describe_inputs(Fields& fields, Settings& settings) {
+    const Value text = Value::object({{"type", "string"}});
+    const Value item = Value::object({{"anyOf", Value::array({text, schema_of<InputFile>()})}});
+    const Value schema = Value::object({{"type", Value::array({"array", "string"})}, {"items", item}});
+    const auto read_one = [&settings](const Value& value, const Cursor& at) {
+        InputFile& input = settings.inputs.emplace_back(InputFile{value.text()});
+        return value.is_text() ||
+               (value.is_object() ? read_fields(value, at, input) : at.expected(value, "a file name"));
+    };
+    fields.custom("inputs", "The source files. The first gives the skeleton; later ones add clips, paths or physics",
+                  schema, [read_one](const Value& value, const Cursor& at) {
+                      if (!value.is_array()) return read_one(value, at);
+                      bool ok = true;
+                      for (size_t i = 0; i < value.items().size(); ++i) ok = read_one(value[i], at.item(i)) && ok;
+                      return ok;
+                  });
+}
+
+std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) {
+    std::vector<SettingGroup> groups;
+    const auto begin = [&](const char* title) { groups.push_back({title, fields.all().size()}); };
+    begin("Input");
+    describe(fields, settings.input);
+    begin("Clips");
+    fields.boolean("clips", settings.clips, "Write the clips");
+    describe(fields, settings.selection);
+    describe(fields, settings.clip.codec);
+    describe_per_clip(fields, settings.per_clip);
+    begin("Motion");
+    describe(fields, settings.clip.motion);
+    describe(fields, settings.play);
+    begin("Meshes");
+    fields.boolean("meshes", settings.meshes, "Write the meshes");
+    describe(fields, settings.mesh);
+    begin("Paths");
+    describe(fields, settings.path);
+    begin("Physics");
+    describe(fields, settings.physics);
+    begin("Checks");
+    describe(fields, settings.lint);
+    return groups;
+}
+
+InputSettings input_settings(const Settings& settings, size_t index) {
+    InputSettings merged = settings.input;
+    if (index >= settings.inputs.size()) return merged;
+    const InputSettings& own = settings.inputs[index].settings;
+    if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
+    if (own.up) merged.up = own.up;
+    merged.joint_names.insert(merged.joint_names.end(), own.joint_names.begin(), own.joint_names.end());
+    return merged;
+}
+
+ClipSettings clip_settings(const Settings& settings, std::string_view clip) {
+    ClipSettings merged = settings.clip;
+    Diagnostics already_checked;
+    for (const Member& entry : settings.per_clip.members()) {
+        if (matches_wildcard(entry.key, clip)) read_fields(entry.value, {settings.name, "", already_checked}, merged);
+    }
+    return merged;
+}
+
+}  // namespace rigbake

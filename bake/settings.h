@@ -1,0 +1,57 @@
+// Everything that can change a baked byte. Each area describes its own part; this joins them.
+#pragma once
+
+#include "bake/clip/settings.h"
+#include "bake/lint/settings.h"
+#include "bake/mesh/settings.h"
+#include "bake/path/settings.h"
+#include "bake/physics/settings.h"
+#include "bake/play/settings.h"
+#include "bake/skeleton/settings.h"
+#include "formats/base/value.h"
+
+namespace rigbake {
+
+/// What can differ from clip to clip.
+struct ClipSettings {
+    CodecSettings codec;
+    MotionSettings motion;
+};
+
+struct InputFile {
+    std::string file;
+    InputSettings settings;  ///< On top of `Settings::input`.
+};
+
+struct Settings {
+    std::string name;  ///< Stands for the asset in diagnostics when it has no input file.
+    std::vector<InputFile> inputs;
+    InputSettings input;
+    bool meshes = true, clips = true;
+    ClipSelection selection;
+    ClipSettings clip;
+    Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.
+    MeshSettings mesh;
+    PathSettings path;
+    PlaySettings play;
+    PhysicsSettings physics;
+    LintSettings lint;
+};
+
+/// A heading for the fields from `first_field` on.
+struct SettingGroup {
+    const char* title;
+    size_t first_field;
+};
+
+/// Every setting but `inputs`, whose flags are the positional arguments.
+std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings);
+void describe_inputs(Fields& fields, Settings& settings);
+void describe(Fields& fields, ClipSettings& settings);
+
+/// The settings of input `index`, with the asset's filled in.
+InputSettings input_settings(const Settings& settings, size_t index);
+/// The settings of the clip with this name: each matching entry of `per_clip`, in order, over the asset's.
+ClipSettings clip_settings(const Settings& settings, std::string_view clip);
+
+}  // namespace rigbake

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace rigbake {
+
+Command diff_command();
+
+}  // namespace rigbake

@@ -1,0 +1,33 @@
+#include "cli/commands/inspect.h"
+
+#include "cli/inspect/asset.h"
+
+namespace rigbake {
+namespace {
+
+struct InspectOptions {};
+
+void describe(Fields& /*fields*/, InspectOptions& /*options*/) {}
+
+Report run_inspect(const InspectOptions& /*options*/, const Invocation& invocation) {
+    Report report;
+    if (const auto opened =
+            load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics)) {
+        inspect_asset(*opened, invocation.inputs[0], Detail::kFull, report);
+    }
+    return report;
+}
+
+}  // namespace
+
+Command inspect_command() {
+    return make_command({.name = "inspect",
+                         .summary = "Show what is inside an asset, where the bytes go, and the measured errors",
+                         .details = "FILE is an .rbk file. A source file or a recipe is baked in memory first.",
+                         .examples = {"rigbake inspect hero.rbk", "rigbake inspect hero.rbk --json"},
+                         .inputs = "FILE",
+                         .most_inputs = 1},
+                        run_inspect);
+}
+
+}  // namespace rigbake

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "formats/base/file_source.h"
+
+namespace rigbake {
+
+/// Reads files for one asset, keeps references within the folders that it may use, and records what it read.
+/// A file may refer to anything below its own folder, below the nearest folder above it that holds `rigbake.json` or
+/// `.git`, or below a path given to `allow`. Links are resolved before the test. Not thread-safe.
+class DiskFiles : public FileSource {
+public:
+    void allow(const std::string& path) { allowed_.push_back(path); }
+
+    std::optional<Bytes> read(const std::string& path, Diagnostics& diagnostics) override;
+    std::optional<Bytes> read_reference(const Location& from, const std::string& reference, Severity severity,
+                                        Diagnostics& diagnostics) override;
+
+    /// Each path that was tried, with the hash of its content, or "" if nothing could be read there.
+    const std::map<std::string, std::string>& reads() const { return reads_; }
+
+private:
+    bool may_read(const std::string& from, const std::string& path) const;
+
+    std::vector<std::string> allowed_;
+    std::map<std::string, std::string> reads_;
+};
+
+}  // namespace rigbake
