@@ -1,0 +1,81 @@
+#include "formats/fbx/timeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/base/codes/input.h"
+#include "formats/base/limits.h"
+
+namespace rigbake::fbx {
+namespace {
+
+// Exporters that keep time in floats miss a frame by microseconds. A key this near one, in frames, is on it.
+constexpr double kOnFrame = 0.002;
+
+}  // namespace
+
+Timeline::Timeline(Ticks start, Ticks stop, const Clock& clock, const std::string& place)
+    : start_(start), clock_(clock), frame_ticks_(static_cast<double>(clock.second) / clock.frame_rate) {
+    const auto span = static_cast<double>(stop - start);
+    if (span / static_cast<double>(clock.second) > limits::kClipSeconds) {
+        fail(codes::kOverLimit, place,
+             fmt::format("it is longer than the limit of {} s; shorten the take's range", limits::kClipSeconds));
+    }
+    last_frame_ = std::llround(span / frame_ticks_);
+}
+
+Ticks Timeline::frame_time(int64_t frame) const {
+    return start_ + std::llround(static_cast<double>(frame) * frame_ticks_);
+}
+
+std::vector<Sample> Timeline::samples(std::span<const Curve* const> curves, uint64_t cost, Budget& budget) const {
+    if (curves.empty()) {
+        budget.samples.spend(1);
+        return {{0, start_}};
+    }
+    budget.samples.spend(frame_count() * cost);
+    const auto slack = static_cast<Ticks>(kOnFrame * frame_ticks_);
+    // Most keys are on frames and do not jump; dropping those curve by curve leaves little to sort.
+    std::vector<Moment> moments;
+    for (const Curve* curve : curves) {
+        const auto known = std::ssize(moments);
+        curve->add_moments(start_ - slack, frame_time(last_frame_) + slack, budget.steps, moments);
+        const auto says_nothing = [&](const Moment& moment) {
+            const int64_t frame = std::llround(static_cast<double>(moment.time - start_) / frame_ticks_);
+            return !moment.jumps && std::abs(moment.time - frame_time(frame)) <= slack;
+        };
+        moments.erase(std::remove_if(moments.begin() + known, moments.end(), says_nothing), moments.end());
+    }
+    std::sort(moments.begin(), moments.end(), [](const Moment& a, const Moment& b) {
+        return a.time != b.time ? a.time < b.time : a.jumps > b.jumps;
+    });
+    const auto same_time = [](const Moment& a, const Moment& b) { return a.time == b.time; };
+    moments.erase(std::unique(moments.begin(), moments.end(), same_time), moments.end());
+    budget.samples.spend(moments.size() * cost);
+
+    std::vector<Sample> samples;
+    samples.reserve(frame_count() + moments.size());
+    auto next = moments.begin();
+    for (int64_t frame = 0; frame <= last_frame_; ++frame) {
+        const Ticks time = frame_time(frame);
+        for (; next != moments.end() && next->time < time - slack; ++next) {
+            const double seconds = static_cast<double>(next->time - start_) / static_cast<double>(clock_.second);
+            if (next->jumps) samples.push_back({seconds, next->time, Edge::kBefore});
+            samples.push_back({seconds, next->time, next->jumps ? Edge::kAfter : Edge::kAt});
+        }
+        const double seconds = static_cast<double>(frame) / clock_.frame_rate;
+        const auto first_jump = next;
+        while (next != moments.end() && next->time <= time + slack) ++next;
+        if (next == first_jump) {
+            samples.push_back({seconds, time});
+            continue;
+        }
+        // The clip ends on its last key's own value, not on the start of a repetition.
+        if (frame > 0) samples.push_back({seconds, first_jump->time, Edge::kBefore});
+        samples.push_back({seconds, next[-1].time, frame == last_frame_ ? Edge::kAt : Edge::kAfter});
+    }
+    return samples;
+}
+
+}  // namespace rigbake::fbx
