@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/base/diagnostics.h"
+#include "formats/base/value.h"
 
 namespace rigbake {
 
@@ -24,5 +25,11 @@ std::vector<std::string> findings_format_names();
 /// The whole report, ending in a newline. `command` names the run, such as "validate". Text is a line for each failed
 /// asset and a total, to follow the diagnostics on stderr; the other formats hold the diagnostics themselves.
 std::string print_findings(std::span<const Findings> assets, FindingsFormat format, const std::string& command);
+
+/// A list of objects with "name", "passed" and "diagnostics".
+Value findings_json(std::span<const Findings> assets);
+
+/// "place: message (and 2 more like it)", safe to print, for a format that gives the file and the code elsewhere.
+std::string placed_message(const Diagnostic& diagnostic);
 
 }  // namespace rigbake
