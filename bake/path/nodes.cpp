@@ -1,0 +1,233 @@
+#include "bake/path/nodes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "bake/path/fit.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/path.h"
+#include "formats/base/text.h"
+#include "formats/scene/evaluate.h"
+
+namespace rigbake {
+namespace {
+
+constexpr double kDefaultFitMetres = 0.001;
+
+// Exporters reorder children, so names that differ only in a final number ("p1", "p10"; "Empty", "Empty.001") give
+// the order. Otherwise it is the file's.
+std::vector<uint32_t> children_in_path_order(const Scene& scene, uint32_t parent) {
+    std::vector<std::pair<double, uint32_t>> numbered;
+    std::set<std::string> stems;
+    for (uint32_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].parent != parent) continue;
+        const std::string& name = scene.nodes[node].name;
+        stems.insert(name.substr(0, name.find_last_not_of("0123456789._- ") + 1));
+        numbered.emplace_back(parse_number(name.substr(name.find_last_not_of("0123456789") + 1)).value_or(-1), node);
+    }
+    if (stems.size() == 1) std::sort(numbered.begin(), numbered.end());
+    std::vector<uint32_t> children;
+    children.reserve(numbered.size());
+    for (const auto& child : numbered) children.push_back(child.second);
+    return children;
+}
+
+std::optional<Spline> spline_from_children(const Scene& scene, uint32_t node, const PathOverride& options,
+                                           Diagnostics& diagnostics) {
+    Spline spline{scene.nodes[node].name, scene.file, 0, {}, options.style};
+    const std::vector<Affine> model = model_pose(scene, rest_pose(scene).joints);
+    std::vector<Vec3> points;
+    for (const uint32_t child : children_in_path_order(scene, node)) points.push_back(model[child].origin);
+    const std::string children = counted(points.size(), "child", "children");
+    if (points.size() < 2) {
+        diagnostics.error(codes::kEmptyPath, spline.where(),
+                          fmt::format("the node has {}; give it two or more", children));
+        return std::nullopt;
+    }
+    if (options.node.waypoints.value_or(false)) {
+        spline.segments = through_waypoints(points, spline.closed());
+        return spline;
+    }
+    if (spline.closed() && points.back() != points.front()) points.push_back(points.front());
+    const size_t steps = points.size() - 1;
+    const size_t degree = options.node.degree.value_or(steps % 3 == 0 || steps > limits::kPathDegree ? 3 : steps);
+    if (steps % degree != 0) {
+        diagnostics.error(
+            codes::kBadValue, spline.where(),
+            fmt::format(
+                "{} do not make whole segments of degree {}; add {} more, or set 'degree' or 'waypoints' in per_path",
+                children, degree, degree - steps % degree));
+        return std::nullopt;
+    }
+    for (size_t first = 0; first < steps; first += degree) {
+        spline.segments.push_back({{points.data() + first, points.data() + first + degree + 1}});
+    }
+    return spline;
+}
+
+// The line that a node draws through a clip, in model space.
+class MotionTrace {
+public:
+    MotionTrace(const Scene& scene, const Clip& clip, uint32_t node, double flatness)
+        : pose_(rest_pose(scene)), flatness_(flatness) {
+        for (; node != kNone; node = scene.nodes[node].parent) chain_.push_back(node);
+        clip_.duration = clip.duration;
+        for (const Track& track : clip.tracks) {
+            if (track.property == Property::kWeight) continue;
+            if (std::find(chain_.begin(), chain_.end(), track.target) != chain_.end()) clip_.tracks.push_back(track);
+        }
+        const std::vector<double> times = key_times(clip_);
+        points.push_back(position(0, Side::kAfter));
+        for (size_t i = 1; i < times.size(); ++i) {
+            const Vec3 arrival = position(times[i], Side::kBefore), departure = position(times[i], Side::kAfter);
+            follow(times[i - 1], position(times[i - 1], Side::kAfter), times[i], arrival, 0);
+            if (!jump_seconds && distance(arrival, departure) > flatness) jump_seconds = times[i];
+            add(departure);
+        }
+    }
+
+    std::vector<Vec3> points;
+    std::optional<double> jump_seconds;
+
+private:
+    Vec3 position(double seconds, Side side) {
+        apply_clip(clip_, seconds, pose_, side);
+        Vec3 point;
+        for (const uint32_t node : chain_) point = transform_point(to_affine(pose_.joints[node]), point);
+        return point;
+    }
+
+    // A node at rest trembles in its last digits, which must not count as turns.
+    void add(Vec3 point) {
+        if (distance(point, points.back()) > flatness_ / 2) points.push_back(point);
+    }
+
+    void follow(double from_seconds, Vec3 from, double to_seconds, Vec3 to, int depth) {
+        constexpr int kDeepest = 12;
+        bool flat = true;
+        for (const double share : {0.25, 0.5, 0.75}) {
+            const Vec3 offset = position(from_seconds + (to_seconds - from_seconds) * share, Side::kAfter) - from,
+                       chord = to - from;
+            const double along = rbk::detail::clamp(dot(offset, chord) / dot(chord, chord), 0.0, 1.0);
+            flat = flat && distance(offset, chord * along) <= flatness_;
+        }
+        if (flat || depth == kDeepest) return add(to);
+        const double middle_seconds = (from_seconds + to_seconds) / 2;
+        const Vec3 middle = position(middle_seconds, Side::kAfter);
+        follow(from_seconds, from, middle_seconds, middle, depth + 1);
+        follow(middle_seconds, middle, to_seconds, to, depth + 1);
+    }
+
+    Pose pose_;
+    double flatness_;
+    std::vector<uint32_t> chain_;  // The node, then its ancestors.
+    Clip clip_;
+};
+
+std::optional<Spline> spline_from_motion(const Scene& scene, const Clip& clip, uint32_t node,
+                                         const PathOverride& options, Diagnostics& diagnostics) {
+    // The trace and the curves share the allowance.
+    const double fit = options.node.fit_metres.value_or(kDefaultFitMetres), flatness = fit / 8;
+    MotionTrace trace(scene, clip, node, flatness);
+    std::vector<Vec3>& points = trace.points;
+    if (points.size() < 2) return std::nullopt;
+    Spline spline{scene.nodes[node].name, scene.file};
+    spline.style.closed = points.size() > 2 && distance(points.front(), points.back()) <= flatness;
+    if (spline.closed()) points.back() = points.front();
+    if (options.style.closed.value_or(false) && !spline.closed()) points.push_back(points.front());
+    points.erase(std::unique(points.begin(), points.end()), points.end());
+    if (clip.duration > 0) spline.style.duration = clip.duration;
+    if (trace.jump_seconds) {
+        diagnostics.warn(
+            codes::kPathGap, spline.where(),
+            fmt::format("the node jumps at {:.3f} s of clip '{}', and the path takes a straight line there; key it "
+                        "without steps if that is not meant",
+                        *trace.jump_seconds, clip.name));
+    }
+    spline.segments = fit_curves(points, fit - 2 * flatness);
+    return spline;
+}
+
+struct PathNode {
+    const Scene* scene;
+    uint32_t index;
+};
+
+// By name, the nodes that match any pattern, in every input that has them.
+std::map<std::string, std::vector<PathNode>> find_path_nodes(std::span<const Source> sources,
+                                                             std::span<const std::string> patterns, const char* key,
+                                                             Diagnostics& diagnostics) {
+    std::map<std::string, std::vector<PathNode>> found;
+    std::vector<std::string> names;
+    std::vector<bool> used(patterns.size());
+    for (const Source& source : sources) {
+        for (uint32_t index = 0; index < source.scene.nodes.size() && !patterns.empty(); ++index) {
+            const std::string& name = names.emplace_back(source.scene.nodes[index].name);
+            bool wanted = false;
+            for (size_t i = 0; i < patterns.size(); ++i) {
+                if (matches_wildcard(patterns[i], name)) wanted = used[i] = true;
+            }
+            if (wanted) found[name].push_back({&source.scene, index});
+        }
+    }
+    for (size_t i = 0; i < patterns.size(); ++i) {
+        if (used[i]) continue;
+        diagnostics.error(codes::kUnknownName, {sources.empty() ? "" : sources[0].scene.file, key},
+                          fmt::format("no node is named '{}'; {}", patterns[i], suggestion(patterns[i], names)));
+    }
+    return found;
+}
+
+void add_motion_paths(const std::string& name, std::span<const PathNode> nodes, const PathSettings& settings,
+                      std::vector<Spline>& splines, Diagnostics& diagnostics) {
+    const PathOverride options = settings_for_path(settings, name);
+    std::vector<std::string> clips, moving;
+    const size_t first = splines.size();
+    for (const PathNode& node : nodes) {
+        for (const Clip& clip : node.scene->clips) {
+            clips.push_back(clip.name);
+            if (!options.node.clip.empty() && !matches_wildcard(options.node.clip, clip.name)) continue;
+            if (auto spline = spline_from_motion(*node.scene, clip, node.index, options, diagnostics)) {
+                splines.push_back(std::move(*spline));
+                moving.push_back(clip.name);
+            }
+        }
+    }
+    for (size_t i = 0; i < moving.size(); ++i) {
+        Spline& spline = splines[first + i];
+        override_style(spline.style, options.style);
+        if (moving.size() == 1) continue;
+        spline.name += "/" + moving[i];
+        override_style(spline.style, settings_for_path({.per_path = settings.per_path}, spline.name).style);
+    }
+    if (!moving.empty()) return;
+    const Location where{nodes[0].scene->file, fmt::format("path '{}'", name)};
+    const auto is_chosen = [&](const std::string& clip) { return matches_wildcard(options.node.clip, clip); };
+    if (!options.node.clip.empty() && std::none_of(clips.begin(), clips.end(), is_chosen)) {
+        diagnostics.error(
+            codes::kUnknownName, where,
+            fmt::format("no clip is named '{}'; {}", options.node.clip, suggestion(options.node.clip, clips)));
+    } else {
+        diagnostics.error(codes::kEmptyPath, where,
+                          "the node does not move; animate its position, or choose another node or clip");
+    }
+}
+
+}  // namespace
+
+void add_node_paths(std::span<const Source> sources, const PathSettings& settings, std::vector<Spline>& splines,
+                    Diagnostics& diagnostics) {
+    for (const auto& [name, nodes] :
+         find_path_nodes(sources, settings.from_children, "path_from_children", diagnostics)) {
+        auto spline =
+            spline_from_children(*nodes[0].scene, nodes[0].index, settings_for_path(settings, name), diagnostics);
+        if (spline) splines.push_back(std::move(*spline));
+    }
+    for (const auto& [name, nodes] : find_path_nodes(sources, settings.from_motion, "path_from_motion", diagnostics)) {
+        add_motion_paths(name, nodes, settings, splines, diagnostics);
+    }
+}
+
+}  // namespace rigbake
