@@ -1,13 +1,202 @@
+// The order of the steps that bake meshes.
 #include "bake/mesh/stages.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/mesh/judge.h"
+#include "bake/mesh/levels.h"
+#include "bake/mesh/limit.h"
+#include "bake/mesh/prune.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/mesh.h"
+#include "formats/base/limits.h"
+#include "formats/base/text.h"
+#include "formats/rbk/convert.h"
+
 namespace rigbake {
+namespace {
 
-void repair_weights(Scene&, const Context&, Diagnostics&) {}
+// What every binding is baked against.
+struct MeshBake {
+    const Scene& rig;
+    const MeshSettings& settings;
+    const Context& context;
+    std::vector<double> morph_limits;
+    std::vector<Moment> moments;
+    LevelPlan levels;
+};
 
-void prune_joints(Scene&, const MeshSettings&, std::span<const std::string>, Diagnostics&) {}
+struct BakedBinding {
+    std::vector<BakedMesh> meshes;
+    std::vector<ReducedSkin> levels;
+};
 
-BakedMeshes bake_meshes(const Scene&, const MeshSettings&, const Context&, Diagnostics&) { return {}; }
+// A game may set any morph to 1 itself, so no limit is below that.
+std::vector<double> morph_weight_limits(const Scene& rig) {
+    std::vector<double> limits;
+    for (const MorphRange range : morph_ranges(rig)) limits.push_back(std::max({1.0, -range.low, range.high}));
+    return limits;
+}
 
-void measure_meshes(const rbk_asset&, const Scene&, const MeshSettings&, BakedMeshes&, const Context&, Diagnostics&) {}
+bool check_mesh_limits(const Scene& rig, Diagnostics& diagnostics) {
+    bool ok = true;
+    for (const Mesh& mesh : rig.meshes) {
+        if (mesh.positions.empty()) {
+            diagnostics.note(codes::kEmptyMesh, mesh_location(rig, mesh),
+                             "has no vertices and was left out; delete it from the source");
+        }
+        if (mesh.uv_sets.size() > RBK_MAX_UV_SETS) {
+            diagnostics.warn(
+                codes::kUnsupportedFeature, mesh_location(rig, mesh),
+                fmt::format("has {} UV sets, and only the first {} were kept; delete those it does not need",
+                            mesh.uv_sets.size(), size_t{RBK_MAX_UV_SETS}));
+        }
+        if (mesh.skin != kNone && rig.skins[mesh.skin].joints.size() > limits::kNodes) {
+            ok = diagnostics.error(codes::kOverLimit, mesh_location(rig, mesh),
+                                   fmt::format("its skin lists {} joints, and the limit is {}; split the skin",
+                                               rig.skins[mesh.skin].joints.size(), limits::kNodes));
+        }
+    }
+    return ok;
+}
+
+BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separations& separations,
+                          Diagnostics& diagnostics) {
+    const MeshSettings& settings = bake.settings;
+    limit_influences(binding, separations, settings, bake.context);
+    const auto costs = measure_limit(bake.rig, binding, separations, bake.moments, settings, bake.context);
+    const auto widths = quantise_binding(binding, separations, bake.morph_limits, settings.tolerance_metres);
+
+    const size_t count = binding.meshes.size();
+    const auto bound = [&](size_t i) { return BoundMesh{binding, *binding.meshes[i], binding.site_of[i]}; };
+    std::vector<PackedVertices> packed(count);
+    std::vector<std::vector<MeshDraw>> draws(count);
+    bake.context.parallel_for(count, [&](size_t i) {
+        packed[i] = pack_vertices(bound(i), widths[i]);
+        draws[i] = split_draws(bound(i), packed[i].welded_to, settings.palette_size);
+    });
+
+    BakedBinding baked{std::vector<BakedMesh>(count),
+                       add_levels(binding, separations, bake.levels, draws, bake.context)};
+    std::vector<SlotMap> slot_maps;
+    slot_maps.reserve(baked.levels.size());
+    for (const ReducedSkin& level : baked.levels) slot_maps.push_back(level.map);
+    bake.context.for_each(count, diagnostics, [&](size_t i, Diagnostics& found) {
+        const Mesh& source = *binding.meshes[i];
+        report_limit(bake.rig, source, costs[i], settings, found);
+        baked.meshes[i] = assemble_mesh(bound(i), packed[i], std::move(draws[i]), slot_maps);
+        baked.meshes[i].name = source.name.empty() ? bake.rig.nodes[source.node].name : source.name;
+        baked.meshes[i].cost = {source_mesh_bytes(source, binding.joints.size()), narrow(widths[i].error_metres),
+                                costs[i].count, costs[i].chosen, costs[i].heaviest};
+    });
+    return baked;
+}
+
+BakedSkin baked_skin(const Scene& rig, const Binding& binding) {
+    BakedSkin skin{.name = rig.skins[binding.skin].name};
+    for (size_t slot = 0; slot < binding.joints.size(); ++slot) {
+        skin.joints.push_back(static_cast<uint16_t>(binding.joints[slot]));
+        skin.inverse_binds.push_back(to_runtime(binding.inverse_binds[slot]));
+        skin.slots.push_back({binding.parents[slot], {}});
+        store_floats(skin.slots.back().pivot, binding.pivots[slot]);
+    }
+    return skin;
+}
+
+BakedLevel baked_level(const MeshBake& bake, std::span<const Binding> bindings, std::span<const BakedBinding> baked,
+                       size_t index) {
+    BakedLevel level;
+    std::vector<bool> used = bake.levels.kept_joints;
+    for (size_t i = 0; i < bindings.size(); ++i) {
+        level.error_metres = std::max(level.error_metres, baked[i].levels[index].error_metres);
+        for (const BakedMesh& mesh : baked[i].meshes) {
+            for (const uint16_t slot : std::span(mesh.slots).subspan(index * mesh.palette_count, mesh.palette_count)) {
+                used[bindings[i].joints[slot]] = true;
+            }
+        }
+    }
+    mark_ancestors(bake.rig, used);
+    for (size_t joint = 0; joint < used.size(); ++joint) {
+        if (used[joint]) level.joints.push_back(static_cast<uint16_t>(joint));
+    }
+    return level;
+}
+
+// The meshes keep the source's order.
+void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::span<BakedBinding> baked,
+                    BakedMeshes& result) {
+    std::vector<BakedMesh*> by_source(rig.meshes.size());
+    for (size_t i = 0; i < bindings.size(); ++i) {
+        const bool is_skin = bindings[i].skin != kNone;
+        for (size_t k = 0; k < baked[i].meshes.size(); ++k) {
+            baked[i].meshes[k].skin = is_skin ? static_cast<uint32_t>(result.skins.size()) : kNone;
+            by_source[bindings[i].meshes[k] - rig.meshes.data()] = &baked[i].meshes[k];
+        }
+        if (is_skin) result.skins.push_back(baked_skin(rig, bindings[i]));
+    }
+    for (BakedMesh* mesh : by_source) {
+        if (mesh) result.meshes.push_back(std::move(*mesh));
+    }
+}
+
+std::vector<Material> carried_materials(const Scene& rig, Diagnostics& diagnostics) {
+    std::vector<Material> materials = rig.materials;
+    for (Material& each : materials) {
+        for (Texture* texture : {&each.base_colour_texture, &each.metallic_roughness_texture, &each.normal_texture,
+                                 &each.occlusion_texture, &each.emissive_texture}) {
+            if (texture->uv_set < RBK_MAX_UV_SETS) continue;
+            diagnostics.warn(codes::kUnsupportedFeature, {rig.file, "material '" + each.name + "'"},
+                             fmt::format("a texture uses UV set {}, and was left out; move it to one of the first {}",
+                                         texture->uv_set, size_t{RBK_MAX_UV_SETS}));
+            *texture = {};
+        }
+    }
+    return materials;
+}
+
+std::vector<Image> carried_images(const Scene& rig, const MeshSettings& settings, Diagnostics& diagnostics) {
+    std::vector<Image> images;
+    for (const Image& image : rig.images) {
+        const bool keeps_bytes = settings.embed_textures || image.reference.empty();
+        images.push_back({valid_utf8(image.name), valid_utf8(image.mime_type), valid_utf8(image.reference),
+                          keeps_bytes ? image.bytes : Bytes{}});
+        if (settings.embed_textures || images.back().bytes.empty()) continue;
+        diagnostics.warn(
+            codes::kTextureEmbedded, {rig.file, fmt::format("image {} '{}'", images.size() - 1, image.name)},
+            "lies inside the source and has no path, so its bytes were kept; export with separate image files");
+    }
+    return images;
+}
+
+}  // namespace
+
+BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
+                        Diagnostics& diagnostics) {
+    if (!check_mesh_limits(rig, diagnostics)) return {};
+    MeshBake bake{rig, settings, context, morph_weight_limits(rig)};
+    std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits);
+    if (bindings.empty()) return {};
+    bake.moments = all_moments(rig);
+    bake.levels = {settings.level_errors_metres, {}, joints_kept_by_name(rig, settings)};
+    if (!settings.level_errors_metres.empty()) bake.levels.poses = example_poses(rig, bake.moments);
+
+    const std::vector<Separations> separations = measure_separations(rig, bindings, bake.moments, context);
+    std::vector<BakedBinding> baked(bindings.size());
+    context.for_each(bindings.size(), diagnostics, [&](size_t i, Diagnostics& found) {
+        baked[i] = bake_binding(bake, bindings[i], separations[i], found);
+    });
+    if (context.lint) judge_volume(rig, bindings, bake.moments, settings.max_volume_loss, context, diagnostics);
+    if (settings.check_intersections) judge_intersections(rig, context, diagnostics);
+
+    BakedMeshes result{.materials = carried_materials(rig, diagnostics),
+                       .images = carried_images(rig, settings, diagnostics)};
+    for (size_t level = 0; level <= settings.level_errors_metres.size(); ++level) {
+        result.levels.push_back(baked_level(bake, bindings, baked, level));
+    }
+    collect_meshes(rig, bindings, baked, result);
+    return result;
+}
 
 }  // namespace rigbake

@@ -11,16 +11,18 @@
 namespace rigbake {
 
 /// Merges repeats, binds unweighted vertices and normalises. Every influence is kept.
+/// Afterwards each skin lists its joints parents first, and each vertex its influences heaviest first, then zeros.
 void repair_weights(Scene& rig, const Context& context, Diagnostics& diagnostics);
 
 /// On request, drops the joints that move nothing, except those named in `needed`.
 void prune_joints(Scene& rig, const MeshSettings& settings, std::span<const std::string> needed,
                   Diagnostics& diagnostics);
 
+/// Limits and quantises the weights, which must have been repaired, and builds the buffers, draws and levels of detail.
 BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
                         Diagnostics& diagnostics);
 
-/// Adds what is measured by playing `draft`, a file that holds the clips and these meshes.
+/// Adds what is measured by playing `draft`, a file that holds the clips and these meshes: the bounds of each clip.
 void measure_meshes(const rbk_asset& draft, const Scene& rig, const MeshSettings& settings, BakedMeshes& meshes,
                     const Context& context, Diagnostics& diagnostics);
 

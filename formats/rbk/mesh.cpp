@@ -1,7 +1,123 @@
 #include "formats/rbk/mesh.h"
 
-namespace rigbake {
+#include <algorithm>
 
-void write_meshes(const BakedMeshes&, FileWriter&) {}
+#include "formats/rbk/container.h"
+
+namespace rigbake {
+namespace {
+
+using MeshChunk = ChunkWriter<rbk::layout::MeshHeader>;
+
+// 0xFFFF itself restarts a primitive, always so in WebGL 2.
+constexpr size_t kMostShortIndexedVertices = 0xFFFF;
+
+rbk::layout::ArrayRef append_mesh_indices(MeshChunk& chunk, const std::vector<uint32_t>& indices, size_t vertices) {
+    if (vertices > kMostShortIndexedVertices) return chunk.append(indices);
+    return chunk.append(std::vector<uint16_t>(indices.begin(), indices.end()), 4);
+}
+
+rbk::layout::ArrayRef append_mesh_elements(MeshChunk& chunk, const Bytes& bytes, uint32_t stride) {
+    return {chunk.append(bytes, 4).offset, static_cast<uint32_t>(bytes.size() / stride), stride};
+}
+
+void write_one_mesh(const BakedMesh& mesh, FileWriter& file) {
+    const size_t vertex_count = mesh.vertices.size() / mesh.vertex_size;
+    MeshChunk chunk;
+    std::vector<rbk::layout::TargetRecord> targets;
+    targets.reserve(mesh.targets.size());
+    for (const BakedTarget& target : mesh.targets) {
+        const uint32_t stride = 3 * rbk::layout::format_size(target.position_encoding.format);
+        targets.push_back({target.morph, append_mesh_indices(chunk, target.vertices, vertex_count),
+                           append_mesh_elements(chunk, target.positions, stride),
+                           append_mesh_elements(chunk, target.normals, 3), target.position_encoding,
+                           target.normal_encoding});
+    }
+    const rbk::layout::MeshHeader header{.topology = static_cast<uint16_t>(mesh.topology),
+                                         .influences = static_cast<uint16_t>(mesh.influences),
+                                         .joint = mesh.joint,
+                                         .skin = mesh.skin,
+                                         .material = mesh.material,
+                                         .palette_count = mesh.palette_count,
+                                         .cost = mesh.cost,
+                                         .attributes = chunk.append(mesh.attributes),
+                                         .draws = chunk.append(mesh.draws),
+                                         .ranges = chunk.append(mesh.ranges),
+                                         .slots = chunk.append(mesh.slots),
+                                         .runs = chunk.append(mesh.runs),
+                                         .targets = chunk.append(targets),
+                                         .vertices = append_mesh_elements(chunk, mesh.vertices, mesh.vertex_size),
+                                         .indices = append_mesh_indices(chunk, mesh.indices, vertex_count)};
+    file.add({.tag = RBK_MESH, .name = mesh.name}, chunk.finish(header));
+}
+
+void write_one_skin(const BakedSkin& skin, FileWriter& file) {
+    ChunkWriter<rbk::layout::SkinHeader> chunk;
+    const rbk::layout::SkinHeader header{.joints = chunk.append(skin.joints),
+                                         .inverse_binds = chunk.append(skin.inverse_binds),
+                                         .slots = chunk.append(skin.slots)};
+    file.add({.tag = RBK_SKIN, .name = skin.name}, chunk.finish(header));
+}
+
+void write_mesh_set(const BakedMeshes& baked, FileWriter& file) {
+    std::vector<rbk::layout::LevelRecord> levels;
+    std::vector<uint16_t> joints;
+    for (const BakedLevel& level : baked.levels) {
+        levels.push_back({narrow(level.error_metres), static_cast<uint32_t>(joints.size()),
+                          static_cast<uint32_t>(level.joints.size())});
+        joints.insert(joints.end(), level.joints.begin(), level.joints.end());
+    }
+    ChunkWriter<rbk::layout::MeshSetHeader> chunk;
+    const rbk::layout::MeshSetHeader header{
+        .levels = chunk.append(levels), .joints = chunk.append(joints), .bounds = chunk.append(baked.bounds)};
+    file.add({.tag = rbk::layout::kMeshSetTag}, chunk.finish(header));
+}
+
+rbk_texture stored_texture(const Texture& texture) {
+    return {texture.image,
+            texture.uv_set,
+            {static_cast<rbk_address>(texture.wrap_u), static_cast<rbk_address>(texture.wrap_v)},
+            texture.nearest,
+            {narrow(texture.offset[0]), narrow(texture.offset[1])},
+            {narrow(texture.scale[0]), narrow(texture.scale[1])},
+            narrow(texture.rotation)};
+}
+
+void write_one_material(const Material& material, FileWriter& file) {
+    rbk::layout::MaterialHeader header{
+        .flags = static_cast<uint32_t>((material.double_sided ? RBK_MATERIAL_DOUBLE_SIDED : 0) |
+                                       (material.unlit ? RBK_MATERIAL_UNLIT : 0)),
+        .alpha_mode = static_cast<uint32_t>(material.alpha_mode),
+        .alpha_cutoff = narrow(material.alpha_cutoff),
+        .metallic = narrow(material.metallic),
+        .roughness = narrow(material.roughness),
+        .normal_scale = narrow(material.normal_scale),
+        .occlusion_strength = narrow(material.occlusion_strength),
+        .textures = {stored_texture(material.base_colour_texture), stored_texture(material.metallic_roughness_texture),
+                     stored_texture(material.normal_texture), stored_texture(material.occlusion_texture),
+                     stored_texture(material.emissive_texture)}};
+    for (size_t i = 0; i < 4; ++i) header.base_colour[i] = narrow(material.base_colour[i]);
+    for (size_t i = 0; i < 3; ++i) header.emissive[i] = narrow(material.emissive[i]);
+    file.add({.tag = RBK_MATERIAL, .name = material.name}, ChunkWriter<rbk::layout::MaterialHeader>().finish(header));
+}
+
+void write_one_image(const Image& image, FileWriter& file) {
+    ChunkWriter<rbk::layout::ImageHeader> chunk;
+    const rbk::layout::ImageHeader header{.mime_type = file.name(image.mime_type),
+                                          .reference = file.name(image.reference),
+                                          .bytes = chunk.append(image.bytes, RBK_ALIGNMENT)};
+    file.add({.tag = RBK_IMAGE, .name = image.name}, chunk.finish(header));
+}
+
+}  // namespace
+
+void write_meshes(const BakedMeshes& baked, FileWriter& file) {
+    if (baked.meshes.empty()) return;
+    write_mesh_set(baked, file);
+    for (const BakedSkin& skin : baked.skins) write_one_skin(skin, file);
+    for (const BakedMesh& mesh : baked.meshes) write_one_mesh(mesh, file);
+    for (const Material& material : baked.materials) write_one_material(material, file);
+    for (const Image& image : baked.images) write_one_image(image, file);
+}
 
 }  // namespace rigbake
