@@ -104,9 +104,11 @@ private:
         const std::string_view name = take_word(rest_);
         if (name.empty() || !accept(':')) expected("a record's name and colon");
         const uint32_t entry = tree_.open(name, line, depth);
+        if (peek() == 0) expected("a record's contents");
         // Embedded content starts with a comma.
         accept(',');
-        while (parse_value() && accept(',')) {}
+        while (parse_value() && accept(',')) {
+        }
         if (accept('{')) {
             while (!accept('}')) {
                 if (rest_.empty()) expected("a closing brace");

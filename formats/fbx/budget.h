@@ -11,9 +11,10 @@ public:
     /// `what` names the things counted, and `cure` the way to have fewer. Both must be literals.
     Allowance(uint64_t limit, const char* what, const char* cure) : limit_(limit), what_(what), cure_(cure) {}
 
+    bool fits(uint64_t count) const { return count <= limit_ - spent_; }
     /// Fails with `over_limit` unless `count` more would fit.
     void require(uint64_t count) const {
-        if (count > limit_ - spent_) refuse();
+        if (!fits(count)) refuse();
     }
     void spend(uint64_t count) {
         require(count);

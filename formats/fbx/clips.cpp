@@ -133,14 +133,15 @@ class TakeSampler {
 public:
     TakeSampler(const Rig& rig, Take& take, const Timeline& timeline, Budget& budget)
         : rig_(rig), timeline_(timeline), budget_(budget) {
-        uint64_t frames = 0;
         motions_.reserve(rig.nodes.size());
         for (const RigNode& node : rig.nodes) {
             const NodeMotion& motion = motions_.emplace_back(node, take);
-            if (!motion.curves().empty()) frames += timeline.frame_count() * motion.cost();
-            budget.samples.require(frames);
+            least_samples_ += motion.curves().empty() ? 1 : timeline.frame_count() * motion.cost();
+            budget.samples.require(least_samples_);
         }
     }
+
+    uint64_t least_samples() const { return least_samples_; }
 
     std::vector<NodeTracks> sample(ShearGauge& gauge, uint32_t clip) {
         std::vector<NodeTracks> result;
@@ -202,6 +203,7 @@ private:
     const Timeline& timeline_;
     Budget& budget_;
     std::vector<NodeMotion> motions_;
+    uint64_t least_samples_ = 0;
 };
 
 void add_node_tracks(std::vector<NodeTracks> sampled, const Scene& scene, Clip& clip) {
@@ -233,6 +235,30 @@ void add_morph_tracks(const MorphDriver& driver, Take& take, const Timeline& tim
     }
 }
 
+// Refuses a file whose takes together are too much, before any of them is sampled.
+void require_room(const Document& document, const Rig& rig, const Clock& clock,
+                  const std::vector<const Object*>& stacks) {
+    if (stacks.size() > limits::kClips) {
+        fail(codes::kOverLimit, "", fmt::format("the file has more than {} takes; split it", limits::kClips));
+    }
+    Budget& budget = document.budget();
+    budget.samples.require(stacks.size() * rig.nodes.size());
+    std::vector<Timeline> timelines;
+    uint64_t frames = 0;
+    for (const Object* stack : stacks) {
+        const Take take(document, *stack, clock.second);
+        frames += timelines.emplace_back(take.start(), take.stop(), clock, label("clip", stack->name)).frame_count();
+    }
+    // The curves need reading only if the takes would not fit with every node moving.
+    if (budget.samples.fits(frames) && budget.samples.fits(frames * rig.nodes.size())) return;
+    uint64_t samples = 0;
+    for (size_t i = 0; i < stacks.size(); ++i) {
+        Take take(document, *stacks[i], clock.second);
+        samples += TakeSampler(rig, take, timelines[i], budget).least_samples();
+        budget.samples.require(samples);
+    }
+}
+
 }  // namespace
 
 void read_clips(const Document& document, const Rig& rig, std::span<const MorphDriver> drivers, Scene& scene) {
@@ -248,10 +274,7 @@ void read_clips(const Document& document, const Rig& rig, std::span<const MorphD
     for (const Object& object : document.objects()) {
         if (object.kind == "AnimationStack") stacks.push_back(&object);
     }
-    if (stacks.size() > limits::kClips) {
-        fail(codes::kOverLimit, "", fmt::format("the file has more than {} takes; split it", limits::kClips));
-    }
-    budget.samples.require(stacks.size() * rig.nodes.size());
+    require_room(document, rig, clock, stacks);
     for (const Object* stack : stacks) {
         const std::string where = label("clip", stack->name);
         Take take(document, *stack, clock.second);

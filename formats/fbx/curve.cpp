@@ -70,7 +70,8 @@ Curve::Curve(const Record& record, Ticks second, const std::string& place)
         if (i > 0 && times[i] < times[i - 1]) refuse(codes::kKeyOrder, i, "time goes backwards; rebake the curve");
         keys_[i].time = times[i];
         keys_[i].value = values[i];
-        if (!is_sane(values[i])) refuse(codes::kNotFinite, i, "the value is not a usable number; fix or delete the key");
+        if (!is_sane(values[i]))
+            refuse(codes::kNotFinite, i, "the value is not a usable number; fix or delete the key");
     }
     read_tangents(record, place);
     for (size_t i = 0; i + 1 < keys_.size(); ++i) {
@@ -137,8 +138,6 @@ void Curve::shape_key(size_t index, uint32_t flags, const uint32_t* data) {
             key.in.slope = automatic_slope(index, flags, -key.in.slope);
             key.out.slope = automatic_slope(index, flags, number(0));
         }
-        // The end of a straight or stepped segment keeps its slope, which extrapolation may continue.
-        if (index > 0 && keys_[index - 1].shape != Shape::kCubic) key.in.slope = keys_[index - 1].out.slope;
     }
     if (index + 1 < keys_.size()) keys_[index + 1].in = next_in;
 }
@@ -158,7 +157,9 @@ double Curve::automatic_slope(size_t index, uint32_t flags, double bias) const {
     }
     if (!(flags & kKeyNoOvershoot)) return slope;
     const double sign = slope < 0 ? -1 : 1;
-    const auto steepest = [&](double chord, double handle) { return handle > 0 ? std::max(sign * chord / handle, 0.0) : 0; };
+    const auto steepest = [&](double chord, double handle) {
+        return handle > 0 ? std::max(sign * chord / handle, 0.0) : 0;
+    };
     const Key& key = keys_[index];
     return sign * std::min({sign * slope, steepest(before, key.in.length), steepest(after, key.out.length)});
 }

@@ -56,7 +56,7 @@ std::string_view Properties::text(std::string_view name) const { return find(nam
 Document::Document(const Tree& tree, const std::string& path, Diagnostics& diagnostics)
     : tree_(tree), path_(path), diagnostics_(diagnostics) {
     const std::vector<Record> records = root()["Objects"].children();
-    if (!root()["Objects"] || (!records.empty() && !root()["Connections"])) {
+    if (!root()["Objects"] || !root()["Connections"]) {
         fail(codes::kTruncated, "", "the file lacks its objects or their connections; copy or export it again");
     }
     if (records.size() > kMaxObjects) {
@@ -77,8 +77,12 @@ Document::Document(const Tree& tree, const std::string& path, Diagnostics& diagn
     objects_.reserve(records.size());
     for (const Record& record : records) {
         if (record.values().empty() || !record.values()[0].is_number()) continue;
-        Object object{static_cast<uint32_t>(objects_.size()), record, record.name(), record.text(2),
-                      object_name(record.text(1)), Properties(record, template_of(record.name()))};
+        Object object{static_cast<uint32_t>(objects_.size()),
+                      record,
+                      record.name(),
+                      record.text(2),
+                      object_name(record.text(1)),
+                      Properties(record, template_of(record.name()))};
         if (!by_id.try_emplace(record.integer(), object.index).second) {
             diagnostics_.warn(codes::kMalformed, at(label("object", object.name), record.line()),
                               "it has the id of an earlier object, and is left out; export the file again");
@@ -123,7 +127,8 @@ std::vector<const Object*> Document::children(const Object& object, std::string_
     budget().steps.spend(object.sources.size());
     std::vector<const Object*> found;
     for (const Link& link : object.sources) {
-        if (link.property.empty() && link.object->kind == kind && (subtype.empty() || link.object->subtype == subtype)) {
+        if (link.property.empty() && link.object->kind == kind &&
+            (subtype.empty() || link.object->subtype == subtype)) {
             found.push_back(link.object);
         }
     }

@@ -5,6 +5,9 @@
 namespace rigbake::fbx {
 namespace {
 
+// The share of a polygon's area that rounding can give to three corners in a line.
+constexpr double kRounding = 1e-12;
+
 // Cuts off one ear at a time: a convex corner whose triangle holds no other corner.
 class EarClipper {
 public:
@@ -14,6 +17,7 @@ public:
             ring_.push_back({(i + count - 1) % count, (i + 1) % count});
             normal_ += cross(points[i] - points[0], points[(i + 1) % count] - points[0]);
         }
+        flat_ = kRounding * dot(normal_, normal_);
         // Only a corner that is not convex can lie in an ear, and a convex one stays convex.
         for (uint32_t i = 0; i < count; ++i) {
             if (!is_convex(i)) dents_.push_back(i);
@@ -46,7 +50,9 @@ private:
     // Positive if a, b and c turn the way that the polygon does.
     double turn(Vec3 a, Vec3 b, Vec3 c) const { return dot(cross(b - a, c - a), normal_); }
 
-    bool is_convex(uint32_t i) const { return turn(points_[ring_[i].previous], points_[i], points_[ring_[i].next]) > 0; }
+    bool is_convex(uint32_t i) const {
+        return turn(points_[ring_[i].previous], points_[i], points_[ring_[i].next]) > flat_;
+    }
 
     bool is_ear(uint32_t i) const {
         steps_.spend(1);
@@ -57,13 +63,14 @@ private:
             const Vec3 p = points_[dent];
             // The bridge to a hole visits its ends twice.
             if (ring_[dent].cut || p == a || p == b || p == c) return false;
-            return turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
+            return turn(a, b, p) >= -flat_ && turn(b, c, p) >= -flat_ && turn(c, a, p) >= -flat_;
         });
     }
 
     std::span<const Vec3> points_;
     Allowance& steps_;
     Vec3 normal_;
+    double flat_ = 0;  // A turn within this is a straight line.
     std::vector<Neighbours> ring_;
     std::vector<uint32_t> dents_;
 };
