@@ -36,7 +36,7 @@ RBK_API void rbk_mixer_pause(rbk_mixer* mixer, uint32_t paused);
 RBK_API rbk_status rbk_mixer_seek(rbk_mixer* mixer, double seconds);
 RBK_API rbk_status rbk_mixer_set_speed(rbk_mixer* mixer, double speed);
 
-/* Lets `seconds` pass, which must not be negative. `step`, which may be null, gets the blended root motion and the
+/* Lets `seconds` pass, from 0 to 1e9. `step`, which may be null, gets the blended root motion and the
  * events of every clip that shows. Each event comes once each time that it is passed, however time is cut up. */
 RBK_API rbk_status rbk_mixer_advance(rbk_mixer* mixer, double seconds, rbk_step* step);
 

@@ -19,7 +19,7 @@ typedef struct rbk_playback_info {
     uint32_t size;
     rbk_wrap wrap;       /* RBK_WRAP_LOOP for a clip that was declared a loop, or else RBK_WRAP_CLAMP. */
     uint32_t closed;     /* 1 if the bake made its two ends equal. */
-    float seam;          /* For a loop: how far the worst joint of the source ended from where it began. */
+    float seam;          /* For a loop: how far the worst joint ends from where it began, root motion aside. */
     uint32_t root_joint; /* The joint that the root motion follows; RBK_NONE without root motion. */
     uint32_t event_count;
     uint32_t additive;  /* 1 for an additive clip. */
@@ -44,7 +44,7 @@ typedef struct rbk_event {
     uint32_t layer;   /* In a tree; otherwise 0. */
 } rbk_event;
 
-/* A clip's events and markers are numbered in order of time. */
+/* A clip's events are numbered in order of time, and its markers follow them. */
 RBK_API rbk_status rbk_clip_event(const rbk_clip* clip, uint32_t index, rbk_event* event);
 
 /* What one step of time brought. Set the first three fields; a call fills in the rest. */

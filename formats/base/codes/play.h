@@ -1,0 +1,38 @@
+// Loops, root motion, events and trees.
+#pragma once
+
+#include "formats/base/code.h"
+
+namespace rigbake::codes {
+
+inline constexpr Code kStartsLate{"starts_late",
+                                  "A clip's first key is after time zero, so its first pose is held and a loop "
+                                  "hitches. `--trim-start` cuts the wait."};
+inline constexpr Code kLoopOpen{"loop_open",
+                                "A clip that is declared a loop does not end as it begins. Match its last frame to its "
+                                "first, or use `--close-loop`; if it travels, use `--root-motion`."};
+inline constexpr Code kLoopClosed{"loop_closed",
+                                  "`--close-loop` changed a clip to make its ends meet. It is a warning if that took "
+                                  "away travel, which `--root-motion` keeps."};
+inline constexpr Code kRootUnevenScale{"root_uneven_scale",
+                                       "Root motion cannot be taken from a joint whose parents are scaled unevenly or "
+                                       "to zero. Apply the scale before export, or leave `yaw` out."};
+inline constexpr Code kOutsideClip{"outside_clip",
+                                   "An event, a marker or an additive base is at a time that its clip does not reach. "
+                                   "Times are seconds from the start of the baked clip."};
+inline constexpr Code kNoContacts{"no_contacts",
+                                  "`--foot-markers` found no feet, or no step in a clip. Name the joints with "
+                                  "`--feet`, or write the clip's `markers`."};
+inline constexpr Code kTreeCycle{"tree_cycle", "A blend in a tree is its own input. Break the ring that is named."};
+inline constexpr Code kBadThreshold{
+    "bad_threshold",
+    "The `at` values of a blend do not ascend, repeat a point, or have the wrong number "
+    "of coordinates. Give each input a place of its own."};
+inline constexpr Code kMarkersDiffer{"markers_differ",
+                                     "Clips that are kept in step do not pass the same markers in the same order. Fix "
+                                     "their markers, or set `sync` to false on one of them."};
+inline constexpr Code kUnusedInTree{"unused_in_tree",
+                                    "A blend is played by no state, or a parameter is read by nothing. Use it or "
+                                    "remove it."};
+
+}  // namespace rigbake::codes

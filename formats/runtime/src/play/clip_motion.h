@@ -1,0 +1,43 @@
+// One clip's part of the motion chunk.
+#pragma once
+
+#include "../file.h"
+#include "layout.h"
+
+namespace rbk::detail {
+
+/// Times beyond this have lost the precision to tell frames apart.
+inline constexpr double kMaxSeconds = 1e9;
+
+/// The asset that a handle was taken from.
+inline rbk_asset asset_of(const rbk_private& handle) {
+    return {{handle.file, nullptr, handle.skeleton, {}, handle.backend, 0, {}}};
+}
+
+/// Whether poses of one handle's file fit the other's skeleton.
+bool same_skeleton(const rbk_private& a, const rbk_private& b);
+
+struct ClipMotion {
+    rbk_clip clip;
+    /// Never zero, so that a clip of one frame still has a start to leave and an end to reach.
+    double length;
+    const uint8_t* chunk;
+    const layout::MotionRecord* found;  ///< An empty record for a clip that has none.
+
+    bool is_additive() const { return (found->flags & layout::kClipAdditive) != 0; }
+    bool is_still() const { return rbk_clip_duration(&clip) <= 0; }
+    /// `index` counts the clip's events, then its markers.
+    const layout::EventRecord& event(uint32_t index) const {
+        return record<layout::EventRecord>(chunk, at<layout::MotionHeader>(chunk).events, found->events.first + index);
+    }
+    double marker_seconds(uint32_t marker) const { return event(found->events.count + marker).seconds; }
+};
+
+ClipMotion clip_motion(const rbk_clip& clip);
+/// False if the base is the rest pose.
+bool base_clip(const ClipMotion& motion, rbk_clip& base);
+rbk_motion root_motion(const ClipMotion& motion, double from, double to, rbk_wrap wrap);
+/// Adds `part` times `weight` to `sum`, number by number.
+void add_motion(rbk_motion& sum, const rbk_motion& part, double weight);
+
+}  // namespace rbk::detail

@@ -1,0 +1,42 @@
+// The named parts of a tree.
+#include "voice.h"
+
+using namespace rbk;
+using namespace rbk::detail;
+
+rbk_status rbk_tree_get(const rbk_asset* asset, uint32_t index, rbk_tree* tree) {
+    return make_handle(asset->private_, RBK_TREE, index, tree->private_);
+}
+
+uint32_t rbk_tree_count(const rbk_tree* tree, rbk_kind kind) {
+    const layout::TreeHeader& header = tree_header(tree->private_);
+    switch (kind) {
+        case RBK_PARAMETER: return header.parameters.count;
+        case RBK_LAYER: return header.layers.count;
+        case RBK_STATE: return header.states.count;
+        default: return 0;
+    }
+}
+
+const char* rbk_tree_name(const rbk_tree* tree, rbk_kind kind, uint32_t index) {
+    if (index >= rbk_tree_count(tree, kind)) return nullptr;
+    const rbk_private& handle = tree->private_;
+    const layout::TreeHeader& header = tree_header(handle);
+    if (kind == RBK_STATE) return name_text(handle, state_record(handle, index).name);
+    if (kind == RBK_LAYER) return name_text(handle, record<layout::LayerRecord>(handle.chunk, header.layers, index).name);
+    return name_text(handle, record<layout::ParameterRecord>(handle.chunk, header.parameters, index).name);
+}
+
+uint32_t rbk_tree_find(const rbk_tree* tree, rbk_kind kind, const char* name) {
+    for (uint32_t index = 0; const char* candidate = rbk_tree_name(tree, kind, index); ++index) {
+        if (same_text(candidate, name)) return index;
+    }
+    return RBK_NONE;
+}
+
+rbk_status rbk_tree_parameter_info(const rbk_tree* tree, uint32_t parameter, rbk_parameter_info* info) {
+    const layout::ArrayRef parameters = tree_header(tree->private_).parameters;
+    if (parameter >= parameters.count) return RBK_ERROR_NOT_FOUND;
+    const auto& found = record<layout::ParameterRecord>(tree->private_.chunk, parameters, parameter);
+    return copy_sized<rbk_parameter_info>({0, found.trigger != 0, found.initial, found.low, found.high}, info);
+}

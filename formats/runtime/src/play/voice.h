@@ -1,0 +1,55 @@
+// A voice is one thing that plays: a clip, a state of a tree, or nothing. It comes down to weighted clips.
+#pragma once
+
+#include "clip_motion.h"
+
+namespace rbk::detail {
+
+struct Voice {
+    rbk_private source;  ///< A clip's handle, or a tree's if there is a `state`; zeroed for nothing.
+    uint32_t state;      ///< RBK_NONE unless the source is a tree.
+    rbk_wrap wrap;
+    double speed;        ///< Of a lone clip.
+    double seconds;      ///< The clock of the clips that run freely; not wrapped.
+    double phase;        ///< The clock of those that are kept in step.
+    double first_phase;  ///< Where its laps are counted from.
+};
+
+inline constexpr Voice kSilence{{}, RBK_NONE};
+
+struct Part {
+    ClipMotion clip;
+    float weight;
+    float speed;
+    bool synced;
+    uint32_t markers;  ///< How many of its markers the phase follows: all or none.
+    uint32_t first_marker;
+};
+
+/// The clips of a voice, for the present values of the parameters. Weights add up to 1 unless it has none.
+struct Parts {
+    Parts(const Voice& voice, const float* parameters);
+    const Part* begin() const { return items; }
+    const Part* end() const { return items + count; }
+
+    uint32_t count = 0;
+    double speed;  ///< Of the voice's clocks.
+    Part items[layout::kMaxStateClips];
+};
+
+inline const layout::TreeHeader& tree_header(const rbk_private& tree) { return at<layout::TreeHeader>(tree.chunk); }
+inline const layout::StateRecord& state_record(const rbk_private& tree, uint32_t state) {
+    return record<layout::StateRecord>(tree.chunk, tree_header(tree).states, state);
+}
+inline float control_value(layout::Control control, const float* parameters) {
+    return control.parameter == RBK_NONE ? control.value : parameters[control.parameter];
+}
+
+/// The part's time, not wrapped.
+double part_seconds(const Part& part, const Voice& voice);
+/// The voice after `seconds` of the caller's time.
+Voice advanced(Voice voice, const Parts& parts, double seconds);
+/// How much of the caller's time takes the voice on to `phase`: 0 if it is there already, huge if it is stopped.
+double seconds_until(const Voice& voice, const Parts& parts, double phase);
+
+}  // namespace rbk::detail
