@@ -10,13 +10,15 @@ namespace rigbake {
 namespace {
 
 constexpr double kFrameStep = radians(2);          // The most that the tangent or the tilt turns between samples.
-constexpr double kFrameTolerance = radians(0.07);  // At the samples, which leaves room below 0.1° between them.
+constexpr double kFrameTolerance = radians(0.06);  // At the samples, which leaves room below 0.1° between them.
 constexpr double kVertical = 1e-3;                 // Nearer to `up` than this, a tangent has no level frame.
 
 struct FrameSample {
     uint32_t segment;
     double t, distance;
-    Vec3 tangent, up;
+    Vec3 tangent;
+    double swerve = 0;  // The roll that the step from the sample before adds to the least rotation.
+    Vec3 up;
 };
 
 std::optional<Vec3> level_frame_up(Vec3 tangent, Vec3 up) {
@@ -52,7 +54,11 @@ void sample_segment_frames(const Spline& spline, uint32_t segment, Vec3 up, doub
             step /= 2;
             continue;
         }
-        samples.push_back({segment, t, last.distance + speed.integral(last.t, t), tangent});
+        // On the unit sphere, the roll is the area between the tangent's track and the shortest arc: by Archimedes, 4/3
+        // of the inscribed triangle. Left out, it would add up along a helix.
+        const Vec3 between = to_vec3(heading(curve, (last.t + t) / 2).tangent);
+        const double swerve = step > kShortestStep ? dot(last.tangent, cross(between, tangent)) * 2 / 3 : 0;
+        samples.push_back({segment, t, last.distance + speed.integral(last.t, t), tangent, swerve});
         step = std::min(step * 1.5, longest);
     }
 }
@@ -67,7 +73,8 @@ void orient_samples(std::vector<FrameSample>& samples, Vec3 up, bool stay_level)
     for (size_t i = anchor; i > 0; --i)
         samples[i - 1].up = carry_up(samples[i].up, samples[i].tangent, samples[i - 1].tangent);
     for (size_t i = anchor + 1; i < samples.size(); ++i) {
-        const Vec3 carried = carry_up(samples[i - 1].up, samples[i - 1].tangent, samples[i].tangent);
+        const Vec3 least = carry_up(samples[i - 1].up, samples[i - 1].tangent, samples[i].tangent);
+        const Vec3 carried = normalised(least + cross(samples[i].tangent, least) * samples[i].swerve);
         samples[i].up = stay_level ? level_frame_up(samples[i].tangent, up).value_or(carried) : carried;
     }
 }

@@ -110,6 +110,11 @@ bool read_path_list(const Value& list, const Cursor& at, std::vector<SourcePath>
     bool ok = true;
     for (const Value& object : list.items()) {
         const std::string name = valid_utf8(object["name"].text());
+        if (name.size() > limits::kPathNameBytes) {
+            return at.diagnostics.error(
+                codes::kOverLimit, at.item(paths.size()).location(object),
+                fmt::format("the name is over {} bytes long; shorten it", limits::kPathNameBytes));
+        }
         paths.push_back({name.empty() ? fmt::format("path_{}", paths.size()) : name, object.line()});
         ok = JsonPathReader(paths.back(), at.file, at.diagnostics).read(object) && ok;
     }

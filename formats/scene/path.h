@@ -17,6 +17,7 @@ namespace limits {
 inline constexpr size_t kPathDegree = 32;
 inline constexpr size_t kPathSegments = 250'000;  ///< In one file.
 inline constexpr size_t kPaths = 65'535;          ///< In one file.
+inline constexpr size_t kPathNameBytes = 1024;
 }  // namespace limits
 
 /// Where a drawing's x and y go.

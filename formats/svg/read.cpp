@@ -64,8 +64,7 @@ private:
     pugi::xml_node parse() {
         const auto result = document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
         if (!result) {
-            const bool cut = text_.find('>', static_cast<size_t>(result.offset) + 1) == std::string::npos &&
-                             text_.find("svg>") == std::string::npos;
+            const bool cut = !trimmed(text_).ends_with("svg>") && text_.find("</svg") == std::string::npos;
             diagnostics_.error(cut ? codes::kTruncated : codes::kMalformed, {file_, "", line_at(result.offset)},
                                fmt::format("the XML {} ({}); save the file again", cut ? "ends early" : "is broken",
                                            lower_case(result.description())));
@@ -257,6 +256,10 @@ private:
         const std::string name = is_clone                 ? scope.instance
                                  : scope.instance.empty() ? name_of(element)
                                                           : scope.instance + "/" + name_of(element);
+        if (name.size() > limits::kPathNameBytes) {
+            return stop(codes::kOverLimit, {file_, "", element.where.line},
+                        fmt::format("an id is over {} bytes long; shorten it", limits::kPathNameBytes));
+        }
         size_t kept = 0;
         for (const svg::Subpath& subpath : outline.subpaths()) {
             if (diagnostics_.error_count() > errors) return;
