@@ -107,7 +107,12 @@ rbk::layout::PathFrame pack_frame(const FrameSample& sample) {
     return {sample.segment + sample.t, {pack(q.x), pack(q.y), pack(q.z), pack(q.w)}};
 }
 
+// A corner gets a frame on each side: a blend across it can be right at the samples and wrong between them.
 bool frames_cover(std::span<const FrameSample> samples) {
+    const auto is_corner = [](const FrameSample& a, const FrameSample& b) {
+        return distance(a.tangent, b.tangent) > 2 * kFrameStep;
+    };
+    if (std::adjacent_find(samples.begin(), samples.end(), is_corner) != samples.end()) return false;
     const rbk::layout::PathFrame from = pack_frame(samples.front()), to = pack_frame(samples.back());
     return std::all_of(samples.begin(), samples.end(), [&](const FrameSample& sample) {
         const Vec3f tangent = narrow(sample.tangent);

@@ -14,13 +14,17 @@ double roll_degrees(const rbk_path_point& point) {
     return degrees(std::atan2(dot(cross(level, up), tangent), dot(level, up)));
 }
 
-Vec3 carried(Vec3 up, const rbk_path_point& from, const rbk_path_point& to) {
-    return rotate(rotation_between(normalised(vector_of(from.tangent)), normalised(vector_of(to.tangent))), up);
+// Carries `up` by least rotations, halving the step until the tangent barely turns or only a corner is left.
+Vec3 carried(const Rails& rails, Vec3 up, const rbk_path_point& from, const rbk_path_point& to) {
+    const Vec3 a = normalised(vector_of(from.tangent)), b = normalised(vector_of(to.tangent));
+    if (distance(a, b) < 0.003 || to.parameter - from.parameter < 1e-9) return rotate(rotation_between(a, b), up);
+    const rbk_path_point middle = rails.at((from.parameter + to.parameter) / 2, RBK_PATH_BY_PARAMETER);
+    return carried(rails, carried(rails, up, from, middle), middle, to);
 }
 
 TEST(PathFrames, MatchTransportInTinySteps) {
     Random random(3);
-    for (uint32_t curve = 0; curve < 30; ++curve) {
+    for (uint32_t curve = 0; curve < 60; ++curve) {
         Segments segments(2);
         for (uint32_t i = 0; i <= 2 + curve % 7; ++i) segments[0].push_back(random.point(5));
         segments[1] = {segments[0].back(), random.point(5), random.point(5), random.point(5)};
@@ -28,20 +32,16 @@ TEST(PathFrames, MatchTransportInTinySteps) {
         rbk_path_point last = rails.at(0);
         Vec3 up = vector_of(last.up);
         ASSERT_NEAR(roll_degrees(last), 0, 0.1);
-        for (int i = 1; i <= 8000; ++i) {
-            const rbk_path_point point = rails.at(i / 4000.0, RBK_PATH_BY_PARAMETER);
-            if (i == 4000) {
-                const rbk_path_point arrival = rails.at(1 - 1e-9, RBK_PATH_BY_PARAMETER);
-                up = carried(up, last, arrival);
-                last = arrival;
-            }
-            up = carried(up, last, point);
-
-            ASSERT_TRUE(near(vector_of(point.up), up, kTenthOfADegree)) << curve << " " << i;
+        double worst = 0;
+        for (int i = 1; i <= 2000; ++i) {
+            const rbk_path_point point = rails.at(i / 1000.0, RBK_PATH_BY_PARAMETER);
+            up = carried(rails, up, last, point);
+            worst = std::max(worst, distance(vector_of(point.up), up));
             ASSERT_TRUE(near(rotate(to_quat(point.rotation), {0, 0, 1}), vector_of(point.tangent), 1e-5));
             ASSERT_TRUE(near(rotate(to_quat(point.rotation), {0, 1, 0}), vector_of(point.up), 1e-5));
             last = point;
         }
+        EXPECT_LE(worst, kTenthOfADegree) << "curve " << curve;
     }
 }
 
