@@ -27,7 +27,7 @@ Budget::Budget(uint64_t file_bytes)
                   "split the asset, or export it as ASCII"),
       mesh_bytes(std::min(256 * kMebi + 64 * file_bytes, 8192 * kMebi), "bytes of meshes and images",
                  "use fewer instances, or split the asset"),
-      samples(std::min(4 * kMebi + 4 * file_bytes, limits::kKeys / 3), "animation samples",
+      samples(std::min(2 * kMebi + 4 * file_bytes, limits::kKeys / 3), "animation samples",
               "shorten the takes, lower the frame rate or bake the animation on export"),
       steps(64 * kMebi + 32 * file_bytes, "search steps", "triangulate very large polygons, or split the asset") {}
 

@@ -56,6 +56,13 @@ struct NodeTracks {
     explicit NodeTracks(uint32_t node)
         : tracks{{{node, Property::kTranslation}, {node, Property::kRotation}, {node, Property::kScale}}} {}
 
+    void reserve(size_t keys) {
+        for (Track& track : tracks) {
+            track.times.reserve(keys);
+            track.values.reserve(keys * component_count(track.property));
+        }
+    }
+
     void add(double seconds, const Transform& local) {
         // Neighbouring keys stay in one hemisphere.
         last = {local.translation, dot(local.rotation, last.rotation) < 0 ? -local.rotation : local.rotation,
@@ -156,9 +163,9 @@ public:
                                (parent.even && (node.inherit == Inherit::kScalePerAxis || parent.unit));
             coupled[i] = !plain || (node.parent != kNone && coupled[node.parent]);
             if (coupled[i]) continue;
-            for (const Sample& sample : timeline_.samples(motions_[i].curves(), motions_[i].cost(), budget_)) {
-                tracks.add(sample.seconds, motions_[i].at(sample));
-            }
+            const std::vector<Sample> samples = timeline_.samples(motions_[i].curves(), motions_[i].cost(), budget_);
+            tracks.reserve(samples.size());
+            for (const Sample& sample : samples) tracks.add(sample.seconds, motions_[i].at(sample));
             traits[i] = scale_traits(tracks.tracks[2], node.inherit, parent);
         }
         sample_coupled(coupled, gauge, clip, result);
@@ -184,7 +191,11 @@ private:
         std::reverse(nodes.begin(), nodes.end());
         std::vector<Placement> exact(needed.size());
         std::vector<Affine> kept(needed.size());
-        for (const Sample& sample : timeline_.samples(curves, cost, budget_)) {
+        const std::vector<Sample> samples = timeline_.samples(curves, cost, budget_);
+        for (const uint32_t i : nodes) {
+            if (coupled[i]) result[i].reserve(samples.size());
+        }
+        for (const Sample& sample : samples) {
             for (const uint32_t i : nodes) {
                 const RigNode& node = rig_.nodes[i];
                 const Transform own = motions_[i].at(sample);

@@ -231,7 +231,7 @@ double Curve::beyond_keys(const Extrapolation& rule, bool before, Ticks time, Ed
 void Curve::add_moments(Ticks start, Ticks stop, Allowance& steps, std::vector<Moment>& moments) const {
     if (!varies_) return;
     // A moment costs a place in a list and in a sort, where a step of a search costs one comparison.
-    constexpr uint64_t kStepsPerMoment = 8;
+    constexpr uint64_t kStepsPerMoment = 16;
     // Far below a float's precision, and above the rounding of a repetition's offset.
     constexpr double kSameValue = 1e-12;
     const Ticks span = last_time() - first_time();

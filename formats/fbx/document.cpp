@@ -63,6 +63,11 @@ Document::Document(const Tree& tree, const std::string& path, Diagnostics& diagn
         fail(codes::kOverLimit, "",
              fmt::format("the file has more than {} objects; export fewer takes in each file", kMaxObjects));
     }
+    const size_t nodes =
+        std::count_if(records.begin(), records.end(), [](const Record& one) { return one.name() == "Model"; });
+    if (nodes > limits::kNodes) {
+        fail(codes::kOverLimit, "", fmt::format("the file has more than {} nodes; split it", limits::kNodes));
+    }
     from_blender_ = root()["FBXHeaderExtension"]["Creator"].text().starts_with("Blender");
     for (const Record& type : root()["Definitions"].children()) {
         templates_.try_emplace(type.text(), type["PropertyTemplate"], nullptr);

@@ -4,7 +4,6 @@
 
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/scene.h"
-#include "formats/base/limits.h"
 
 namespace rigbake::fbx {
 namespace {
@@ -63,13 +62,11 @@ Rig read_rig(const Document& document) {
         const Object* above = &object;
         for (; above && rig.node_of[above->index] == kNone; above = parent_model(*above)) {
             if (seen[above->index]) {
-                fail(codes::kBadHierarchy, label("joint", above->name), "it is its own ancestor; export the file again");
+                fail(codes::kBadHierarchy, label("joint", above->name),
+                     "it is its own ancestor; export the file again");
             }
             seen[above->index] = true;
             chain.push_back(above);
-        }
-        if (rig.nodes.size() + chain.size() > limits::kNodes) {
-            fail(codes::kOverLimit, "", fmt::format("the file has more than {} nodes; split it", limits::kNodes));
         }
         for (uint32_t parent = above ? rig.node_of[above->index] : kNone; !chain.empty(); chain.pop_back()) {
             rig.nodes.push_back(read_rig_node(*chain.back(), parent));

@@ -47,15 +47,16 @@ std::vector<Sample> Timeline::samples(std::span<const Curve* const> curves, uint
         };
         moments.erase(std::remove_if(moments.begin() + known, moments.end(), says_nothing), moments.end());
     }
-    std::sort(moments.begin(), moments.end(), [](const Moment& a, const Moment& b) {
-        return a.time != b.time ? a.time < b.time : a.jumps > b.jumps;
-    });
+    std::sort(moments.begin(), moments.end(),
+              [](const Moment& a, const Moment& b) { return a.time != b.time ? a.time < b.time : a.jumps > b.jumps; });
     const auto same_time = [](const Moment& a, const Moment& b) { return a.time == b.time; };
     moments.erase(std::unique(moments.begin(), moments.end(), same_time), moments.end());
-    budget.samples.spend(moments.size() * cost);
+    const size_t jumps =
+        std::count_if(moments.begin(), moments.end(), [](const Moment& moment) { return moment.jumps; });
+    budget.samples.spend((moments.size() + jumps) * cost);
 
     std::vector<Sample> samples;
-    samples.reserve(frame_count() + moments.size());
+    samples.reserve(frame_count() + moments.size() + jumps);
     auto next = moments.begin();
     for (int64_t frame = 0; frame <= last_frame_; ++frame) {
         const Ticks time = frame_time(frame);

@@ -22,6 +22,8 @@ public:
         for (uint32_t i = 0; i < count; ++i) {
             if (!is_convex(i)) dents_.push_back(i);
         }
+        // Each ear is tested against them all.
+        steps.require(uint64_t{count} * dents_.size());
     }
 
     void clip(uint32_t first, std::vector<uint32_t>& triangles) {

@@ -76,6 +76,11 @@ TEST(FbxLimits, DeepNestingIsRefused) {
     EXPECT_TRUE(raised(said_of(repeated_text("a:{", 100'000)), codes::kOverLimit, {"256 deep"}));
 }
 
+TEST(FbxLimits, TooManyNodesAreRefused) {
+    EXPECT_TRUE(raised(said_of(FbxWriter{.objects = repeated_text("Model: 1\n", 65'536)}.text()), codes::kOverLimit,
+                       {"65535 nodes"}));
+}
+
 TEST(FbxLimits, AnArrayIsJudgedBeforeItIsDecompressed) {
     Bytes bytes = fbx_binary(fbx_sampler().text(), 7400, true);
     const size_t count = as_text(bytes).find("Verticesd") + 9;
@@ -96,6 +101,7 @@ TEST(FbxLimits, ASmallFileCannotAskForEndlessAnimation) {
     };
     EXPECT_TRUE(raised(said(1e6, 1), codes::kOverLimit, {"clip 't'", "86400"}));
     EXPECT_TRUE(raised(said(80'000, 1), codes::kOverLimit, {"animation samples"}));
+    EXPECT_TRUE(raised(said(1, 9e-7), codes::kOverLimit, {"animation samples"})) << "each jump is two samples";
     EXPECT_TRUE(raised(said(10, 1e-9), codes::kOverLimit));
 }
 
@@ -104,7 +110,7 @@ TEST(FbxLimits, TakesAreCountedTogetherAndStillOnesCostNothing) {
         FbxWriter file;
         const int node = file.model("a");
         for (int i = 0; i < 3; ++i) {
-            file.animate(file.take("t", 0, 80'000), node, "Lcl Translation", "X", {{0, 0}, {1, last_value}});
+            file.animate(file.take("t", 0, 30'000), node, "Lcl Translation", "X", {{0, 0}, {1, last_value}});
         }
         return said_of(file.text());
     };
