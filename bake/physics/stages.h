@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "bake/context.h"
@@ -9,9 +10,14 @@
 
 namespace rigbake {
 
+namespace physics {
+struct Draft;
+}
+
 /// Physics gathered from every input and the recipe. It names joints, since pruning renumbers them.
 struct PhysicsPlan {
     std::vector<std::string> joints_needed;
+    std::shared_ptr<const physics::Draft> draft;  ///< Null if there is no physics.
 };
 
 /// `rig` is the scene of one of `sources`. It loses the meshes that are only colliders.
@@ -22,6 +28,7 @@ PhysicsPlan gather_physics(std::span<const Source> sources, Scene& rig, const Ph
 void add_secondary_motion(Scene& rig, const PhysicsSettings& settings, const Context& context,
                           Diagnostics& diagnostics);
 
+/// Fits the shapes and weighs the bodies; with `Context::lint` it also judges them.
 BakedPhysics cook_physics(const PhysicsPlan& plan, const Scene& rig, const PhysicsSettings& settings,
                           const Context& context, Diagnostics& diagnostics);
 

@@ -7,7 +7,7 @@
 namespace rigbake {
 
 /// Reads the physics extensions into `source.physics`, once `source.scene` is whole. `document` holds the file's
-/// "extensions", and its "nodes" with nothing but their own "extensions".
+/// "extensions" and "scenes", and its "nodes" with nothing but their own "extensions".
 bool read_gltf_physics(const Value& document, const std::string& file, Source& source, Diagnostics& diagnostics);
 
 }  // namespace rigbake

@@ -1,0 +1,36 @@
+// A ragdoll from a skeleton: which joints get bodies, their capsules, and the limits between them.
+#pragma once
+
+#include "bake/physics/draft.h"
+
+namespace rigbake::physics {
+
+/// `hidden` marks the joints whose meshes are colliders rather than skin.
+void add_ragdoll(const Entry& entry, const RestScene& rig, const std::vector<bool>& hidden, Draft& draft,
+                 Diagnostics& diagnostics);
+
+/// For each joint, points on the skin that it moves most, in model space. Each stands for the same area.
+using SkinPoints = std::vector<std::vector<Vec3>>;
+
+/// From the meshes, or from a tube about each bone if there are none.
+SkinPoints sample_skin(const RestScene& rig, const std::vector<bool>& hidden);
+
+struct RagdollPart {
+    uint32_t joint = 0;        ///< The one that the body moves.
+    uint32_t pivot_joint = 0;  ///< The one that it turns about; the same, or a descendant.
+    uint32_t parent = kNone;   ///< An earlier part. Only the first has none.
+    std::vector<Vec3> points;
+    Shape capsule;  ///< In model space.
+};
+
+/// Gives parts to the `chosen` joints, or if that is empty to each with `smallest_share` of the skin or a long bone.
+/// Every joint that has points ends up at or below the joint of some part.
+std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, const std::vector<uint32_t>& chosen,
+                                      double smallest_share);
+
+/// The narrowest hinge or cone that allows all of `turns` and `margin` radians more, with its frames at the origin.
+/// Each turn takes the child from its rest to a pose, in model space with the parent held at rest. `bone` is the unit
+/// direction of the child from the pivot.
+Constraint fit_limits(std::span<const Quat> turns, Vec3 bone, double margin);
+
+}  // namespace rigbake::physics
