@@ -113,8 +113,8 @@ LimitCost mesh_limit_cost(const Binding& binding, std::span<const uint32_t> site
         if (cost.count++ == 0 || worsts[index].chosen > worst.chosen) cost.worst_vertex = vertex;
         worst.raise(worsts[index]);
         sum = {sum.chosen + means[index].chosen, sum.heaviest + means[index].heaviest};
-        double lost = 1;
-        for (size_t i = 0; i < site.kept.count; ++i) lost -= weight_on_slot(site.source, site.kept.slots[i]);
+        double lost = 0;
+        for (const Influence each : site.source.subspan(limit)) lost += each.weight;
         cost.most_weight_lost = std::max(cost.most_weight_lost, lost);
         cost.most_influences = std::max(cost.most_influences, site.source.size());
     }
@@ -191,8 +191,8 @@ void report_limit(const Scene& rig, const Mesh& mesh, const LimitCost& cost, con
     const bool asked = settings.max_influences < rbk::layout::kMaxInfluences;
     diagnostics.add({asked ? Severity::kNote : Severity::kWarning, codes::kInfluencesLimited,
                      mesh_location(rig, mesh, cost.worst_vertex),
-                     fmt::format("{} {} more than {} (up to {}), and up to {:.2g} of weight was lost: {}; limit the "
-                                 "influences in the modelling tool to choose for yourself",
+                     fmt::format("{} {} more than {} (up to {}), with up to {:.2g} of weight past the limit: {}; limit "
+                                 "the influences in the modelling tool to choose for yourself",
                                  counted(cost.count, "vertex", "vertices"), cost.count == 1 ? "has" : "have",
                                  counted(settings.max_influences, "influence"), cost.most_influences,
                                  cost.most_weight_lost, outcome)});

@@ -14,7 +14,7 @@ void limit_influences(Binding& binding, const Separations& separations, const Me
 struct LimitCost {
     uint32_t count = 0;
     size_t most_influences = 0;
-    double most_weight_lost = 0;
+    double most_weight_lost = 0;  ///< What any one vertex has beyond its heaviest few.
     size_t worst_vertex = 0;
     rbk_mesh_error chosen{}, heaviest{};
 };

@@ -1,0 +1,166 @@
+// Levels of detail, and the searches that measure them.
+#include <algorithm>
+
+#include "bake/mesh/surface.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/fields.h"
+#include "formats/rbk/convert.h"
+#include "tests/bake/mesh/rigs.h"
+#include "tests/support/expect.h"
+
+namespace rigbake::test {
+namespace {
+
+double nearest_by_every_triangle(Vec3 point, std::span<const uint32_t> indices, std::span<const Vec3> points) {
+    double nearest = HUGE_VAL;
+    for (size_t i = 0; i < indices.size(); i += 3) {
+        nearest = std::min(nearest, squared_distance_to_triangle(point, points[indices[i]], points[indices[i + 1]],
+                                                                 points[indices[i + 2]]));
+    }
+    return std::sqrt(nearest);
+}
+
+// The furthest that a source vertex lies from the level's surface.
+double level_gap(const BakedRig& baked, uint32_t level, const Pose& pose) {
+    std::vector<Vec3> points;
+    for (const rbk_vertex& vertex : baked.skin(pose, Skinning::kLinear, 0, level))
+        points.push_back(position_of(vertex));
+    const std::vector<uint32_t> indices = baked.indices(0, level);
+    double worst = 0;
+    for (const Vec3 point :
+         deform_mesh(baked.rig, baked.rig.meshes[0], model_pose(baked.rig, pose.joints), pose.weights)) {
+        worst = std::max(worst, nearest_by_every_triangle(point, indices, points));
+    }
+    return worst;
+}
+
+rbk_level level_of(const BakedRig& baked, uint32_t index) {
+    rbk_level level{sizeof(level)};
+    EXPECT_EQ(rbk_level_describe(&baked.asset, index, &level), RBK_OK);
+    return level;
+}
+
+TEST(MeshSurface, DistancesToATriangle) {
+    const auto to = [](Vec3 point, Vec3 c = {0, 2, 0}) {
+        return squared_distance_to_triangle(point, {}, {2, 0, 0}, c);
+    };
+    EXPECT_DOUBLE_EQ(to({0.5, 0.5, -3}), 9);
+    EXPECT_DOUBLE_EQ(to({2, 2, 1}), 3);
+    EXPECT_DOUBLE_EQ(to({-3, -4, 0}), 25);
+    EXPECT_DOUBLE_EQ(to({5, 0, 4}), 25);
+    EXPECT_DOUBLE_EQ(to({3, 2, 0}, {4, 0, 0}), 4);
+    EXPECT_DOUBLE_EQ(squared_distance_to_triangle({1, 2, 2}, {}, {}, {}), 9);
+}
+
+TEST(MeshSurface, TheTreeFindsTheNearestTriangleInEachPose) {
+    const Scene rig = tube_rig({.joints = 4, .rings = 15});
+    const Mesh& mesh = rig.meshes[0];
+    const std::vector<Vec3> rest = deform_mesh(rig, mesh, model_pose(rig, rest_pose(rig).joints), {});
+    PosedSurface surface(mesh.indices, rest);
+    Random random(1);
+    for (int pose = 0; pose < 5; ++pose) {
+        const std::vector<Vec3> points =
+            deform_mesh(rig, mesh, model_pose(rig, random_bends(rig, random, 120).joints), {});
+        surface.pose(points);
+        for (uint32_t i = 0, guess = 0; i < 40; ++i) {
+            const Vec3 point = random.point(1.5);
+            ASSERT_DOUBLE_EQ(surface.distance(point, 0, guess), nearest_by_every_triangle(point, mesh.indices, points));
+        }
+    }
+}
+
+// At rest the arm is a straight tube, which two rings would describe exactly.
+TEST(MeshLevels, AnElbowSurvives) {
+    Scene rig = tube_rig({.rings = 41, .sides = 12, .radius = 0.05});
+    rig.clips = {turning_clip("bend", 1, {1, 0, 0}, 110)};
+    const std::vector<double> limits{0.003, 0.02};
+    const BakedRig baked(rig, {.level_errors_metres = limits});
+    ASSERT_EQ(rbk_level_count(&baked.asset), 3u);
+    EXPECT_EQ(level_of(baked, 0).error, 0);
+    for (uint32_t level = 1; level <= 2; ++level) {
+        const double reported = level_of(baked, level).error;
+        EXPECT_LE(reported, limits[level - 1]);
+        EXPECT_LT(baked.indices(0, level).size(), 0.6 * baked.indices(0, level - 1).size());
+        EXPECT_LT(baked.draws(0, level)[0].vertex_count, baked.draws(0, level - 1)[0].vertex_count);
+        double worst = 0;
+        for (const double seconds : {0.37, 0.81, 1.0}) {
+            worst = std::max(worst, level_gap(baked, level, evaluate_clip(rig, rig.clips[0], seconds)));
+        }
+        EXPECT_LE(worst, reported + 0.0005);
+        EXPECT_GT(worst, reported / 3);
+    }
+}
+
+TEST(MeshLevels, ABulgeThatOnlyAMorphMakesSurvives) {
+    Scene rig = tube_rig({.joints = 1, .rings = 21});
+    rig.morphs = {{"bulge", 0}};
+    rig.meshes[0].targets = {{0, {80}, {{0.05f, 0, 0}}}};
+    const BakedRig baked(rig, {.level_errors_metres = {0.005}});
+    EXPECT_LT(baked.indices(0, 1).size(), baked.indices().size() / 2);
+    EXPECT_LE(level_gap(baked, 1, {rest_pose(rig).joints, {1}}), 0.0055);
+}
+
+TEST(MeshLevels, DrawsStayJoinedAlongTheirBorders) {
+    Scene rig = tube_rig({.joints = 20, .rings = 81, .bone = 0.1});
+    number_vertices(rig);
+    const BakedRig baked(rig, {.palette_size = 12, .level_errors_metres = {0.03}});
+    ASSERT_GT(baked.info().draw_count, 1u);
+    const std::vector<uint32_t> sources = baked.source_vertices(), indices = baked.indices(0, 1);
+    EXPECT_LT(indices.size(), baked.indices().size() / 2);
+    // Every edge is crossed once each way, except at the tube's two open ends.
+    std::vector<std::pair<uint32_t, uint32_t>> edges;
+    for (size_t i = 0; i < indices.size(); ++i)
+        edges.emplace_back(sources[indices[i]], sources[indices[i / 3 * 3 + (i + 1) % 3]]);
+    for (const auto& [a, b] : edges) {
+        const bool at_an_end = std::max(a, b) < 8 || std::min(a, b) >= 80 * 8;
+        EXPECT_TRUE(at_an_end || std::count(edges.begin(), edges.end(), std::pair(b, a)) > 0) << a << " " << b;
+    }
+}
+
+// The last of three joints is a fingertip: it moves only the last ring, which is 1 cm from it and 1 cm wide.
+TEST(MeshLevels, DistantLevelsNeedFewerJoints) {
+    Scene rig = tube_rig({.joints = 3, .rings = 13, .radius = 0.01});
+    rig.nodes[2].rest.translation.y = 0.99;
+    rig.skins[0].inverse_bind[2].origin.y = -1.49;
+    for (size_t i = 0; i < 192; ++i)
+        rig.meshes[0].influences[i].joint = std::min(rig.meshes[0].influences[i].joint, 1u);
+    rig.nodes.push_back({"socket", 0});
+    rig.clips = {turning_clip("curl", 2, {1, 0, 0}, 60)};
+    const BakedRig baked(rig, {.level_errors_metres = {0.002, 0.03}});
+    EXPECT_EQ(
+        (std::array{level_of(baked, 0).joint_count, level_of(baked, 1).joint_count, level_of(baked, 2).joint_count}),
+        (std::array{3u, 3u, 2u}));
+    EXPECT_LE(level_gap(baked, 2, evaluate_clip(rig, rig.clips[0], 1)), level_of(baked, 2).error + 0.0005);
+    EXPECT_EQ(level_of(BakedRig(rig, {.level_errors_metres = {0.03}, .keep_joints = {"j2", "socket"}}), 1).joint_count,
+              4u);
+
+    Random random(2);
+    const Pose pose = random_bends(rig, random, 90);
+    std::vector<rbk_transform> local;
+    for (const Transform& joint : pose.joints) local.push_back(to_runtime(joint));
+    std::vector<rbk_matrix> model(4);
+    ASSERT_EQ(rbk_level_local_to_model(&baked.asset, 2, local.data(), model.data(), 4), RBK_OK);
+    EXPECT_TRUE(near(transform_point(from_runtime(model[1]), {1, 2, 3}),
+                     transform_point(model_pose(rig, pose.joints)[1], {1, 2, 3}), 1e-5));
+    EXPECT_EQ(from_runtime(model[2]), from_runtime(rbk_matrix{}));
+}
+
+TEST(MeshLevels, TheSettingTakesGrowingLengths) {
+    const std::string file = "recipe.json";
+    MeshSettings settings;
+    Diagnostics diagnostics;
+    const auto read = [&](const Value& levels) {
+        return read_fields(Value::object({{"levels", levels}}), {file, "", diagnostics}, settings);
+    };
+    for (const Value& levels : {Value("2mm, 0.5"), Value::array({"2mm", 0.5})}) {
+        EXPECT_TRUE(read(levels));
+        EXPECT_EQ(settings.level_errors_metres, (std::vector{0.002, 0.5}));
+    }
+    EXPECT_TRUE(read(0.25));
+    for (const char* levels : {"1cm,1mm", "0", "1mm,", "far", "1,2,3,4,5,6,7,8,9"})
+        EXPECT_FALSE(read(levels)) << levels;
+    EXPECT_TRUE(raised(diagnostics, codes::kBadValue, {"levels", "grow"}));
+}
+
+}  // namespace
+}  // namespace rigbake::test
