@@ -40,12 +40,12 @@ TEST_F(RuntimePath, WrapsDistancesTimesAndParameters) {
 }
 
 TEST_F(RuntimePath, EveryLookupAgrees) {
-    const double distances[] = {0, 3.5, 17, -1, 1000};
-    double positions[15];
-    rbk_path_point points[5];
-    rbk_path_positions(&path, distances, 5, RBK_WRAP_LOOP, positions);
-    ASSERT_EQ(rbk_path_samples(&path, RBK_PATH_BY_DISTANCE, distances, 5, RBK_WRAP_LOOP, points), RBK_OK);
-    for (size_t i = 0; i < 15; ++i) EXPECT_EQ(positions[i], points[i / 3].position[i % 3]);
+    const double distances[] = {0, 3.5, 17, -1, 1000, info.length, 9, 22, 27.25, 0.01, 12};
+    double positions[33];
+    rbk_path_point points[11];
+    rbk_path_positions(&path, distances, 11, RBK_WRAP_LOOP, positions);
+    ASSERT_EQ(rbk_path_samples(&path, RBK_PATH_BY_DISTANCE, distances, 11, RBK_WRAP_LOOP, points), RBK_OK);
+    for (size_t i = 0; i < 33; ++i) EXPECT_EQ(positions[i], points[i / 3].position[i % 3]);
     for (const rbk_path_point& point : points) {
         EXPECT_NEAR(at(RBK_PATH_BY_PARAMETER, point.parameter, RBK_WRAP_CLAMP).distance, point.distance, 1e-9);
     }

@@ -53,6 +53,23 @@ void sample_path_point(const PathView& view, rbk_path_by by, double value, rbk_w
     point.direction = returning ? -1.0f : 1.0f;
 }
 
+inline double wrap_path_distance(const PathView& view, double distance, rbk_wrap wrap) {
+    return distance >= 0 && distance < view.header.length ? distance
+                                                          : rbk_wrap_value(distance, view.header.length, wrap);
+}
+
+// The common case, a cubic, reads its points in place.
+inline void store_path_position(const PathView& view, const layout::PathEntry* span, double distance,
+                                double* position) {
+    const PathPlace place = view.place_in(span, distance);
+    if (view.degree(place.segment) != 3 || view.header.residuals.count != 0 || place.t >= 1) {
+        return store(position, view.position(place));
+    }
+    const float* p = view.points(place.segment);
+    store(position,
+          load3d(view.header.origin) + cubic_point(load3d(p), load3d(p + 3), load3d(p + 6), load3d(p + 9), place.t));
+}
+
 }  // namespace
 
 Vec3d PathView::position(PathPlace place) const {
@@ -88,22 +105,28 @@ using namespace rbk::detail;
 
 void rbk_path_position(const rbk_path* path, double distance, rbk_wrap wrap, double position[3]) {
     const PathView view(path);
-    const double length = view.header.length;
-    if (!(distance >= 0 && distance < length)) distance = rbk_wrap_value(distance, length, wrap);
-    const PathPlace place = view.place_at(distance);
-    if (view.degree(place.segment) == 3 && view.header.residuals.count == 0 && distance < length) {
-        // The common case reads its points in place.
-        const float* p = view.points(place.segment);
-        const Vec3d offset = cubic_point(load3d(p), load3d(p + 3), load3d(p + 6), load3d(p + 9), place.t);
-        store(position, load3d(view.header.origin) + offset);
-    } else {
-        store(position, view.position(place));
-    }
+    distance = wrap_path_distance(view, distance, wrap);
+    store_path_position(view, view.span_at(distance), distance, position);
 }
 
 void rbk_path_positions(const rbk_path* path, const double* distances, uint32_t count, rbk_wrap wrap,
                         double* positions) {
-    for (size_t i = 0; i < count; ++i) rbk_path_position(path, distances[i], wrap, positions + 3 * i);
+    // Each step of a search waits for the one before, so several searches advance together.
+    constexpr size_t kLanes = 8;
+    const PathView view(path);
+    size_t done = 0;
+    for (; count - done >= kLanes; done += kLanes) {
+        double wrapped[kLanes];
+        const layout::PathEntry* spans[kLanes];
+        for (size_t i = 0; i < kLanes; ++i)
+            wrapped[i] = wrap_path_distance(view, distances[done + i], wrap), spans[i] = view.table();
+        for (uint32_t left = view.span_count(); left > 1; left -= left / 2) {
+            for (size_t i = 0; i < kLanes; ++i)
+                spans[i] += (left / 2) * size_t{spans[i][left / 2].distance <= wrapped[i]};
+        }
+        for (size_t i = 0; i < kLanes; ++i) store_path_position(view, spans[i], wrapped[i], positions + 3 * (done + i));
+    }
+    for (; done < count; ++done) rbk_path_position(path, distances[done], wrap, positions + 3 * done);
 }
 
 rbk_status rbk_path_sample(const rbk_path* path, rbk_path_by by, double value, rbk_wrap wrap, rbk_path_point* point) {

@@ -56,8 +56,9 @@ struct PathView {
     static double end_of(const layout::PathEntry* span) { return span[1].segment == span->segment ? span[1].t : 1.0f; }
 
     /// `distance` must lie on the path.
-    PathPlace place_at(double distance) const {
-        const layout::PathEntry* span = span_at(distance);
+    PathPlace place_at(double distance) const { return place_in(span_at(distance), distance); }
+
+    PathPlace place_in(const layout::PathEntry* span, double distance) const {
         const double u =
             distance < header.length ? (distance - span->distance) / (span[1].distance - span->distance) : 1;
         return {span->segment, span->t + (end_of(span) - span->t) * ease(span->shape[0], span->shape[1], u)};
