@@ -53,7 +53,10 @@ void describe(Fields& fields, LintSettings& settings) {
     fields.integer("max_joints", settings.max_joints, "Fail if the baked skeleton has more joints");
     fields.integer("max_vertices", settings.max_vertices, "Fail if the baked meshes together have more vertices");
     fields.size("max_bytes", settings.max_bytes, "Fail if the baked file is larger");
-    fields.length("max_error", settings.max_error_metres, "Fail if the measured error of a clip or mesh is larger");
+    fields.length("max_error", settings.max_error_metres,
+                  "Fail if the measured error of a clip, mesh or path is larger");
+    fields.text("reference_skeleton", settings.reference_skeleton, "A file whose skeleton `validate` compares with")
+        .shown_as("FILE");
 }
 
 }  // namespace rigbake

@@ -8,6 +8,7 @@
 namespace rigbake {
 
 class Fields;
+struct SkeletonOutline;
 
 /// What counts as a fault. None of it changes a baked byte.
 struct LintSettings {
@@ -16,6 +17,8 @@ struct LintSettings {
     std::optional<uint32_t> max_joints, max_vertices;
     std::optional<uint64_t> max_bytes;
     std::optional<double> max_error_metres;
+    std::string reference_skeleton;              ///< A path, which only `validate` reads.
+    const SkeletonOutline* reference = nullptr;  ///< What it found there.
 };
 
 void describe(Fields& fields, LintSettings& settings);

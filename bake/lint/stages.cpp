@@ -1,9 +1,21 @@
 #include "bake/lint/stages.h"
 
+#include "bake/lint/checks.h"
+#include "bake/lint/skeleton_outline.h"
+
 namespace rigbake {
 
-void lint_rig(const Scene&, const LintSettings&, const Context&, Diagnostics&) {}
-
-void check_budgets(const rbk_asset&, uint64_t, const std::string&, const LintSettings&, Diagnostics&) {}
+void lint_rig(const Scene& rig, const LintSettings& settings, const Context& context, Diagnostics& diagnostics) {
+    if (rig.nodes.empty()) return;
+    if (settings.reference) compare_skeletons(outline_of(rig), *settings.reference, diagnostics);
+    const RigSurvey survey = survey_rig(rig);
+    check_rest_scales(rig, survey, diagnostics);
+    check_bind_poses(rig, survey, diagnostics);
+    check_stray_weights(rig, survey, diagnostics);
+    context.for_each(rig.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
+        check_pops(rig, survey, rig.clips[clip], found);
+        check_clip_scales(rig, survey, rig.clips[clip], found);
+    });
+}
 
 }  // namespace rigbake

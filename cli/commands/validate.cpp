@@ -1,9 +1,152 @@
 #include "cli/commands/validate.h"
 
+#include <atomic>
+#include <map>
+
+#include "bake/lint/skeleton_outline.h"
+#include "bake/lint/stages.h"
+#include "bake/pipeline.h"
+#include "cli/asset.h"
+#include "cli/commands/validate_targets.h"
+#include "cli/disk.h"
+#include "cli/report/code_catalogue.h"
+#include "formats/base/codes/input.h"
+
 namespace rigbake {
+namespace {
+
+struct ValidateOptions {
+    FindingsFormat format = FindingsFormat::kText;
+    bool list_codes = false;
+};
+
+void describe(Fields& fields, ValidateOptions& options) {
+    fields.choice("format", options.format, "The form of the report on stdout", findings_format_names());
+    fields.boolean("list_codes", options.list_codes, "Explain every diagnostic code, and check nothing");
+}
+
+std::optional<SkeletonOutline> read_outline(const std::string& path, Diagnostics& diagnostics) {
+    if (is_baked_file(path)) {
+        const std::optional<OpenAsset> baked = load_asset({&path, 1}, {}, {}, diagnostics);
+        return baked ? std::optional(outline_of(baked->asset(), path)) : std::nullopt;
+    }
+    DiskFiles files;
+    const std::optional<Recipe> recipe = load_recipe({&path, 1}, {}, files, diagnostics);
+    if (!recipe) return std::nullopt;
+    std::optional<std::vector<Source>> sources = import_inputs(*recipe, files, diagnostics);
+    const Scene* rig = sources ? assemble_rig(*sources, recipe->settings, diagnostics) : nullptr;
+    return rig ? std::optional(outline_of(*rig)) : std::nullopt;
+}
+
+/// A reference skeleton, or why there is none.
+struct LoadedReference {
+    std::optional<SkeletonOutline> outline;
+    Diagnostics errors;
+};
+
+/// Its warnings are dropped: it is not the file being judged.
+LoadedReference load_reference(const std::string& path) {
+    Diagnostics found;
+    LoadedReference reference{read_outline(path, found)};
+    if (reference.outline && reference.outline->joints.empty()) {
+        reference.outline.reset();
+        found.error(codes::kBadValue, {path}, "it has no joints, so it cannot be a reference skeleton; name a rig");
+    }
+    for (const Diagnostic& entry : found.all()) {
+        if (!reference.outline && entry.severity == Severity::kError) reference.errors.add(entry);
+    }
+    return reference;
+}
+
+/// Reads each reference once. The targets point into the result.
+std::map<std::string, LoadedReference> attach_references(std::vector<ValidationTarget>& targets) {
+    std::map<std::string, LoadedReference> references;
+    for (ValidationTarget& target : targets) {
+        if (!target.recipe) continue;
+        LintSettings& lint = target.recipe->settings.lint;
+        if (lint.reference_skeleton.empty()) continue;
+        const auto [entry, is_new] = references.try_emplace(lint.reference_skeleton);
+        LoadedReference& reference = entry->second;
+        if (is_new) reference = load_reference(lint.reference_skeleton);
+        if (reference.outline) lint.reference = &*reference.outline;
+        target.findings.diagnostics.merge(reference.errors);
+    }
+    return references;
+}
+
+void validate_baked(const std::string& path, const LintSettings& lint, Diagnostics& diagnostics) {
+    Diagnostics found;
+    if (const std::optional<OpenAsset> baked = load_asset({&path, 1}, {}, {}, found)) {
+        if (lint.reference && rbk_count(&baked->asset(), RBK_JOINT) > 0) {
+            compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
+        }
+        check_budgets(baked->asset(), baked->bytes().size(), path, lint, found);
+    }
+    diagnostics.merge(apply_policy(found, lint));
+}
+
+std::vector<Findings> validate_all(const Invocation& invocation) {
+    std::vector<ValidationTarget> targets = find_validation_targets(invocation.inputs, invocation.settings);
+    const std::map<std::string, LoadedReference> references = attach_references(targets);
+    Context context{.parallel_for = invocation.context.parallel_for, .lint = true};
+    if (targets.size() == 1) context.progress = invocation.context.progress;
+
+    std::vector<Findings> findings(targets.size());
+    std::atomic<uint64_t> done = 0;
+    context.parallel_for(targets.size(), [&](size_t i) {
+        const ValidationTarget& target = targets[i];
+        findings[i] = target.findings;
+        if (target.recipe && target.is_baked) {
+            validate_baked(findings[i].name, target.recipe->settings.lint, findings[i].diagnostics);
+        } else if (target.recipe) {
+            DiskFiles files;
+            bake_recipe(*target.recipe, files, context, findings[i].diagnostics);
+        }
+        invocation.context.progress("validating", ++done, targets.size());
+    });
+    return findings;
+}
+
+Report list_codes(const Invocation& invocation) {
+    if (!invocation.inputs.empty()) return usage_error("--list-codes checks no files; leave out one or the other");
+    Report report;
+    report.json.set("codes", code_catalogue_json());
+    if (!invocation.json) report.verbatim = code_catalogue_page();
+    return report;
+}
+
+Report run_validate(const ValidateOptions& options, const Invocation& invocation) {
+    if (options.list_codes) return list_codes(invocation);
+    if (invocation.inputs.empty()) return usage_error("nothing to validate; name files or folders");
+    if (invocation.json && options.format != FindingsFormat::kText && options.format != FindingsFormat::kJson) {
+        return usage_error("--json and --format ask for different reports; leave one out");
+    }
+    const std::vector<Findings> findings = validate_all(invocation);
+    const FindingsFormat format = invocation.json ? FindingsFormat::kJson : options.format;
+    Report report;
+    for (const Findings& asset : findings) report.diagnostics.merge(asset.diagnostics);
+    if (format != FindingsFormat::kText || !invocation.quiet)
+        report.verbatim = print_findings(findings, format, "validate");
+    return report;
+}
+
+}  // namespace
 
 Command validate_command() {
-    return {{"validate"}, [](Fields&) {}, [](const Invocation&) { return usage_error("not built yet"); }};
+    return make_command(
+        {.name = "validate",
+         .summary = "Report everything that is wrong with sources, recipes, folders and baked files",
+         .details =
+             "Each file is an asset of its own, and folders are searched. A source or recipe is baked in memory, "
+             "so every fault of a bake is found, and its art is judged too: pops, stray weights, bind poses, "
+             "uneven scales and open loops. A baked file is checked for damage and against the budgets and the "
+             "reference skeleton. Nothing is written. Warnings fail the run only with --strict or --deny.",
+         .examples = {"rigbake validate art/", "rigbake validate hero.glb --strict --allow pop --max-joints 80",
+                      "rigbake validate clips/ --reference-skeleton hero.fbx --format sarif > rigbake.sarif"},
+         .inputs = "INPUT...",
+         .least_inputs = 0,
+         .takes_settings = true},
+        run_validate);
 }
 
 }  // namespace rigbake

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include "bake/lint/stages.h"
+#include "formats/base/codes/lint.h"
+#include "formats/base/text.h"
+#include "rbk/clip.h"
+#include "rbk/mesh.h"
+#include "rbk/path.h"
+
+namespace rigbake {
+namespace {
+
+std::vector<rbk_mesh_info> mesh_figures(const rbk_asset& asset) {
+    std::vector<rbk_mesh_info> meshes;
+    rbk_mesh mesh;
+    for (uint32_t i = 0; rbk_mesh_get(&asset, i, &mesh) == RBK_OK; ++i) {
+        rbk_mesh_describe(&mesh, &meshes.emplace_back(rbk_mesh_info{sizeof(rbk_mesh_info)}));
+    }
+    return meshes;
+}
+
+void check_error_budget(const rbk_asset& asset, double budget, const std::string& file, Diagnostics& diagnostics) {
+    const auto judge = [&](const char* noun, rbk_kind kind, uint32_t index, double metres, const char* cure) {
+        if (metres <= budget) return;
+        diagnostics.error(codes::kOverBudget, {file, fmt::format("{} '{}'", noun, rbk_name(&asset, kind, index))},
+                          fmt::format("its error is {}, over the budget of {} (max_error); {}", format_length(metres),
+                                      format_length(budget), cure));
+    };
+    const std::vector<rbk_mesh_info> meshes = mesh_figures(asset);
+    for (uint32_t i = 0; i < meshes.size(); ++i) {
+        judge("mesh", RBK_MESH, i, meshes[i].quantisation_error, "lower --mesh-tolerance");
+        judge("mesh", RBK_MESH, i, meshes[i].limit_error.worst, "paint no more than four weights on a vertex");
+    }
+    rbk_path path;
+    rbk_path_info path_info{sizeof path_info};
+    for (uint32_t i = 0; rbk_path_get(&asset, i, &path) == RBK_OK; ++i) {
+        rbk_path_describe(&path, &path_info);
+        judge("path", RBK_PATH, i, path_info.error, "lower --tolerance");
+    }
+}
+
+}  // namespace
+
+void check_budgets(const rbk_asset& asset, uint64_t file_bytes, const std::string& file, const LintSettings& settings,
+                   Diagnostics& diagnostics) {
+    const auto judge = [&](uint64_t count, std::optional<uint64_t> budget, const char* noun, const char* cure) {
+        if (!budget || count <= *budget) return;
+        diagnostics.error(codes::kOverBudget, {file},
+                          fmt::format("it has {0} {1} when baked, over the budget of {2} (max_{1}); {3}", count, noun,
+                                      *budget, cure));
+    };
+    uint64_t vertices = 0;
+    for (const rbk_mesh_info& mesh : mesh_figures(asset)) vertices += mesh.vertex_count;
+    judge(rbk_count(&asset, RBK_JOINT), settings.max_joints, "joints", "prune the joints that move nothing");
+    judge(vertices, settings.max_vertices, "vertices", "simplify the meshes");
+    judge(file_bytes, settings.max_bytes, "bytes", "`rigbake inspect` shows where they go");
+    if (settings.max_error_metres) check_error_budget(asset, *settings.max_error_metres, file, diagnostics);
+}
+
+}  // namespace rigbake
