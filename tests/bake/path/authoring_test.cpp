@@ -3,7 +3,9 @@
 
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/path.h"
+#include "formats/scene/evaluate.h"
 #include "tests/bake/path/support.h"
+#include "tests/support/random.h"
 
 namespace rigbake::test {
 namespace {
@@ -160,6 +162,27 @@ TEST(PathFromNodes, MotionIsFittedInModelSpace) {
     };
     EXPECT_TRUE(raised(with_clip("still"), codes::kEmptyPath, {"does not move"}));
     EXPECT_TRUE(raised(with_clip("orbt"), codes::kUnknownName, {"'orbit'"}));
+}
+
+TEST(PathFromNodes, AShakyMotionIsFittedWithinItsAllowance) {
+    Random random(8);
+    for (const double shake : {0.0, 0.0003, 0.002, 0.05}) {
+        Source source = rail_with_children({});
+        Track track{0, Property::kTranslation};
+        for (int key = 0; key <= 300; ++key) {
+            const Vec3 place = Vec3{std::sin(key / 40.0), std::cos(key / 23.0), key / 150.0} + random.point(shake);
+            track.times.push_back(key / 30.0);
+            track.values.insert(track.values.end(), {place.x, place.y, place.z});
+        }
+        source.scene.clips = {{.name = "capture", .duration = 10, .tracks = {track}}};
+        const Rails rails = bake_sources({source}, R"({"path_from_motion": "rail"})");
+        for (int i = 0; i <= 2100; ++i) {
+            const auto place = evaluate_track(track, i / 210.0);
+            rbk_path_point nearest;
+            rbk_path_closest(rails.path(), place.data(), &nearest);
+            ASSERT_TRUE(near(vector_of(nearest.position), vector_of(place.data()), 0.001)) << shake << " " << i;
+        }
+    }
 }
 
 TEST(PathFromNodes, MotionKeepsItsCornersAndEachClipGivesAPath) {
