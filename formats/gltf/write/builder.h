@@ -1,0 +1,80 @@
+// A GLB under construction. It is written as JSON directly, since tinygltf's writer drops parts of extensions.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "formats/base/diagnostics.h"
+#include "formats/base/value.h"
+#include "formats/scene/source.h"
+
+namespace rigbake::gltf {
+
+enum class Usage : uint8_t { kOther, kVertices, kIndices };
+
+struct Elements {
+    size_t width = 1;  ///< Components in an element: 1 to 4, or 16.
+    Usage usage = Usage::kOther;
+    bool with_bounds = false;
+};
+
+class Builder {
+public:
+    Builder(const Scene& written, Diagnostics& diagnostics);
+
+    /// Appends to a top-level list, and returns the index.
+    uint32_t add(std::string_view list, Value item);
+    /// A parent of `kNone` makes a root. A name that is taken gets a number.
+    uint32_t add_node(const std::string& name, uint32_t parent);
+    uint32_t add_view(ByteSpan bytes, Usage usage);
+
+    /// These return an accessor. Equal data is stored once.
+    uint32_t add_floats(std::span<const float> numbers, Elements elements);
+    /// In the narrowest type that holds `largest`.
+    uint32_t add_integers(std::span<const uint32_t> numbers, uint32_t largest, Elements elements);
+    /// `count` vectors that are zero except at `indices`.
+    uint32_t add_sparse(size_t count, std::span<const uint32_t> indices, std::span<const Vec3f> vectors);
+
+    void use_extension(std::string_view name, bool required = false);
+    void warn(std::string place, std::string message);
+    /// Nothing if the file would pass 4 GiB.
+    std::optional<Bytes> finish();
+
+    const Scene& scene;
+    Value json = Value::object();
+    std::vector<Value> nodes;  ///< Without their children, which `finish` works out from `parents`.
+    std::vector<uint32_t> parents;
+    std::set<uint32_t> outside_scene;  ///< Roots that are not to be drawn.
+
+private:
+    struct Stored {
+        std::string format;
+        size_t offset = 0, size = 0;
+        uint32_t accessor = 0;
+    };
+
+    uint32_t add_accessor(ByteSpan bytes, Value accessor, Usage usage);
+    void add_hierarchy();
+
+    Diagnostics& diagnostics_;
+    std::map<std::string, Value, std::less<>> lists_;
+    std::set<std::string> node_names_, used_, required_;
+    std::multimap<size_t, Stored> stored_;  ///< By a hash of the bytes.
+    Bytes binary_;
+    Bytes pool_;  ///< Keys and matrices share the last view, which saves a view for each.
+    std::vector<Value> accessors_;
+    std::vector<uint32_t> pooled_;  ///< The accessors that are in it.
+};
+
+Value numbers_of(Vec3 v);
+Value numbers_of(Quat q);
+std::vector<std::vector<uint32_t>> morphs_by_node(const Scene& scene);
+
+/// The parts of the writer, in order.
+void write_physics(Builder& builder, const SourcePhysics& physics);
+void write_materials(Builder& builder);
+/// Returns, for each of the scene's nodes, the nodes that carry its morphs.
+std::vector<std::vector<uint32_t>> write_meshes(Builder& builder);
+void write_clips(Builder& builder, const std::vector<std::vector<uint32_t>>& carriers);
+
+}  // namespace rigbake::gltf
