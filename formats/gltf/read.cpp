@@ -78,7 +78,7 @@ void read_nodes(const File& file, Scene& scene) {
 Value extensions_only(const Value& json) {
     Value nodes = Value::array();
     for (const Value& node : json["nodes"].items()) nodes.push(Value::object({{"extensions", node["extensions"]}}));
-    Value document = Value::object({{"extensions", json["extensions"]}});
+    Value document = Value::object({{"extensions", json["extensions"]}, {"scenes", json["scenes"]}});
     document.set("nodes", std::move(nodes));
     return document;
 }

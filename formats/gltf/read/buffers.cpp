@@ -32,20 +32,35 @@ std::string percent_decoded(std::string_view uri, bool& well_formed) {
     return text;
 }
 
-// tinygltf's decoder knows only a few media types, and stops in silence at a character that is not base64.
+// 0 to 63, in the standard or the URL-safe alphabet; -1 for anything else.
+int base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= '0' && c <= '9') return c - '0' + 52;
+    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
+}
+
+// Not tinygltf's decoder, which knows only a few media types and stops in silence at a character that is not base64.
 std::optional<Bytes> decode_data_uri(std::string_view uri) {
     const size_t comma = uri.find(',');
     if (comma == std::string_view::npos || !lower_case(uri.substr(0, comma)).ends_with(";base64")) return std::nullopt;
-    bool well_formed = true;
-    std::string digits = percent_decoded(uri.substr(comma + 1), well_formed);
-    std::erase_if(digits, [](char c) { return c == '\n' || c == '\r' || c == ' '; });
-    while (digits.ends_with('=')) digits.pop_back();
+    std::string_view digits = uri.substr(comma + 1);
+    std::string unescaped;
+    if (bool well_formed = true; digits.find('%') != std::string_view::npos) {
+        digits = unescaped = percent_decoded(digits, well_formed);
+    }
     Bytes bytes;
-    std::string media_type;
-    const bool decoded =
-        digits.empty() || tinygltf::DecodeDataURI(&bytes, media_type, "data:application/octet-stream;base64," + digits,
-                                                  digits.size() * 3 / 4, true);
-    return decoded ? std::optional(std::move(bytes)) : std::nullopt;
+    bytes.reserve(digits.size() * 3 / 4);
+    uint32_t pending = 0, bits = 0;
+    for (const char c : digits.substr(0, digits.find_last_not_of("= \r\n") + 1)) {
+        const int digit = base64_digit(c);
+        if (digit < 0 && c != ' ' && c != '\r' && c != '\n') return std::nullopt;
+        if (digit < 0) continue;
+        pending = pending << 6 | static_cast<uint32_t>(digit);
+        bits += 6;
+        if (bits >= 8) bytes.push_back(static_cast<uint8_t>(pending >> (bits -= 8)));
+    }
+    return bytes;
 }
 
 const Value& meshopt_extension(const File& file, size_t view) {

@@ -11,7 +11,7 @@
 namespace rigbake::gltf {
 namespace {
 
-// A parsed value takes about a hundred times the memory of its text. 76 clips of 41 joints come to 140,000.
+// A parsed value takes about a hundred times the memory of its text.
 constexpr uint64_t kMaxJsonValues = 8'000'000;
 
 constexpr std::string_view kReadExtensions[] = {
