@@ -10,6 +10,7 @@
 // Memory      load(p)  store(p, v)                      8 floats
 //             load_halves(p, q)  store_halves(p, q, v)  4 floats at each
 //             load_repeated(p)                          4 floats, into both halves
+//             load_pairs(p, q, r, s)                    2 floats at each
 //             store_low(p, v)  store_high(p, v)         4 floats
 //             store_low2(p, v)  store_high2(p, v)       the first 2 floats of the half
 //             store_low3(p, v)  store_high3(p, v)       the first 3
@@ -21,6 +22,9 @@
 // Masks       a < b  a <= b  a > b  a >= b  equal(a, b)  select(mask, yes, no)  keep(mask, a)  lane_bits(mask)
 // Integers    + - & | ^  equal(a, b)  a > b  shift_left<n>  shift_right<n> (signed)  shift_right_unsigned<n>
 //             to_float  truncate (in range only)  as_float  as_int
+//             shift_left_by(a, LaneShifts)  shift_right_by(a, SharedShift) (signed)
+// Pairs       join_pairs(a, b), the low 16 bits of `a` under the high 16 of `b`
+//             dot_pairs(a, b), low times low plus high times high, signed
 // In a half   shuffle<i, j, k, l>(a)  lane<i>(a)  shuffle<i, j, k, l>(a, b), which is a[i] a[j] b[k] b[l]
 //             blend<bits>(a, b), which takes b[i] where bit i of 4 is set   interleave_low(a, b)  interleave_high(a, b)
 //             transpose(a, b, c, d)  sum_lanes(a), in every lane   dot(a, b), likewise   cross(a, b)
@@ -55,6 +59,18 @@
 #endif
 
 namespace rbk::detail {
+
+/// A count below 32 for each lane, and two to its power for the back ends that have to multiply.
+struct alignas(32) LaneShifts {
+    uint32_t counts[8];
+    uint32_t factors[8];
+};
+
+/// One count below 32 for all lanes, in the form that x86 reads from memory.
+struct alignas(16) SharedShift {
+    uint64_t count;
+    uint64_t unused;
+};
 
 /// Reads a value at any alignment.
 template <class T>

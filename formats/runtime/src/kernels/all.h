@@ -3,6 +3,8 @@
 
 // clang-format off
 #include "../simd/derived.h"
+#include "clip_rows.h"
+#include "clip_tracks.h"
 #include "model.h"
 #include "blend.h"
 #include "skin.h"

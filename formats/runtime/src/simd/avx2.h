@@ -35,6 +35,11 @@ RBK_INLINE I8 load_int_halves(const void* p, const void* q) {
 }
 RBK_INLINE I8 load_int_repeated(const void* p) { return {_mm256_broadcastsi128_si256(read16(p))}; }
 RBK_INLINE F8 load_repeated(const float* p) { return as_float(load_int_repeated(p)); }
+RBK_INLINE __m256 spread(const float* pair) { return _mm256_castpd_ps(_mm256_set1_pd(read_unaligned<double>(pair))); }
+RBK_INLINE F8 load_pairs(const float* p, const float* q, const float* r, const float* s) {
+    return {_mm256_blend_ps(_mm256_blend_ps(spread(p), spread(q), 0x0C), _mm256_blend_ps(spread(r), spread(s), 0xC0),
+                            0xF0)};
+}
 RBK_INLINE I8 load_u8(const void* p) { return {_mm256_cvtepu8_epi32(read8(p))}; }
 RBK_INLINE I8 load_i8(const void* p) { return {_mm256_cvtepi8_epi32(read8(p))}; }
 RBK_INLINE I8 load_u16(const void* p) { return {_mm256_cvtepu16_epi32(read16(p))}; }
@@ -86,6 +91,10 @@ RBK_INLINE I8 shift_right_unsigned(I8 a) {
     return {_mm256_srli_epi32(a.v, kBits)};
 }
 RBK_INLINE I8 shuffle_bytes(I8 a, I8 indices) { return {_mm256_shuffle_epi8(a.v, indices.v)}; }
+RBK_INLINE I8 shift_left_by(I8 a, const LaneShifts& by) { return {_mm256_sllv_epi32(a.v, load_int(by.counts).v)}; }
+RBK_INLINE I8 shift_right_by(I8 a, const SharedShift& by) { return {_mm256_sra_epi32(a.v, read16(&by))}; }
+RBK_INLINE I8 join_pairs(I8 low, I8 high) { return {_mm256_blend_epi16(low.v, high.v, 0xAA)}; }
+RBK_INLINE I8 dot_pairs(I8 a, I8 b) { return {_mm256_madd_epi16(a.v, b.v)}; }
 
 template <int kI, int kJ, int kK, int kL>
 RBK_INLINE F8 shuffle(F8 a, F8 b) {

@@ -23,6 +23,9 @@ RBK_INLINE I8 load_int_repeated(const void* p) { return load_int_halves(p, p); }
 RBK_INLINE F8 load(const float* p) { return as_float(load_int(p)); }
 RBK_INLINE F8 load_halves(const float* p, const float* q) { return as_float(load_int_halves(p, q)); }
 RBK_INLINE F8 load_repeated(const float* p) { return load_halves(p, p); }
+RBK_INLINE F8 load_pairs(const float* p, const float* q, const float* r, const float* s) {
+    return as_float({half::load_pairs(p, q), half::load_pairs(r, s)});
+}
 RBK_INLINE I8 load_u8(const void* p, const void* q) { return {half::load_u8(p), half::load_u8(q)}; }
 RBK_INLINE I8 load_i8(const void* p, const void* q) { return {half::load_i8(p), half::load_i8(q)}; }
 RBK_INLINE I8 load_u16(const void* p, const void* q) { return {half::load_u16(p), half::load_u16(q)}; }
@@ -81,6 +84,14 @@ RBK_INLINE I8 shift_right_unsigned(I8 a) {
 RBK_INLINE I8 shuffle_bytes(I8 a, I8 indices) {
     return {half::shuffle_bytes(a.low, indices.low), half::shuffle_bytes(a.high, indices.high)};
 }
+RBK_INLINE I8 shift_left_by(I8 a, const LaneShifts& by) {
+    return {half::shift_left_by(a.low, by, 0), half::shift_left_by(a.high, by, 4)};
+}
+RBK_INLINE I8 shift_right_by(I8 a, const SharedShift& by) {
+    return {half::shift_right_by(a.low, by), half::shift_right_by(a.high, by)};
+}
+RBK_INLINE I8 join_pairs(I8 a, I8 b) { return {half::join_pairs(a.low, b.low), half::join_pairs(a.high, b.high)}; }
+RBK_INLINE I8 dot_pairs(I8 a, I8 b) { return {half::dot_pairs(a.low, b.low), half::dot_pairs(a.high, b.high)}; }
 
 template <int kI, int kJ, int kK, int kL>
 RBK_INLINE F8 shuffle(F8 a, F8 b) {

@@ -19,6 +19,9 @@ RBK_INLINE I4 splat_int(int32_t n) { return vdupq_n_s32(n); }
 RBK_INLINE float first_lane(F4 a) { return vgetq_lane_f32(a, 0); }
 
 RBK_INLINE I4 load(const void* p) { return vreinterpretq_s32_u8(vld1q_u8(static_cast<const uint8_t*>(p))); }
+RBK_INLINE I4 load_pairs(const void* p, const void* q) {
+    return vcombine_s32(vcreate_s32(read_unaligned<uint64_t>(p)), vcreate_s32(read_unaligned<uint64_t>(q)));
+}
 RBK_INLINE I4 load_u8(const void* p) {
     return signed_lanes(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(read_unaligned<uint32_t>(p))))));
 }
@@ -68,6 +71,15 @@ RBK_INLINE I4 shift_right_unsigned(I4 a) {
 }
 RBK_INLINE I4 shuffle_bytes(I4 a, I4 indices) {
     return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(a), vreinterpretq_u8_s32(indices)));
+}
+RBK_INLINE I4 shift_left_by(I4 a, const LaneShifts& by, int first) { return vshlq_s32(a, load(by.counts + first)); }
+RBK_INLINE I4 shift_right_by(I4 a, const SharedShift& by) {
+    return vshlq_s32(a, vdupq_n_s32(-static_cast<int32_t>(by.count)));
+}
+RBK_INLINE I4 join_pairs(I4 low, I4 high) { return vbslq_s32(vdupq_n_u32(0xFFFF), low, high); }
+RBK_INLINE I4 dot_pairs(I4 a, I4 b) {
+    const int16x8_t x = vreinterpretq_s16_s32(a), y = vreinterpretq_s16_s32(b);
+    return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 }
 
 template <int kI, int kJ, int kK, int kL>

@@ -44,6 +44,10 @@ inline I4 splat_int(int32_t n) {
 inline float first_lane(F4 a) { return a.x; }
 
 inline I4 load(const void* p) { return read_unaligned<I4>(p); }
+inline I4 load_pairs(const void* p, const void* q) {
+    const uint64_t both[2] = {read_unaligned<uint64_t>(p), read_unaligned<uint64_t>(q)};
+    return load(both);
+}
 inline I4 load_u8(const void* p) { return widen<uint8_t>(p); }
 inline I4 load_i8(const void* p) { return widen<int8_t>(p); }
 inline I4 load_u16(const void* p) { return widen<uint16_t>(p); }
@@ -106,6 +110,24 @@ inline I4 shuffle_bytes(I4 a, I4 indices) {
     uint8_t to[16];
     for (int i = 0; i < 16; ++i) to[i] = index[i] < 16 ? from[index[i]] : 0;
     return load(to);
+}
+inline I4 shift_left_by(I4 a, const LaneShifts& by, int first) {
+    const uint32_t* counts = by.counts + first;
+    return {a.x << counts[0], a.y << counts[1], a.z << counts[2], a.w << counts[3]};
+}
+inline I4 shift_right_by(I4 a, const SharedShift& by) {
+    const auto one = [&by](uint32_t n) { return static_cast<uint32_t>(with_sign(n) >> by.count); };
+    return {one(a.x), one(a.y), one(a.z), one(a.w)};
+}
+inline I4 join_pairs(I4 low, I4 high) {
+    return bits_or(bits_and(low, splat_int(0xFFFF)), bits_and(high, splat_int(~0xFFFF)));
+}
+inline I4 dot_pairs(I4 a, I4 b) {
+    const auto product = [](uint32_t m, uint32_t n) {
+        return static_cast<uint32_t>(static_cast<int16_t>(m) * static_cast<int16_t>(n));
+    };
+    const auto one = [&](uint32_t m, uint32_t n) { return product(m, n) + product(m >> 16, n >> 16); };
+    return {one(a.x, b.x), one(a.y, b.y), one(a.z, b.z), one(a.w, b.w)};
 }
 
 template <int kI, int kJ, int kK, int kL>

@@ -14,6 +14,9 @@ RBK_INLINE I4 splat_int(int32_t n) { return _mm_set1_epi32(n); }
 RBK_INLINE float first_lane(F4 a) { return _mm_cvtss_f32(a); }
 
 RBK_INLINE I4 load(const void* p) { return _mm_loadu_si128(static_cast<const I4*>(p)); }
+RBK_INLINE I4 load_pairs(const void* p, const void* q) {
+    return _mm_set_epi64x(read_unaligned<int64_t>(q), read_unaligned<int64_t>(p));
+}
 RBK_INLINE I4 load_u8(const void* p) { return _mm_cvtepu8_epi32(_mm_cvtsi32_si128(read_unaligned<int32_t>(p))); }
 RBK_INLINE I4 load_i8(const void* p) { return _mm_cvtepi8_epi32(_mm_cvtsi32_si128(read_unaligned<int32_t>(p))); }
 RBK_INLINE I4 load_u16(const void* p) { return _mm_cvtepu16_epi32(_mm_loadl_epi64(static_cast<const I4*>(p))); }
@@ -54,6 +57,12 @@ RBK_INLINE I4 shift_right_unsigned(I4 a) {
     return _mm_srli_epi32(a, kBits);
 }
 RBK_INLINE I4 shuffle_bytes(I4 a, I4 indices) { return _mm_shuffle_epi8(a, indices); }
+RBK_INLINE I4 shift_left_by(I4 a, const LaneShifts& by, int first) {
+    return _mm_mullo_epi32(a, load(by.factors + first));
+}
+RBK_INLINE I4 shift_right_by(I4 a, const SharedShift& by) { return _mm_sra_epi32(a, load(&by)); }
+RBK_INLINE I4 join_pairs(I4 low, I4 high) { return _mm_blend_epi16(low, high, 0xAA); }
+RBK_INLINE I4 dot_pairs(I4 a, I4 b) { return _mm_madd_epi16(a, b); }
 
 template <int kI, int kJ, int kK, int kL>
 RBK_INLINE F4 shuffle(F4 a, F4 b) {

@@ -14,6 +14,7 @@ RBK_INLINE I4 splat_int(int32_t n) { return wasm_i32x4_splat(n); }
 RBK_INLINE float first_lane(F4 a) { return wasm_f32x4_extract_lane(a, 0); }
 
 RBK_INLINE I4 load(const void* p) { return wasm_v128_load(p); }
+RBK_INLINE I4 load_pairs(const void* p, const void* q) { return wasm_v128_load64_lane(q, wasm_v128_load64_zero(p), 1); }
 RBK_INLINE I4 load_u8(const void* p) {
     return wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(p)));
 }
@@ -58,6 +59,12 @@ RBK_INLINE I4 shift_right_unsigned(I4 a) {
     return wasm_u32x4_shr(a, kBits);
 }
 RBK_INLINE I4 shuffle_bytes(I4 a, I4 indices) { return wasm_i8x16_swizzle(a, indices); }
+RBK_INLINE I4 shift_left_by(I4 a, const LaneShifts& by, int first) {
+    return wasm_i32x4_mul(a, load(by.factors + first));
+}
+RBK_INLINE I4 shift_right_by(I4 a, const SharedShift& by) { return wasm_i32x4_shr(a, static_cast<uint32_t>(by.count)); }
+RBK_INLINE I4 join_pairs(I4 low, I4 high) { return wasm_v128_bitselect(low, high, splat_int(0xFFFF)); }
+RBK_INLINE I4 dot_pairs(I4 a, I4 b) { return wasm_i32x4_dot_i16x8(a, b); }
 
 template <int kI, int kJ, int kK, int kL>
 RBK_INLINE F4 shuffle(F4 a, F4 b) {

@@ -1,0 +1,188 @@
+#include "bake/clip/fit.h"
+
+#include <numeric>
+
+#include "bake/clip/steps.h"
+#include "bake/clip/verify.h"
+#include "formats/runtime/src/clip/handle.h"
+
+namespace rigbake {
+namespace {
+
+// What is verified stays this far below the bound, for what the probes could miss.
+constexpr double kVerifiedShare = 0.99;
+// The bound is at least this many times the error of the source itself in float32, and one of them is kept as margin.
+constexpr double kBoundOverRounding = 5;
+
+/// Shares of the bound that an attempt gives away before it quantises anything.
+struct Thrift {
+    double holding_still, shifting_keys, cutting_curves;
+    bool drop_still_channels;
+    int rounds;
+};
+
+double rounding_error(const FitJob& job, SourcePlayer source) {
+    const std::vector<double> keys = key_times(job.clip);
+    const size_t probes = std::min(keys.size() + 7, keys.size() / 8 + 24);
+    RuntimeProbe probe(job.meter.rig(), job.skeleton);
+    Deviation deviation;
+    WorstError worst;
+    for (size_t i = 0; i < probes; ++i) {
+        probe.compare_rounded(source.at(job.clip.duration * static_cast<double>(i) / static_cast<double>(probes - 1)),
+                              deviation);
+        job.meter.measure(deviation, worst);
+    }
+    return worst.metres;
+}
+
+bool ends_meet(const FitJob& job, SourcePlayer source, double within) {
+    const Pose start = source.at(0);
+    Deviation deviation;
+    WorstError worst;
+    compare_poses(job.meter.rig(), start, source.at(job.clip.duration), deviation);
+    job.meter.measure(deviation, worst);
+    return worst.metres <= within;
+}
+
+void choose_all_axes(Linkage& linkage, std::vector<ClipBlock>& blocks, double limit, const Context& context) {
+    std::vector<RotationTrack*> rotations;
+    for (ClipBlock& block : blocks) {
+        for (RotationTrack& track : block.rotations) rotations.push_back(&track);
+    }
+    context.parallel_for(rotations.size(), [&](size_t i) {
+        const uint32_t track = linkage.plan.channels[rotations[i]->first_channel].track;
+        const MovingTrack& moving = linkage.plan.moving[track];
+        rotations[i]->axes = choose_axes(*moving.track, linkage.timeline, 0.3 * limit / moving.lever);
+        linkage.axes[track] = decode_axes(rotations[i]->axes);
+    });
+}
+
+/// How far the search for one segment has come.
+struct SegmentSearch {
+    double aim = 0;  // the limit that the model is held to
+    int highest = UINT8_MAX;
+    ErrorSample worst{0, HUGE_VAL};
+};
+
+struct Attempt {
+    QuantisedClip clip;
+    ErrorSample worst;
+};
+
+class ClipFitter {
+public:
+    ClipFitter(const FitJob& job, const Context& context)
+        : job_(job),
+          context_(context),
+          source_(job.meter.rig(), job.clip),
+          keys_(key_times(job.clip)),
+          rounding_(rounding_error(job, source_)) {}
+
+    double least_bound() const { return std::max(job_.tolerance_metres, kBoundOverRounding * rounding_); }
+    double limit_for(double bound) const { return bound * kVerifiedShare - rounding_; }
+    double bound_for(double error) const { return (error + rounding_) / kVerifiedShare; }
+
+    std::optional<Attempt> attempt(double bound, const Thrift& thrift) {
+        const double limit = limit_for(bound);
+        const TrackPlan plan = plan_tracks(job_.meter, job_.clip, thrift.holding_still * limit);
+        const std::optional<Timeline> timeline = plan_timeline(
+            job_.meter, job_.clip, plan, source_, {thrift.shifting_keys * limit, thrift.cutting_curves * limit});
+        if (!timeline) return std::nullopt;
+        Attempt result{{header(*timeline, bound), timeline->times, plan.blocks}};
+        Linkage linkage(job_.meter, plan, *timeline, source_);
+        choose_all_axes(linkage, result.clip.blocks, limit, context_);
+        const StepPlan steps = plan_steps(linkage, limit, thrift.drop_still_channels, result.clip.blocks, context_);
+        result.clip.steps = steps.steps;
+        result.clip.segments.resize(timeline->segment_count());
+
+        std::vector<SegmentSearch> searches(timeline->segment_count(),
+                                            {limit * (timeline->curved ? 1 - thrift.cutting_curves / 2 : 0.99)});
+        std::vector<size_t> open(searches.size());
+        std::iota(open.begin(), open.end(), 0);
+        for (int round = 0; round < thrift.rounds && !open.empty(); ++round) {
+            context_.parallel_for(open.size(), [&](size_t i) {
+                SegmentModel model = model_segment(linkage, open[i]);
+                articulate(linkage, steps.masses, steps.eagerness, model);
+                result.clip.segments[open[i]] =
+                    quantise_segment(linkage, steps, model, searches[open[i]].aim, searches[open[i]].highest);
+                if (round == 0 && !reported_) job_.advance(1 / static_cast<double>(searches.size()));
+            });
+            verify(result.clip, *timeline, limit, open, searches);
+            std::erase_if(open, [&](size_t segment) { return searches[segment].worst.metres <= limit; });
+            for (const size_t segment : open) {
+                SegmentSearch& search = searches[segment];
+                // The worst probe may have been bad luck, so begin gently.
+                search.aim *= round < 6 ? std::clamp(limit / search.worst.metres, 0.95, 0.99) : 0.8;
+                search.highest = result.clip.segments[segment].multiplier - (round < 6 ? 1 : 4);
+            }
+        }
+        reported_ = true;
+        for (const SegmentSearch& search : searches) {
+            if (search.worst.metres > result.worst.metres) result.worst = search.worst;
+        }
+        return result;
+    }
+
+private:
+    rbk::layout::ClipHeader header(const Timeline& timeline, double bound) const {
+        constexpr double kEndsApart = 0.002;  // of the bound, well inside the margin
+        const bool closed = job_.clip.closed && ends_meet(job_, source_, kEndsApart * bound);
+        return {.flags = closed ? rbk::layout::kClipClosed : uint8_t{0},
+                .time_bytes = timeline.time_bytes,
+                .segment_intervals = timeline.segment_intervals,
+                .frame_count = static_cast<uint32_t>(timeline.times.size()),
+                .duration = job_.clip.duration + 0.0,
+                .resampling_error = narrow(job_.resampling_error),
+                .worst_joint = rbk::layout::kNoParent};
+    }
+
+    void verify(const QuantisedClip& clip, const Timeline& timeline, double limit, std::span<const size_t> segments,
+                std::span<SegmentSearch> searches) const {
+        Bytes bytes = encode_clip(clip);
+        const auto size = static_cast<uint32_t>(bytes.size());
+        bytes.resize(bytes.size() + rbk::layout::kTailSlack);
+        const VerifyJob job{job_.meter,    source_,
+                            timeline,      keys_,
+                            job_.skeleton, rbk::detail::clip_handle(job_.skeleton.private_, {bytes.data(), size}),
+                            limit};
+        context_.parallel_for(segments.size(),
+                              [&](size_t i) { searches[segments[i]].worst = verify_segment(job, segments[i]); });
+    }
+
+    const FitJob& job_;
+    const Context& context_;
+    SourcePlayer source_;
+    std::vector<double> keys_;
+    double rounding_;
+    bool reported_ = false;
+};
+
+}  // namespace
+
+std::optional<FittedClip> fit_clip(const FitJob& job, const Context& context) {
+    const Thrift kThrifty{0.04, 0.3, 0.4, true, 12}, kCareful{0.002, 0.01, 0.15, false, 24};
+    ClipFitter fitter(job, context);
+    double bound = fitter.least_bound();
+    if (!std::isfinite(bound)) return FittedClip{{}, bound};
+    std::optional<Attempt> best = fitter.attempt(bound, kThrifty);
+    if (!best) return std::nullopt;
+    if (best->worst.metres > fitter.limit_for(bound)) {
+        std::optional<Attempt> second = fitter.attempt(bound, kCareful);
+        if (second && second->worst.metres < best->worst.metres) best = std::move(second);
+    }
+    // The search between probes stops in a segment that has failed, so a higher bound needs verifying afresh.
+    for (int round = 0; best && best->worst.metres > fitter.limit_for(bound); ++round) {
+        bound = fitter.bound_for(best->worst.metres) * 1.25;
+        if (!std::isfinite(bound) || round == 8) return FittedClip{{}, HUGE_VAL};
+        best = fitter.attempt(bound, kCareful);
+    }
+    if (!best) return std::nullopt;
+    rbk::layout::ClipHeader& header = best->clip.header;
+    header.bound = narrow(bound);
+    header.worst_error = narrow(best->worst.metres);
+    header.worst_seconds = narrow(best->worst.seconds);
+    header.worst_joint = static_cast<uint16_t>(best->worst.joint);
+    return FittedClip{encode_clip(best->clip), bound};
+}
+
+}  // namespace rigbake

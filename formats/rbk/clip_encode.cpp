@@ -1,0 +1,160 @@
+#include "formats/rbk/clip_encode.h"
+
+#include <algorithm>
+
+namespace rigbake {
+namespace {
+
+namespace layout = rbk::layout;
+
+using RowValues = std::array<int32_t, layout::kGroupChannels>;
+using GroupRows = std::array<RowValues, layout::kMaxSegmentFrames>;
+
+template <class T, class From>
+void append_as(Bytes& bytes, From number) {
+    const auto raw = std::bit_cast<std::array<uint8_t, sizeof(T)>>(static_cast<T>(number));
+    for (const uint8_t byte : raw) bytes.push_back(byte);
+}
+
+// Rows are read from the end of a segment, so `reversed_rows` collects their bytes last first.
+uint32_t pack_row(const RowValues& values, Bytes& reversed_rows) {
+    uint32_t width = 0;
+    for (const int32_t value : values) width = std::max(width, row_bits(value));
+    uint32_t pending = 0, count = 0;
+    for (size_t lane = values.size(); lane-- > 0;) {
+        pending = pending << width | (static_cast<uint32_t>(values[lane]) & ((1u << width) - 1));
+        for (count += width; count >= 8; count -= 8)
+            reversed_rows.push_back(static_cast<uint8_t>(pending >> (count - 8)));
+    }
+    return width;
+}
+
+void pack_row_list(const GroupRows& rows, uint8_t flags, Bytes& widths, Bytes& reversed_rows) {
+    size_t used = rows.size();
+    while (used > 0 && rows[used - 1] == RowValues{}) --used;
+    append_as<uint8_t>(widths, (used + 1) / 2 | flags);
+    for (size_t degree = 0; degree < used; degree += 2) {
+        const uint32_t even = pack_row(rows[degree], reversed_rows), odd = pack_row(rows[degree + 1], reversed_rows);
+        append_as<uint8_t>(widths, even | odd << 4);
+    }
+}
+
+void pack_segment(const QuantisedSegment& segment, const std::vector<uint32_t>& channels, Bytes& bytes) {
+    Bytes reversed_rows;
+    bytes.push_back(segment.multiplier);
+    for (size_t first = 0; first < channels.size(); first += layout::kGroupChannels) {
+        GroupRows lower{}, upper{};
+        for (size_t lane = 0; lane < layout::kGroupChannels && first + lane < channels.size(); ++lane) {
+            if (channels[first + lane] == kEmptyLane) continue;
+            const Coefficients& coefficients = segment.channels[channels[first + lane]];
+            for (size_t degree = 0; degree < coefficients.size(); ++degree) {
+                upper[degree][lane] = (coefficients[degree] + layout::kUpperRowUnit / 2) >> layout::kMaxRowBits;
+                lower[degree][lane] = coefficients[degree] - upper[degree][lane] * layout::kUpperRowUnit;
+            }
+        }
+        const bool wide = upper != GroupRows{};
+        pack_row_list(lower, wide ? layout::kHasUpperRows : 0, bytes, reversed_rows);
+        if (wide) pack_row_list(upper, 0, bytes, reversed_rows);
+    }
+    bytes.insert(bytes.end(), reversed_rows.rbegin(), reversed_rows.rend());
+}
+
+// Returns the count of fine rotations.
+size_t append_moving_tracks(const ClipBlock& block, uint32_t first_target, Bytes& bytes) {
+    const auto slot = [&](uint32_t channel) {
+        const auto found = std::find(block.stored_channels.begin(), block.stored_channels.end(), channel);
+        return found == block.stored_channels.end() ? layout::kZeroChannel : found - block.stored_channels.begin();
+    };
+    std::vector<RotationTrack> rotations = block.rotations;
+    const auto coarse = std::stable_partition(rotations.begin(), rotations.end(), [](const RotationTrack& track) {
+        return std::any_of(track.axes.begin(), track.axes.end(), [](int32_t number) { return number % 256 != 0; });
+    });
+    for (const RotationTrack& track : rotations) append_as<uint8_t>(bytes, track.joint - block.first);
+    for (uint32_t i = 0; i < 3; ++i) {
+        for (const RotationTrack& track : rotations) append_as<uint8_t>(bytes, slot(track.first_channel + i));
+    }
+    for (size_t i = 0; i < layout::kAxisNumbers; ++i) {
+        for (const RotationTrack& track : rotations) append_as<int8_t>(bytes, (track.axes[i] + 128) >> 8);
+    }
+    for (size_t i = 0; i < layout::kAxisNumbers; ++i) {
+        for (auto track = rotations.begin(); track != coarse; ++track) append_as<int8_t>(bytes, track->axes[i]);
+    }
+    for (const ScalarTrack& track : block.scalars) {
+        append_as<uint16_t>(bytes, track.target - first_target);
+        append_as<uint8_t>(bytes, slot(track.channel));
+    }
+    return static_cast<size_t>(coarse - rotations.begin());
+}
+
+void append_constant_tracks(const ClipBlock& block, uint32_t first_target, Bytes& bytes) {
+    for (const ConstantRotation& track : block.constant_rotations) append_as<uint8_t>(bytes, track.joint - block.first);
+    for (size_t i = 0; i < 3; ++i) {
+        for (const ConstantRotation& track : block.constant_rotations) append_as<int16_t>(bytes, track.point[i] >> 8);
+    }
+    for (size_t i = 0; i < 3; ++i) {
+        for (const ConstantRotation& track : block.constant_rotations) append_as<uint8_t>(bytes, track.point[i]);
+    }
+    for (const ConstantScalar& track : block.constant_scalars) {
+        append_as<uint16_t>(bytes, track.target - first_target);
+        append_as<float>(bytes, track.value);
+    }
+}
+
+void append_segments(const QuantisedClip& clip, const ClipBlock& block, Bytes& bytes) {
+    Bytes data;
+    std::vector<size_t> offsets{0};
+    for (const QuantisedSegment& segment : clip.segments) {
+        pack_segment(segment, block.stored_channels, data);
+        offsets.push_back(data.size());
+    }
+    const uint32_t offset_bytes = layout::segment_offset_bytes(bytes.size() + 2 * offsets.size() + data.size());
+    const size_t start = bytes.size() + offset_bytes * offsets.size();
+    for (const size_t offset : offsets) {
+        offset_bytes == 2 ? append_as<uint16_t>(bytes, start + offset) : append_as<uint32_t>(bytes, start + offset);
+    }
+    bytes.insert(bytes.end(), data.begin(), data.end());
+}
+
+Bytes encode_block(const QuantisedClip& clip, const ClipBlock& block) {
+    const size_t groups = (block.stored_channels.size() + layout::kGroupChannels - 1) / layout::kGroupChannels;
+    const uint32_t first_target = block.first * (block.morphs ? 1 : layout::kTransformFloats);
+    Bytes bytes(sizeof(layout::BlockHeader));
+    for (const uint32_t channel : block.stored_channels)
+        bytes.push_back(channel == kEmptyLane ? 0 : clip.steps[channel]);
+    bytes.resize(sizeof(layout::BlockHeader) + groups * layout::kGroupChannels);
+    const size_t fine = append_moving_tracks(block, first_target, bytes);
+    append_constant_tracks(block, first_target, bytes);
+    if (groups > 0) append_segments(clip, block, bytes);
+    const layout::BlockHeader header{.size = static_cast<uint32_t>(bytes.size()),
+                                     .first = static_cast<uint16_t>(block.first),
+                                     .groups = static_cast<uint8_t>(groups),
+                                     .rotations = static_cast<uint8_t>(block.rotations.size()),
+                                     .fine_rotations = static_cast<uint8_t>(fine),
+                                     .scalars = static_cast<uint8_t>(block.scalars.size()),
+                                     .constant_rotations = static_cast<uint8_t>(block.constant_rotations.size()),
+                                     .constant_scalars = static_cast<uint8_t>(block.constant_scalars.size())};
+    std::memcpy(bytes.data(), &header, sizeof(header));
+    return bytes;
+}
+
+}  // namespace
+
+Bytes encode_clip(const QuantisedClip& clip) {
+    layout::ClipHeader header = clip.header;
+    header.header_size = sizeof(header);
+    header.joint_blocks = header.morph_blocks = 0;
+    Bytes bytes(sizeof(header));
+    for (const double time : clip.times) {
+        if (header.time_bytes == 4) append_as<float>(bytes, time);
+        if (header.time_bytes == 8) append_as<double>(bytes, time);
+    }
+    for (const ClipBlock& block : clip.blocks) {
+        const Bytes encoded = encode_block(clip, block);
+        bytes.insert(bytes.end(), encoded.begin(), encoded.end());
+        ++(block.morphs ? header.morph_blocks : header.joint_blocks);
+    }
+    std::memcpy(bytes.data(), &header, sizeof(header));
+    return bytes;
+}
+
+}  // namespace rigbake

@@ -1,0 +1,79 @@
+// From a clip's quantised numbers to the bytes of its chunk. docs/format/clip.md describes them.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "formats/base/bytes.h"
+#include "formats/runtime/src/clip/layout.h"
+
+namespace rigbake {
+
+/// One channel in one segment, by degree, in steps. Those past the segment's length are zero.
+using Coefficients = std::array<int32_t, rbk::layout::kMaxSegmentFrames>;
+inline constexpr int32_t kMaxCoefficient = (1 << 29) - (1 << 15);
+
+/// The bits that a signed number needs in a row; none for zero.
+constexpr uint32_t row_bits(int32_t value) {
+    return value == 0 ? 0 : static_cast<uint32_t>(std::bit_width(static_cast<uint32_t>(value ^ value >> 31))) + 1;
+}
+
+/// The step that a channel's byte and a segment's byte stand for.
+constexpr double step_size(int channel_step, int multiplier) {
+    namespace layout = rbk::layout;
+    return double{std::bit_cast<float>((layout::kStepBias + 4 * channel_step + multiplier) << layout::kStepShift)} *
+           layout::kBasisUnit;
+}
+
+struct RotationTrack {
+    uint32_t joint = 0;
+    uint32_t first_channel = 0;                             ///< It has three in a row.
+    std::array<int32_t, rbk::layout::kAxisNumbers> axes{};  ///< In 256ths.
+};
+
+/// A scalar's target counts the floats of a pose, or the weights.
+struct ScalarTrack {
+    uint32_t target = 0;
+    uint32_t channel = 0;
+};
+
+struct ConstantRotation {
+    uint32_t joint = 0;
+    std::array<int32_t, 3> point{};  ///< Over kConstantUnit.
+};
+
+struct ConstantScalar {
+    uint32_t target = 0;
+    float value = 0;
+};
+
+inline constexpr uint32_t kEmptyLane = UINT32_MAX;
+
+/// Within the limits of rbk::layout::BlockHeader. Channels are numbered through the whole clip.
+struct ClipBlock {
+    bool morphs = false;
+    uint32_t first = 0;
+    std::vector<RotationTrack> rotations;
+    std::vector<ScalarTrack> scalars;
+    std::vector<ConstantRotation> constant_rotations;
+    std::vector<ConstantScalar> constant_scalars;
+    std::vector<uint32_t> stored_channels;  ///< In order, eight to a group. The block's other channels are zero.
+};
+
+struct QuantisedSegment {
+    uint8_t multiplier = 0;
+    std::vector<Coefficients> channels;
+};
+
+struct QuantisedClip {
+    rbk::layout::ClipHeader header{};  ///< `encode_clip` fills in its size and the counts of blocks.
+    std::vector<double> times;         ///< Written if the header has `time_bytes`.
+    std::vector<ClipBlock> blocks;     ///< Ascending, those for joints first.
+    std::vector<uint8_t> steps;        ///< For each channel.
+    std::vector<QuantisedSegment> segments;
+};
+
+Bytes encode_clip(const QuantisedClip& clip);
+
+}  // namespace rigbake

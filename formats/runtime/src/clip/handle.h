@@ -1,0 +1,12 @@
+#pragma once
+
+#include "../../include/rbk/clip.h"
+#include "../file.h"
+
+namespace rbk::detail {
+
+bool check_clip(const rbk_private& file, Chunk chunk);
+/// A handle for a checked chunk, which need not lie in `file` but must be followed by kTailSlack readable bytes.
+rbk_clip clip_handle(const rbk_private& file, Chunk chunk);
+
+}  // namespace rbk::detail

@@ -1,0 +1,138 @@
+// Finds the frames around a time, and hands them to the kernels.
+#include "../scalar_math.h"
+#include "handle.h"
+#include "kernels.h"
+
+namespace rbk::detail {
+namespace {
+
+// What a clip's handle keeps in its pointers and words.
+enum ClipSlot { kJointBlocks = 0, kMorphBlocks = 1, kClipBytes = 0 };
+
+struct FramePlace {
+    uint32_t frame;  // never the last
+    double fraction;
+};
+
+template <class Time>
+FramePlace place_in_table(const uint8_t* table, uint32_t count, double seconds) {
+    const auto time = [table](size_t frame) -> double { return read_unaligned<Time>(table + frame * sizeof(Time)); };
+    uint32_t frame = 0;
+    for (uint32_t left = count - 1; left > 1; left -= left / 2) {
+        frame += time(frame + left / 2) <= seconds ? left / 2 : 0;
+    }
+    // Key times are mostly float32, so a time that rounds to that of a jump counts as reaching it.
+    if (frame + 2 < count && time(frame + 1) == time(frame + 2) && static_cast<float>(seconds) >= time(frame + 1)) {
+        return {frame + 1, 1};
+    }
+    const double start = time(frame), end = time(frame + 1);
+    return {frame, seconds >= end ? 1 : (seconds - start) / (end - start)};
+}
+
+RBK_INLINE ClipMoment clip_moment(const uint8_t* chunk, const layout::ClipHeader& header, double seconds) {
+    const uint32_t intervals = header.frame_count - 1;
+    seconds = clamp(seconds, 0.0, header.duration);
+    if (header.flags & layout::kClipClosed && seconds == header.duration) seconds = 0;
+    FramePlace place{0, 0};
+    if (header.time_bytes == 4) {
+        place = place_in_table<float>(chunk + header.header_size, header.frame_count, seconds);
+    } else if (header.time_bytes == 8) {
+        place = place_in_table<double>(chunk + header.header_size, header.frame_count, seconds);
+    } else if (seconds > 0) {
+        const double frames = seconds / header.duration * intervals;
+        place.frame = lesser(static_cast<uint32_t>(frames), intervals - 1);
+        place.fraction = frames - place.frame;
+    }
+    const uint32_t segment = place.frame / header.segment_intervals, frame = place.frame % header.segment_intervals;
+    const uint32_t length = lesser<uint32_t>(header.segment_intervals, intervals - (place.frame - frame)) + 1;
+    return {kClipBasis.at(length, frame), segment, static_cast<float>(place.fraction)};
+}
+
+}  // namespace
+
+rbk_clip clip_handle(const rbk_private& file, Chunk chunk) {
+    const auto header = read_unaligned<layout::ClipHeader>(chunk.bytes);
+    rbk_private handle{file.file, chunk.bytes, file.skeleton, {}, file.backend, chunk.index, {}};
+    const uint8_t* block = chunk.bytes + header.header_size + size_t{header.frame_count} * header.time_bytes;
+    handle.pointers[kJointBlocks] = block;
+    for (uint32_t i = 0; i < header.joint_blocks; ++i) block += read_unaligned<layout::BlockHeader>(block).size;
+    handle.pointers[kMorphBlocks] = block;
+    handle.words[kClipBytes] = chunk.size;
+    return {handle};
+}
+
+}  // namespace rbk::detail
+
+using namespace rbk;
+using namespace rbk::detail;
+
+rbk_status rbk_clip_get(const rbk_asset* asset, uint32_t index, rbk_clip* clip) {
+    const rbk_private& file = asset->private_;
+    const Chunk chunk = find_chunk(file, layout::kClipTag, index);
+    if (!chunk.bytes) return index < chunk_count(file, layout::kClipTag) ? RBK_ERROR_VERSION : RBK_ERROR_NOT_FOUND;
+    *clip = clip_handle(file, chunk);
+    return RBK_OK;
+}
+
+double rbk_clip_duration(const rbk_clip* clip) {
+    return read_unaligned<layout::ClipHeader>(clip->private_.chunk).duration;
+}
+
+rbk_status rbk_clip_get_info(const rbk_clip* clip, rbk_clip_info* info) {
+    const rbk_private& handle = clip->private_;
+    const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
+    const uint32_t frames = header.duration > 0 ? header.frame_count : 1;
+    const uint64_t frame_bytes = joint_count(handle) * sizeof(rbk_transform) + morph_count(handle) * sizeof(float);
+    return copy_sized(
+        rbk_clip_info{0, frames, handle.words[kClipBytes], frames * frame_bytes, header.bound, header.worst_error,
+                      header.worst_seconds, header.worst_joint == layout::kNoParent ? RBK_NONE : header.worst_joint,
+                      header.resampling_error, header.flags & layout::kClipClosed ? 1u : 0u},
+        info);
+}
+
+double rbk_clip_frame_time(const rbk_clip* clip, uint32_t frame) {
+    const auto header = read_unaligned<layout::ClipHeader>(clip->private_.chunk);
+    if (frame >= header.frame_count - 1) return header.duration;
+    if (header.time_bytes == 0) return header.duration * frame / (header.frame_count - 1);
+    const uint8_t* time = clip->private_.chunk + header.header_size + size_t{frame} * header.time_bytes;
+    return lesser(header.time_bytes == 4 ? read_unaligned<float>(time) : read_unaligned<double>(time), header.duration);
+}
+
+rbk_status rbk_clip_sample(const rbk_clip* clip, double seconds, rbk_transform* pose, uint32_t capacity) {
+    const rbk_private& handle = clip->private_;
+    if (capacity < joint_count(handle)) return RBK_ERROR_CAPACITY;
+    const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
+    const auto kernel = RBK_KERNEL(handle.backend, sample_blocks);
+    kernel(handle.pointers[kJointBlocks], header.joint_blocks, clip_moment(handle.chunk, header, seconds),
+           layout::kTransformFloats, packed<float>(handle.skeleton, skeleton(handle).rest_pose),
+           size_t{joint_count(handle)} * layout::kTransformFloats, reinterpret_cast<float*>(pose));
+    return RBK_OK;
+}
+
+rbk_status rbk_clip_sample_joint(const rbk_clip* clip, double seconds, uint32_t joint, rbk_transform* local) {
+    const rbk_private& handle = clip->private_;
+    if (joint >= joint_count(handle)) return RBK_ERROR_ARGUMENT;
+    *local = packed<rbk_transform>(handle.skeleton, skeleton(handle).rest_pose)[joint];
+    const uint8_t* owner = nullptr;
+    for (const uint8_t* block = handle.pointers[kJointBlocks]; block < handle.pointers[kMorphBlocks];) {
+        const auto header = read_unaligned<layout::BlockHeader>(block);
+        if (header.first > joint) break;
+        owner = block;
+        block += header.size;
+    }
+    if (!owner) return RBK_OK;
+    const auto kernel = RBK_KERNEL(handle.backend, sample_block_joint);
+    kernel(owner, clip_moment(handle.chunk, read_unaligned<layout::ClipHeader>(handle.chunk), seconds),
+           joint - read_unaligned<layout::BlockHeader>(owner).first, reinterpret_cast<float*>(local));
+    return RBK_OK;
+}
+
+rbk_status rbk_clip_sample_morphs(const rbk_clip* clip, double seconds, float* weights, uint32_t capacity) {
+    const rbk_private& handle = clip->private_;
+    if (capacity < morph_count(handle)) return RBK_ERROR_CAPACITY;
+    const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
+    const auto kernel = RBK_KERNEL(handle.backend, sample_blocks);
+    kernel(handle.pointers[kMorphBlocks], header.morph_blocks, clip_moment(handle.chunk, header, seconds), 1,
+           packed<float>(handle.skeleton, skeleton(handle).rest_weights), morph_count(handle), weights);
+    return RBK_OK;
+}
