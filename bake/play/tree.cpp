@@ -123,10 +123,11 @@ private:
 }  // namespace
 
 BakedTree bake_tree(const TreeSettings& settings, const Scene& rig, const BakedPlay& play, Diagnostics& diagnostics) {
-    if (settings.parameters.size() > rbk::layout::kMaxParameters || settings.layers.size() >= rbk::layout::kMaxLayers) {
+    if (settings.parameters.size() > rbk::layout::kMaxParameters ||
+        settings.layers.size() >= rbk::layout::kMaxTreeLayers) {
         diagnostics.error(codes::kOverLimit, {rig.file, fmt::format("tree '{}'", settings.name)},
                           fmt::format("a tree may have at most {} parameters and {} layers; split it in two",
-                                      rbk::layout::kMaxParameters, rbk::layout::kMaxLayers));
+                                      rbk::layout::kMaxParameters, rbk::layout::kMaxTreeLayers));
         return {};
     }
     TreeParameters parameters(settings);

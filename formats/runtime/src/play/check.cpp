@@ -129,7 +129,7 @@ bool check_tree(const rbk_private& file, Chunk chunk) {
            chunk.holds<layout::NodeRecord>(header->nodes) && chunk.holds<layout::InputRecord>(header->inputs) &&
            chunk.holds<layout::TransitionRecord>(header->transitions) &&
            chunk.holds<layout::ConditionRecord>(header->conditions) &&
-           header->parameters.count <= layout::kMaxParameters && header->layers.count <= layout::kMaxLayers &&
+           header->parameters.count <= layout::kMaxParameters && header->layers.count <= layout::kMaxTreeLayers &&
            TreeCheck(file, chunk.bytes).passes();
 }
 

@@ -61,7 +61,7 @@ static_assert(sizeof(MaskHeader) == 16);
 
 // These let a player work in fixed arrays.
 inline constexpr uint32_t kMaxParameters = 256;
-inline constexpr uint32_t kMaxLayers = 16;
+inline constexpr uint32_t kMaxTreeLayers = 16;
 inline constexpr uint32_t kMaxStateNodes = 128;
 inline constexpr uint32_t kMaxStateClips = 64;
 inline constexpr uint32_t kMaxBlendInputs = 32;
