@@ -1,15 +1,13 @@
 #include "bake/mesh/fit.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace rigbake {
 namespace {
 
 // The joints are chosen among this many of the heaviest, by trying every subset.
 constexpr size_t kFitCandidates = 8;
-// The generated bends' weight beside the clips' 1. Without them a fit may lean on joints that the clips hardly move.
-const double kBendShare = getenv("BEND") ? atof(getenv("BEND")) : 0.2;
+
 // Keeps the equations solvable where joints move alike, as a share of the largest coefficient.
 constexpr double kFitRidge = 1e-9;
 
@@ -101,11 +99,12 @@ FewInfluences<float> heaviest_influences(std::span<const Influence> source, uint
     return kept;
 }
 
-FewInfluences<float> fit_influences(const Site& site, const Separations& separations, uint32_t limit) {
+FewInfluences<float> fit_influences(const Site& site, const Separations& separations, uint32_t limit,
+                                    double bend_share) {
     const std::span<const Influence> source = modelled_influences(site);
     const Vec3 point = widen(site.position);
     const InfluenceTable form = error_form(source, separations, [&](const SlotPair& pair) {
-        return pair.mean_square(point) + kBendShare * pair.bent_square(point);
+        return pair.mean_square(point) + bend_share * pair.bent_square(point);
     });
     double largest = 0;
     for (size_t i = 0; i < source.size(); ++i) largest = std::max(largest, form[i][i]);
@@ -121,7 +120,8 @@ FewInfluences<float> fit_influences(const Site& site, const Separations& separat
     return heaviest_influences(std::span(found).first(search.best_count), limit);
 }
 
-double mean_square_error(const Site& site, const FewInfluences<float>& kept, const Separations& separations) {
+double mean_square_error(const Site& site, const FewInfluences<float>& kept, const Separations& separations,
+                         PoseKind poses) {
     const std::span<const Influence> source = modelled_influences(site);
     const Vec3 point = widen(site.position);
     std::array<double, kModelledInfluences> change{};
@@ -132,7 +132,8 @@ double mean_square_error(const Site& site, const FewInfluences<float>& kept, con
         for (size_t i = 0; i < kept.count; ++i) change[a] += kept.slots[i] == source[a].joint ? kept.weights[i] : 0;
         for (size_t b = 0; b < a; ++b) {
             const SlotPair& pair = separations.pair(source[a].joint, source[b].joint);
-            sum -= change[a] * change[b] * (separations.has_clips ? pair.mean_square(point) : pair.bent_square(point));
+            sum -=
+                change[a] * change[b] * (poses == PoseKind::kClips ? pair.mean_square(point) : pair.bent_square(point));
         }
     }
     return std::max(sum, 0.0);

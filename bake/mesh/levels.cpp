@@ -60,10 +60,11 @@ std::vector<ReducedSkin> add_levels(const Binding& binding, const Separations& s
     context.parallel_for(results.size(), [&](size_t task) {
         const auto& [bound, draw] = listed[task / extra];
         const size_t i = task % extra;
-        results[task] = bound.mesh.topology != Topology::kTriangles
-                            ? Simplified{draw.levels[0], skins[1 + i].error_metres}
-                            : simplify_draw({bound, draw, is_border, plan.poses, palettes, skins[1 + i],
-                                             typical_scale(draw, separations), plan.limits_metres[i]});
+        results[task] =
+            bound.mesh.topology != Topology::kTriangles
+                ? Simplified{draw.levels[0], skins[1 + i].error_metres}
+                : simplify_draw({bound, draw, is_border, plan.poses, palettes, skins[1 + i],
+                                 typical_scale(draw, separations), plan.limits_metres[i], plan.keep_uv_seams});
     });
     for (size_t task = 0; task < results.size(); ++task) {
         double& error = skins[1 + task % extra].error_metres;

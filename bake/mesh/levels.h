@@ -10,6 +10,7 @@ struct LevelPlan {
     std::span<const double> limits_metres;  ///< One for each level after the full one.
     std::vector<ModelPose> poses;
     std::vector<bool> kept_joints;
+    bool keep_uv_seams = true;
 };
 
 /// Adds the coarser levels to `draws`, which holds those of each of the binding's meshes. Returns the slot map and

@@ -12,6 +12,10 @@ namespace rigbake {
 namespace {
 
 constexpr size_t kSitesPerTask = 4096;
+// The generated bends' weight in a fit, beside the clips' 1. Without them it may lean on joints that the clips hardly
+// move. It is doubled, up to this many times, while the fit is worse in those bends than the heaviest weights are.
+constexpr double kBendShare = 0.2;
+constexpr int kMostBendDoublings = 6;
 // Sites at one position whose weights differ by less than this in all are two sides of a seam that an exporter has
 // rounded apart. Left alone they could choose different joints.
 constexpr double kSeamWeightSlack = 0.02;
@@ -41,8 +45,14 @@ bool is_seam_twin(const Site& site, const Site& leader) {
 struct SquaredErrors {
     double chosen = 0, heaviest = 0;
 
+    void add(SquaredErrors other) { *this = {chosen + other.chosen, heaviest + other.heaviest}; }
     void raise(SquaredErrors other) { *this = {std::max(chosen, other.chosen), std::max(heaviest, other.heaviest)}; }
 };
+
+SquaredErrors site_errors(const Site& site, const Separations& separations, uint32_t limit, PoseKind poses) {
+    return {mean_square_error(site, site.kept, separations, poses),
+            mean_square_error(site, heaviest_influences(site.source, limit), separations, poses)};
+}
 
 SquaredErrors errors_in_pose(const Site& site, const FewInfluences<float>& heaviest, std::span<const Affine> palette) {
     const Vec3 point = widen(site.position);
@@ -112,7 +122,7 @@ LimitCost mesh_limit_cost(const Binding& binding, std::span<const uint32_t> site
         if (site.source.size() <= limit) continue;
         if (cost.count++ == 0 || worsts[index].chosen > worst.chosen) cost.worst_vertex = vertex;
         worst.raise(worsts[index]);
-        sum = {sum.chosen + means[index].chosen, sum.heaviest + means[index].heaviest};
+        sum.add(means[index]);
         double lost = 0;
         for (const Influence each : site.source.subspan(limit)) lost += each.weight;
         cost.most_weight_lost = std::max(cost.most_weight_lost, lost);
@@ -133,17 +143,31 @@ void for_each_site(const Binding& binding, const Context& context, const Visit& 
     });
 }
 
+// Fits the sites that are over the limit. False if, taken together or at their worst, they then do worse in generated
+// bends than with their heaviest weights.
+bool fit_sites(Binding& binding, const Separations& separations, uint32_t limit, double bend_share,
+               const Context& context) {
+    std::vector<SquaredErrors> bent(binding.sites.size());
+    for_each_site(binding, context, [&](size_t i) {
+        Site& site = binding.sites[i];
+        if (site.source.size() <= limit) return;
+        site.kept = fit_influences(site, separations, limit, bend_share);
+        bent[i] = site_errors(site, separations, limit, PoseKind::kBends);
+    });
+    SquaredErrors sum, worst;
+    for (const SquaredErrors each : bent) sum.add(each), worst.raise(each);
+    return sum.chosen <= sum.heaviest && worst.chosen <= worst.heaviest;
+}
+
 }  // namespace
 
 void limit_influences(Binding& binding, const Separations& separations, const MeshSettings& settings,
                       const Context& context) {
     const uint32_t limit = settings.max_influences;
-    const bool fit = settings.fit_weights && separations.has_clips;
-    for_each_site(binding, context, [&](size_t i) {
-        Site& site = binding.sites[i];
-        site.kept = fit && site.source.size() > limit ? fit_influences(site, separations, limit)
-                                                      : heaviest_influences(site.source, limit);
-    });
+    for (Site& site : binding.sites) site.kept = heaviest_influences(site.source, limit);
+    for (int i = 0; settings.fit_weights && separations.has_clips && i <= kMostBendDoublings; ++i) {
+        if (fit_sites(binding, separations, limit, kBendShare * (1 << i), context)) break;
+    }
     std::vector<const Site*> leaders(binding.place_count);
     for (Site& site : binding.sites) {
         if (site.source.size() <= limit) continue;
@@ -163,12 +187,11 @@ std::vector<LimitCost> measure_limit(const Scene& rig, const Binding& binding, c
     const auto is_over = [&](const Site& site) { return site.source.size() > limit; };
     std::vector<LimitCost> costs(binding.meshes.size());
     if (std::none_of(binding.sites.begin(), binding.sites.end(), is_over)) return costs;
+    const PoseKind poses = separations.has_clips ? PoseKind::kClips : PoseKind::kBends;
     std::vector<SquaredErrors> means(binding.sites.size());
     for_each_site(binding, context, [&](size_t i) {
         const Site& site = binding.sites[i];
-        if (!is_over(site)) return;
-        means[i] = {mean_square_error(site, site.kept, separations),
-                    mean_square_error(site, heaviest_influences(site.source, limit), separations)};
+        if (is_over(site)) means[i] = site_errors(site, separations, limit, poses);
     });
     const std::vector<SquaredErrors> worsts = worst_errors(rig, binding, means, moments, limit, context);
     for (size_t i = 0; i < costs.size(); ++i)

@@ -58,6 +58,8 @@ void describe(Fields& fields, MeshSettings& settings) {
                     return read_level_errors(value, at, settings.level_errors_metres);
                 })
         .shown_as("LENGTH,...");
+    fields.boolean("keep_uv_seams", settings.keep_uv_seams,
+                   "Levels of detail never join vertices across a seam in UVs or colours");
     fields.boolean("prune_joints", settings.prune_joints, "Drop the joints that move no vertex");
     fields.texts("keep_joints", settings.keep_joints,
                  "Joints, such as sockets, that pruning and every level of detail keep; * and ? match");

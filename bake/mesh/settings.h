@@ -15,6 +15,7 @@ struct MeshSettings {
     bool fit_weights = true;
     uint32_t palette_size = 256;
     std::vector<double> level_errors_metres;  ///< Ascending; one for each level after the full one.
+    bool keep_uv_seams = true;
     bool prune_joints = false;
     std::vector<std::string> keep_joints;  ///< Names, or patterns with '*' and '?'.
     bool embed_textures = true;

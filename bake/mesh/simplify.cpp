@@ -1,5 +1,5 @@
-// The simplifier sees only the mesh as it was bound, where a straight arm needs no elbow. So each result is posed and
-// measured, the vertices whose loss shows are pinned, and it is run again.
+// The simplifier sees only the mesh as it was bound, where a straight arm needs no elbow. So it is run in small steps.
+// Each is posed and measured; the vertices whose loss shows are pinned for good, and the step is taken without them.
 #include "bake/mesh/simplify.h"
 
 #include <meshoptimizer.h>
@@ -7,175 +7,148 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "bake/mesh/surface.h"
+#include "bake/mesh/gauge.h"
+#include "bake/mesh/seams.h"
 
 namespace rigbake {
 namespace {
 
-constexpr int kSimplifyRounds = 48;
-// The simplifier's own error is an average, so its first target is below the limit; each round tightens it a little.
-const double kFirstTarget = getenv("FIRST") ? atof(getenv("FIRST")) : 0.7,
-             kTighten = getenv("TIGHT") ? atof(getenv("TIGHT")) : 0.95;
-// The points of a simplified triangle that are measured: its middle, and those of its edges.
-constexpr size_t kTriangleProbes = 4;
+constexpr int kMostSimplifySteps = 32, kMostStepRetries = 8;
+// A step aims to keep this share of the triangles. One that fails to settle is followed by one half as bold.
+const double kStepShare = getenv("SHARE") ? atof(getenv("SHARE")) : 0.7;
+// The simplifier's own error is only an estimate, so it is allowed somewhat more than the limit.
+const double kSimplifierSlack = getenv("SLACK") ? atof(getenv("SLACK")) : 1.5;
 
-// Poses the vertices of one draw.
-class DrawPoser {
-public:
-    explicit DrawPoser(const SimplifyJob& job) : job_(job) {
-        for (const uint32_t vertex : job.draw.vertices) bound_.push_back(widen(job.bound.mesh.positions[vertex]));
-        for (const MorphTarget& target : job.bound.mesh.targets) {
-            for (uint32_t vertex = 0; vertex < bound_.size(); ++vertex) {
-                const uint32_t source = job.draw.vertices[vertex];
-                const auto at = std::lower_bound(target.vertices.begin(), target.vertices.end(), source);
-                if (at == target.vertices.end() || *at != source) continue;
-                offsets_.push_back({target.morph, vertex, target.positions[at - target.vertices.begin()]});
-            }
-        }
-    }
-
-    const std::vector<Vec3>& as_bound() const { return bound_; }
-
-    std::vector<Vec3> posed(size_t pose, const SlotMap& map) const {
-        std::vector<Vec3> points = bound_;
-        for (const Offset& each : offsets_)
-            points[each.vertex] += widen(each.offset) * job_.poses[pose].morphs[each.morph];
-        for (size_t i = 0; i < points.size(); ++i) {
-            points[i] = skin_site(job_.bound.site(job_.draw.vertices[i]), points[i], job_.palettes[pose], map);
-        }
-        return points;
-    }
-
-private:
-    struct Offset {
-        uint32_t morph, vertex;
-        Vec3f offset;
-    };
-
-    const SimplifyJob& job_;
-    std::vector<Vec3> bound_;
-    std::vector<Offset> offsets_;
-};
+std::vector<bool> named_vertices(std::span<const uint32_t> indices, size_t vertex_count) {
+    std::vector<bool> named(vertex_count);
+    for (const uint32_t index : indices) named[index] = true;
+    return named;
+}
 
 class DrawSimplifier {
 public:
-    explicit DrawSimplifier(const SimplifyJob& job)
-        : job_(job),
-          poser_(job),
-          full_(job.draw.levels[0]),
-          full_surface_(full_, poser_.as_bound()),
-          whole_map_(whole_slot_map(job.bound.binding)),
-          // A draw lists the vertices of its triangles before any loose ones.
-          vertex_count_(*std::max_element(full_.begin(), full_.end()) + 1),
-          pinned_(vertex_count_) {
-        for (uint32_t vertex = 0; vertex < vertex_count_; ++vertex)
-            positions_.push_back(narrow(poser_.as_bound()[vertex]));
-        for (uint32_t vertex = 0; vertex < vertex_count_; ++vertex) {
-            if (job.is_border[job.bound.site(job.draw.vertices[vertex]).place]) pin(vertex);
+    DrawSimplifier(const SimplifyJob& job, const std::vector<uint32_t>& full)
+        : job_(job), gauge_(job, full), pinned_(job.draw.vertices.size()), best_{full, job.skin.error_metres} {
+        for (size_t vertex = 0; vertex < pinned_.size(); ++vertex) {
+            pinned_[vertex] = job.is_border[job.bound.site(job.draw.vertices[vertex]).place];
         }
     }
 
-    Simplified run() {
-        const double size =
-            meshopt_simplifyScale(&positions_[0].x, vertex_count_, sizeof(Vec3f)) * job_.metres_per_unit;
-        double target = size > 0 ? std::min(1.0, job_.limit_metres * kFirstTarget / size) : 0;
-        for (int round = 0; round < kSimplifyRounds; ++round) {
-            std::vector<uint32_t> coarse(full_.size());
-            coarse.resize(meshopt_simplify(coarse.data(), full_.data(), full_.size(), &positions_[0].x,
-                                           positions_.size(), sizeof(Vec3f), 0, static_cast<float>(target), 0,
-                                           nullptr));
-            if (coarse.size() == full_.size()) break;
-            const size_t pins = positions_.size();
-            const double error = coarse.empty() ? HUGE_VAL : measure_and_pin(coarse);
-            if (getenv("ROUNDS") && error <= job_.limit_metres) printf("rounds %d\n", round);
-            if (error <= job_.limit_metres) return {std::move(coarse), error};
-            target *= positions_.size() > pins ? kTighten : 0.5;
+    Simplified run() && {
+        double removed_share = 1 - kStepShare;
+        for (int step = 0; step < kMostSimplifySteps; ++step) {
+            const auto triangles =
+                static_cast<size_t>(static_cast<double>(best_.indices.size()) / 3 * (1 - removed_share));
+            std::vector<uint32_t> coarse = collapse(pinned_, 3 * triangles);
+            // Less than half a percent is not worth another measurement.
+            if (coarse.size() * 200 >= best_.indices.size() * 199) break;
+            if (!settle(std::move(coarse))) removed_share /= 2;
         }
-        return {full_, job_.skin.error_metres};
+        return std::move(best_);
     }
 
 private:
-    struct Offender {
-        double error = 0;
-        uint32_t vertex = kNone;
-    };
-
-    struct Trial {
-        std::span<const uint32_t> coarse;
-        PosedSurface surface;
-        std::vector<bool> is_kept;                      ///< By vertex.
-        std::vector<uint32_t> near_vertex, near_probe;  ///< The nearest triangles of the other surface, as last seen.
-        std::vector<Offender> offenders;                ///< By simplified triangle.
-        double worst = 0;
-    };
-
-    // This version of the simplifier has no locks, but it never moves a position that three vertices share.
-    void pin(uint32_t vertex) {
-        if (pinned_[vertex]) return;
-        pinned_[vertex] = true;
-        positions_.insert(positions_.end(), 2, Vec3f(positions_[vertex]));
+    // One run of the simplifier on the best so far. It is given only the vertices in use, since it takes any others at
+    // the same position for a seam. For the same reason two more copies of a vertex lock it, as this version of the
+    // library has no other way to.
+    std::vector<uint32_t> collapse(const std::vector<bool>& locked, size_t index_count) const {
+        std::vector<uint32_t> indices = best_.indices, vertices, local(locked.size(), kNone);
+        std::vector<Vec3f> positions;
+        for (uint32_t& index : indices) {
+            if (local[index] == kNone) {
+                local[index] = static_cast<uint32_t>(vertices.size());
+                vertices.push_back(index);
+                positions.push_back(narrow(gauge_.as_bound()[index]));
+            }
+            index = local[index];
+        }
+        for (const uint32_t vertex : vertices) {
+            if (locked[vertex]) positions.insert(positions.end(), 2, narrow(gauge_.as_bound()[vertex]));
+        }
+        const double size =
+            meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(Vec3f)) * job_.metres_per_unit;
+        const double error = size > 0 ? std::min(1.0, job_.limit_metres * kSimplifierSlack / size) : 0;
+        indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &positions[0].x,
+                                        positions.size(), sizeof(Vec3f), index_count, static_cast<float>(error), 0,
+                                        nullptr));
+        for (uint32_t& index : indices) index = vertices[index];
+        return indices;
     }
 
-    void blame(Trial& trial, size_t triangle, double error, uint32_t vertex) const {
-        trial.worst = std::max(trial.worst, error);
-        const bool can_help = error > job_.limit_metres && !trial.is_kept[vertex] && !pinned_[vertex];
-        if (can_help && error > trial.offenders[triangle].error) trial.offenders[triangle] = {error, vertex};
+    // Makes the step the best so far, after undoing the parts of it that are over the limit. False if that fails.
+    bool settle(std::vector<uint32_t> coarse) {
+        for (int retry = 0; retry < kMostStepRetries && !coarse.empty(); ++retry) {
+            if (coarse.size() == best_.indices.size()) return true;
+            const Gauged gauged = gauge_.measure(coarse);
+            if (gauged.triangles.empty()) {
+                best_ = {std::move(coarse), gauged.error_metres};
+                return true;
+            }
+            // Locking all that the step kept leaves the simplifier nothing new to get wrong.
+            std::vector<bool> locked = named_vertices(coarse, pinned_.size());
+            if (!pin_culprits(coarse, gauged, locked)) return false;
+            for (size_t vertex = 0; vertex < locked.size(); ++vertex)
+                locked[vertex] = locked[vertex] || pinned_[vertex];
+            coarse = collapse(locked, 0);
+        }
+        return false;
     }
 
-    void measure_pose(Trial& trial, std::span<const Vec3> fine, std::span<const Vec3> reduced) {
-        trial.surface.pose(reduced);
-        full_surface_.pose(fine);
-        const auto enough = [&] { return std::min(trial.worst, job_.limit_metres); };
-        for (uint32_t vertex = 0; vertex < vertex_count_; ++vertex) {
-            if (trial.is_kept[vertex] && fine[vertex] == reduced[vertex]) continue;
-            const double error = trial.surface.distance(fine[vertex], enough(), trial.near_vertex[vertex]);
-            blame(trial, trial.near_vertex[vertex], error, vertex);
+    // For each vertex that the step kept, its neighbours that the step removed: sorted pairs of the two.
+    std::vector<std::pair<uint32_t, uint32_t>> removed_neighbours(const std::vector<bool>& kept) const {
+        std::vector<std::pair<uint32_t, uint32_t>> pairs;
+        for (size_t i = 0; i < best_.indices.size(); ++i) {
+            for (const size_t step : {1, 2}) {
+                const uint32_t a = best_.indices[i], b = best_.indices[i / 3 * 3 + (i + step) % 3];
+                if (kept[a] && !kept[b] && !pinned_[b]) pairs.emplace_back(a, b);
+            }
         }
-        for (size_t i = 0; i < trial.near_probe.size(); ++i) {
-            const size_t triangle = i / kTriangleProbes, probe = i % kTriangleProbes;
-            const auto corner = [&](size_t k) { return reduced[trial.coarse[3 * triangle + k % 3]]; };
-            const Vec3 point =
-                probe == 3 ? (corner(0) + corner(1) + corner(2)) / 3 : (corner(probe) + corner(probe + 1)) / 2;
-            const double error = full_surface_.distance(point, enough(), trial.near_probe[i]);
-            for (size_t k = 0; k < 3; ++k) blame(trial, triangle, error, full_[size_t{3} * trial.near_probe[i] + k]);
-        }
+        std::sort(pairs.begin(), pairs.end());
+        pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+        return pairs;
     }
 
-    // Returns the error, and pins the worst vertex of each simplified triangle that is over the limit.
-    double measure_and_pin(std::span<const uint32_t> coarse) {
-        const size_t triangles = coarse.size() / 3;
-        Trial trial{coarse,
-                    PosedSurface(coarse, poser_.as_bound()),
-                    std::vector<bool>(vertex_count_),
-                    std::vector<uint32_t>(vertex_count_),
-                    std::vector<uint32_t>(triangles * kTriangleProbes),
-                    std::vector<Offender>(triangles)};
-        for (const uint32_t vertex : coarse) trial.is_kept[vertex] = true;
-        for (size_t pose = 0; pose < job_.poses.size(); ++pose) {
-            const std::vector<Vec3> fine = poser_.posed(pose, whole_map_);
-            measure_pose(trial, fine, job_.skin.map == whole_map_ ? fine : poser_.posed(pose, job_.skin.map));
+    // A triangle that is over the limit was made by removing a vertex next to its corners, so the one that is next to
+    // most of them is pinned. Returns whether any was.
+    bool pin_culprits(std::span<const uint32_t> coarse, const Gauged& gauged, const std::vector<bool>& kept) {
+        const std::vector<std::pair<uint32_t, uint32_t>> neighbours = removed_neighbours(kept);
+        const std::vector<bool> before = pinned_, present = named_vertices(best_.indices, kept.size());
+        const std::vector<bool> is_over = named_vertices(gauged.vertices, kept.size());
+        for (const size_t triangle : gauged.triangles) {
+            std::vector<uint32_t> suspects;
+            for (const uint32_t corner : coarse.subspan(3 * triangle, 3)) {
+                auto at = std::lower_bound(neighbours.begin(), neighbours.end(), std::pair(corner, 0u));
+                for (; at != neighbours.end() && at->first == corner; ++at) suspects.push_back(at->second);
+            }
+            const auto guilt = [&](uint32_t v) {
+                return std::pair(bool(is_over[v]), std::count(suspects.begin(), suspects.end(), v));
+            };
+            const auto culprit = std::max_element(suspects.begin(), suspects.end(),
+                                                  [&](uint32_t a, uint32_t b) { return guilt(a) < guilt(b); });
+            if (culprit != suspects.end()) pinned_[*culprit] = true;
         }
-        for (const Offender& offender : trial.offenders) {
-            if (offender.vertex != kNone) pin(offender.vertex);
+        // The nearest triangle to a lost tip may belong to another part of the mesh.
+        for (const uint32_t vertex : gauged.vertices) {
+            if (present[vertex] && !kept[vertex]) pinned_[vertex] = true;
         }
-        return trial.worst;
+        return pinned_ != before;
     }
 
     const SimplifyJob& job_;
-    DrawPoser poser_;
-    const std::vector<uint32_t>& full_;
-    PosedSurface full_surface_;
-    SlotMap whole_map_;
-    uint32_t vertex_count_;
+    LevelGauge gauge_;
     std::vector<bool> pinned_;
-    std::vector<Vec3f> positions_;  ///< The vertices as bound, and then two copies of each one that is pinned.
+    Simplified best_;
 };
 
 }  // namespace
 
 Simplified simplify_draw(const SimplifyJob& job) {
-    if (job.draw.levels[0].empty()) return {};
-    return DrawSimplifier(job).run();
+    const MergedSeams seams(job.bound, job.draw, job.keep_uv_seams);
+    Simplified result;
+    if (!seams.triangles().empty()) result = DrawSimplifier(job, seams.triangles()).run();
+    if (result.indices.size() == seams.triangles().size()) return {job.draw.levels[0], job.skin.error_metres};
+    result.indices = seams.restore(result.indices);
+    return result;
 }
 
 }  // namespace rigbake

@@ -14,6 +14,7 @@ struct SimplifyJob {
     const ReducedSkin& skin;
     double metres_per_unit = 1;  ///< Of the mesh's own space.
     double limit_metres = 0;
+    bool keep_uv_seams = true;
 };
 
 struct Simplified {

@@ -141,6 +141,23 @@ void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::sp
     }
 }
 
+void report_stiff_levels(const Scene& rig, const BakedMeshes& baked, const MeshSettings& settings,
+                         Diagnostics& diagnostics) {
+    uint64_t full = 0, coarsest = 0;
+    for (const BakedMesh& mesh : baked.meshes) {
+        for (size_t i = 0; mesh.topology == Topology::kTriangles && i < mesh.draws.size(); ++i) {
+            full += mesh.ranges[i].index_count;
+            coarsest += mesh.ranges[mesh.ranges.size() - 1 - i].index_count;
+        }
+    }
+    if (baked.levels.size() == 1 || 4 * coarsest <= 3 * full) return;
+    diagnostics.note(
+        codes::kLevelsGainLittle, {rig.file, "levels"},
+        fmt::format(
+            "the coarsest level still has {}% of the triangles; allow a larger error{}", 100 * coarsest / full,
+            settings.keep_uv_seams ? ", or pass --no-keep-uv-seams if the mesh is cut into many UV islands" : ""));
+}
+
 std::vector<Material> carried_materials(const Scene& rig, Diagnostics& diagnostics) {
     std::vector<Material> materials = rig.materials;
     for (Material& each : materials) {
@@ -179,7 +196,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits);
     if (bindings.empty()) return {};
     bake.moments = all_moments(rig);
-    bake.levels = {settings.level_errors_metres, {}, joints_kept_by_name(rig, settings)};
+    bake.levels = {settings.level_errors_metres, {}, joints_kept_by_name(rig, settings), settings.keep_uv_seams};
     if (!settings.level_errors_metres.empty()) bake.levels.poses = example_poses(rig, bake.moments);
 
     const std::vector<Separations> separations = measure_separations(rig, bindings, bake.moments, context);
@@ -196,6 +213,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }
     collect_meshes(rig, bindings, baked, result);
+    report_stiff_levels(rig, result, settings, diagnostics);
     return result;
 }
 

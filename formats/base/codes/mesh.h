@@ -23,6 +23,9 @@ inline constexpr Code kInfluencesLimited{"influences_limited",
                                          "Some vertices have more influences than `--max-influences`; the message "
                                          "gives the cost. Limit them in the modelling tool to choose for yourself."};
 inline constexpr Code kEmptyMesh{"empty_mesh", "A mesh has no vertices, and was left out. Delete it from the source."};
+inline constexpr Code kLevelsGainLittle{"levels_gain_little",
+                                        "Even the coarsest level of detail keeps over three quarters of the triangles. "
+                                        "Allow a larger error in `--levels`, or pass `--no-keep-uv-seams`."};
 inline constexpr Code kJointsPruned{
     "joints_pruned", "`--prune-joints` dropped joints that move no vertex. Name sockets with `--keep-joints`."};
 inline constexpr Code kTextureEmbedded{"texture_embedded",

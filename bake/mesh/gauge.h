@@ -1,0 +1,45 @@
+// Measures a simplified draw against the full one, in animated poses.
+#pragma once
+
+#include "bake/mesh/simplify.h"
+#include "bake/mesh/surface.h"
+
+namespace rigbake {
+
+struct Gauged {
+    double error_metres = 0;
+    /// Where the error is over the job's limit: simplified triangles, and the draw's vertices. Either may repeat.
+    std::vector<uint32_t> triangles, vertices;
+};
+
+class LevelGauge {
+public:
+    /// `full` holds at least one triangle of the job's draw. Both must outlive the gauge.
+    LevelGauge(const SimplifyJob& job, std::span<const uint32_t> full);
+
+    /// The draw's vertices, in the mesh's own space.
+    const std::vector<Vec3>& as_bound() const { return bound_; }
+
+    /// `coarse` must not be empty.
+    Gauged measure(std::span<const uint32_t> coarse);
+
+private:
+    struct MorphOffset {
+        uint32_t morph, vertex;
+        Vec3f offset;
+    };
+    struct Trial;
+
+    std::vector<Vec3> posed(size_t pose, const SlotMap& map) const;
+    void measure_pose(Trial& trial, std::span<const Vec3> fine, std::span<const Vec3> reduced);
+
+    const SimplifyJob& job_;
+    std::vector<Vec3> bound_;
+    std::vector<MorphOffset> offsets_;
+    std::vector<uint32_t> used_;         ///< The vertices that the full triangles name.
+    std::vector<uint32_t> triangle_at_;  ///< By vertex, one full triangle that has it.
+    PosedSurface full_surface_;
+    SlotMap whole_map_;
+};
+
+}  // namespace rigbake
