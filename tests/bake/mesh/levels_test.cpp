@@ -3,6 +3,7 @@
 
 #include "bake/mesh/surface.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/mesh.h"
 #include "formats/base/fields.h"
 #include "formats/rbk/convert.h"
 #include "tests/bake/mesh/rigs.h"
@@ -98,6 +99,44 @@ TEST(MeshLevels, ABulgeThatOnlyAMorphMakesSurvives) {
     const BakedRig baked(rig, {.level_errors_metres = {0.005}});
     EXPECT_LT(baked.indices(0, 1).size(), baked.indices().size() / 2);
     EXPECT_LE(level_gap(baked, 1, {rest_pose(rig).joints, {1}}), 0.0055);
+}
+
+// Every triangle has vertices of its own, with its own normal and, on request, its own UVs.
+Scene faceted_tube(bool with_uvs) {
+    Scene rig = tube_rig({.joints = 1, .rings = 15});
+    const Mesh smooth = rig.meshes[0];
+    Mesh& mesh = rig.meshes[0] = {.skin = 0, .uv_sets = {{}}, .influences_per_vertex = 1};
+    for (uint32_t i = 0; i < smooth.indices.size(); ++i) {
+        const auto corner = [&](uint32_t k) { return widen(smooth.positions[smooth.indices[i / 3 * 3 + k]]); };
+        mesh.indices.push_back(i);
+        mesh.positions.push_back(narrow(corner(i % 3)));
+        mesh.normals.push_back(narrow(normalised(cross(corner(1) - corner(0), corner(2) - corner(0)))));
+        mesh.influences.push_back({0, 1});
+        if (with_uvs) mesh.uv_sets[0].push_back({narrow(i / 1000.0), 0});
+    }
+    return rig;
+}
+
+TEST(MeshLevels, FacetsAreSimplifiedAndKeepTheirShading) {
+    const BakedRig baked(faceted_tube(false), {.level_errors_metres = {0.001}});
+    const std::vector<uint32_t> indices = baked.indices(0, 1);
+    EXPECT_LT(indices.size(), baked.indices().size() / 4);
+    const std::vector<rbk_vertex> vertices = baked.skin(rest_pose(baked.rig));
+    for (size_t i = 0; i < indices.size(); ++i) {
+        const auto corner = [&](size_t k) { return position_of(vertices[indices[i / 3 * 3 + k]]); };
+        EXPECT_TRUE(near(normal_of(vertices[indices[i]]),
+                         normalised(cross(corner(1) - corner(0), corner(2) - corner(0))), 0.01));
+    }
+}
+
+TEST(MeshLevels, UvSeamsAreCrossedOnlyOnRequest) {
+    const BakedRig kept(faceted_tube(true), {.level_errors_metres = {0.001}});
+    EXPECT_EQ(kept.indices(0, 1), kept.indices());
+    EXPECT_EQ(kept.info().index_count, kept.indices().size());
+    EXPECT_TRUE(raised(kept.diagnostics, codes::kLevelsGainLittle, {"100%", "--no-keep-uv-seams"}));
+    const BakedRig crossed(faceted_tube(true), {.level_errors_metres = {0.001}, .keep_uv_seams = false});
+    EXPECT_LT(crossed.indices(0, 1).size(), crossed.indices().size() / 4);
+    EXPECT_FALSE(crossed.diagnostics.has(codes::kLevelsGainLittle));
 }
 
 TEST(MeshLevels, DrawsStayJoinedAlongTheirBorders) {
