@@ -7,9 +7,6 @@
 #include "formats/rbk/convert.h"
 #include "rbk/clip.h"
 
-#pragma weak rbk_clip_get
-#pragma weak rbk_clip_sample
-
 namespace rigbake {
 namespace {
 
