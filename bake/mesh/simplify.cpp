@@ -5,7 +5,6 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "bake/mesh/gauge.h"
 #include "bake/mesh/seams.h"
@@ -15,9 +14,7 @@ namespace {
 
 constexpr int kMostSimplifySteps = 32, kMostStepRetries = 8;
 // A step aims to keep this share of the triangles. One that fails to settle is followed by one half as bold.
-const double kStepShare = getenv("SHARE") ? atof(getenv("SHARE")) : 0.7;
-// The simplifier's own error is only an estimate, so it is allowed somewhat more than the limit.
-const double kSimplifierSlack = getenv("SLACK") ? atof(getenv("SLACK")) : 1.5;
+constexpr double kStepShare = 0.7;
 
 std::vector<bool> named_vertices(std::span<const uint32_t> indices, size_t vertex_count) {
     std::vector<bool> named(vertex_count);
@@ -67,7 +64,7 @@ private:
         }
         const double size =
             meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(Vec3f)) * job_.metres_per_unit;
-        const double error = size > 0 ? std::min(1.0, job_.limit_metres * kSimplifierSlack / size) : 0;
+        const double error = size > 0 ? std::min(1.0, job_.limit_metres / size) : 0;
         indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &positions[0].x,
                                         positions.size(), sizeof(Vec3f), index_count, static_cast<float>(error), 0,
                                         nullptr));

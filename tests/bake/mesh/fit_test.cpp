@@ -23,14 +23,14 @@ std::vector<size_t> first_at_each_position(const Mesh& mesh) {
     return firsts;
 }
 
-// Averages each position's weights with its neighbours', four times, and keeps the heaviest eight.
-void smooth_weights(Mesh& mesh, size_t slots) {
+// Averages each position's weights with its neighbours', again and again, and keeps the heaviest eight.
+void smooth_weights(Mesh& mesh, size_t slots, int rounds) {
     const std::vector<size_t> firsts = first_at_each_position(mesh);
     std::vector<float> weights(firsts.size() * slots);
     for (size_t i = 0; i < mesh.influences.size(); ++i) {
         weights[i / mesh.influences_per_vertex * slots + mesh.influences[i].joint] += mesh.influences[i].weight;
     }
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         std::vector<float> sums = weights, counts(firsts.size(), 1);
         for (size_t i = 0; i < mesh.indices.size(); ++i) {
             const size_t to = firsts[mesh.indices[i]], from = firsts[mesh.indices[i / 3 * 3 + (i + 1) % 3]];
@@ -76,21 +76,26 @@ ErrorRatios error_ratios(const BakedRig& fitted, const BakedRig& heaviest, const
     return {std::sqrt(ours.squares / theirs.squares), ours.worst / theirs.worst};
 }
 
-// Fits to every second clip, and judges on the others.
-void expect_fit_beats_heaviest(const std::string& path) {
+Scene smoothed_rig(const std::string& path, int rounds) {
     Diagnostics ignored;
     Scene rig = load_rig(path, ignored);
     for (Mesh& mesh : rig.meshes) {
-        if (mesh.skin != kNone) smooth_weights(mesh, rig.skins[mesh.skin].joints.size());
+        if (mesh.skin != kNone) smooth_weights(mesh, rig.skins[mesh.skin].joints.size(), rounds);
     }
     number_vertices(rig);
+    return rig;
+}
+
+// Fits to the even or the odd clips, and judges on the others.
+void expect_fit_beats_heaviest(Scene rig, size_t fitted_half) {
+    const std::string path = rig.file;
     std::vector<Pose> unseen, bends;
     const std::vector<Clip> clips = std::move(rig.clips);
     rig.clips.clear();
     Random random(7);
     const size_t poses_a_clip = 40 / (clips.size() / 2) + 1;
     for (size_t i = 0; i < clips.size(); ++i) {
-        if (i % 2 == (getenv("ODD") ? 1 : 0)) {
+        if (i % 2 == fitted_half) {
             rig.clips.push_back(clips[i]);
             continue;
         }
@@ -104,7 +109,7 @@ void expect_fit_beats_heaviest(const std::string& path) {
         heaviest(rig, {.tolerance_metres = 1e-6, .fit_weights = false});
     const ErrorRatios on_clips = error_ratios(fitted, heaviest, unseen),
                       on_bends = error_ratios(fitted, heaviest, bends);
-    std::printf("limited %u rms %g; ", fitted.info().limited_count, fitted.info().limit_error.rms);
+
     std::printf("%s: clips RMS %.2f, worst %.2f; bends RMS %.2f, worst %.2f\n",
                 path.substr(path.rfind('/') + 1).c_str(), on_clips.rms, on_clips.worst, on_bends.rms, on_bends.worst);
     EXPECT_LE(on_clips.rms, 0.75) << path;
@@ -121,15 +126,18 @@ Scene wide_tube_with_clip() {
     return rig;
 }
 
+// The sample's mesh is finer beside its bones than the corpus's, so its weights take longer to spread to eight.
 TEST(MeshFit, BeatsTheHeaviestOnUnseenClipsOfTheSample) {
-    expect_fit_beats_heaviest(source_path("samples/character.glb"));
+    const Scene rig = smoothed_rig(source_path("samples/character.glb"), 64);
+    for (const size_t half : {0, 1}) expect_fit_beats_heaviest(rig, half);
 }
 
 TEST(MeshFit, BeatsTheHeaviestOnUnseenClipsOfTheCorpus) {
     for (const std::string name : {"horse", "kaiju", "spider", "dragon", "Fox"}) {
         const std::string path = corpus_path("corpus/gltf/" + name + ".glb");
         if (path.empty()) GTEST_SKIP() << "no corpus";
-        expect_fit_beats_heaviest(path);
+        const Scene rig = smoothed_rig(path, 4);
+        for (const size_t half : {0, 1}) expect_fit_beats_heaviest(rig, half);
     }
 }
 

@@ -1,5 +1,6 @@
 // Repairing weights, rounding them, and dropping joints.
 #include <algorithm>
+#include <set>
 
 #include "bake/mesh/quantise.h"
 #include "formats/base/codes/input.h"
@@ -59,6 +60,16 @@ TEST(MeshWeights, SixInfluencesBecomeTheFourThatMatter) {
     const BakedRig baked(numbered_case("six_influences.gltf"));
     EXPECT_TRUE(raised(baked.diagnostics, codes::kInfluencesLimited, {"3 vertices", "0.05 of weight", "13.6 mm"}));
     EXPECT_LT(furthest_from(baked, baked.rig), 0.0136);
+    const std::vector<uint32_t> sources = baked.source_vertices();
+    for (size_t vertex = 0; vertex < sources.size(); ++vertex) {
+        if (vertex_influences(baked.rig.meshes[0], sources[vertex]).size() < 6) continue;
+        std::set<std::string> names;
+        for (const float entry : baked.read(RBK_JOINTS, vertex)) {
+            names.insert(
+                baked.rig.nodes[baked.rig.skins[0].joints[baked.draws()[0].slots[static_cast<size_t>(entry)]]].name);
+        }
+        EXPECT_EQ(names, (std::set<std::string>{"Forearm", "Arm", "Chest", "Hand"}));
+    }
 }
 
 TEST(MeshWeights, NegativeWeightsAreDropped) {
