@@ -29,6 +29,7 @@ Budget::Budget(uint64_t file_bytes)
                  "use fewer instances, or split the asset"),
       samples(std::min(2 * kMebi + 4 * file_bytes, limits::kKeys / 3), "animation samples",
               "shorten the takes, lower the frame rate or bake the animation on export"),
-      steps(64 * kMebi + 32 * file_bytes, "search steps", "triangulate very large polygons, or split the asset") {}
+      steps(64 * kMebi + 32 * file_bytes, "search steps",
+            "triangulate very large polygons, bake repeating curves or split the asset") {}
 
 }  // namespace rigbake::fbx

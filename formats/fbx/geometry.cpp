@@ -108,7 +108,8 @@ private:
             geometry_.uv_names.push_back(document_.plain(element["Name"].text()));
         }
         if (colour_sets > 1) {
-            document_.note(codes::kUnsupportedFeature, place_, "only its first colour set is read; put the one to keep first");
+            document_.note(codes::kUnsupportedFeature, place_,
+                           "only its first colour set is read; put the one to keep first");
         }
     }
 
@@ -128,11 +129,14 @@ private:
         document_.budget().mesh_bytes.spend(corners_.size() * (width + 1) * sizeof(float));
         Attribute result{width, std::vector<float>((count + 1) * width), std::vector<uint32_t>(corners_.size())};
         for (size_t i = 0; i < count * width; ++i) {
-            if (!is_sane(numbers[i])) {
-                fail(codes::kNotFinite, fmt::format("{}, {} {}", place_, name, i / width),
-                     "the value is not a usable number; repair the mesh", element.line());
-            }
-            result.values[i] = narrow(numbers[i]);
+            result.values[i] = is_sane(numbers[i]) ? narrow(numbers[i]) : 0;
+        }
+        // Exporters write NaN for the tangents and normals of polygons without area, which nobody sees.
+        if (!std::all_of(numbers.begin(), numbers.end(), [](double number) { return is_sane(number); })) {
+            document_.warn(
+                codes::kNotFinite, place_,
+                fmt::format("some of its {} are not usable numbers, and become zeros; delete polygons without area",
+                            name));
         }
         const bool indexed = element["ReferenceInformationType"].text().starts_with("Index") && element[index_name];
         const std::vector<int64_t> indices = indexed ? element[index_name].integers() : std::vector<int64_t>();

@@ -13,6 +13,16 @@
 
 namespace rigbake::fbx {
 
+namespace {
+
+// Copying is most of the cost of a huge tree, and growing fourfold copies a third as much as doubling.
+template <class T>
+void make_room(std::vector<T>& list, size_t first_capacity) {
+    if (list.size() == list.capacity()) list.reserve(std::max(first_capacity, 4 * list.size()));
+}
+
+}  // namespace
+
 Datum Datum::of_integer(int64_t number) {
     Datum datum;
     datum.integer = number;
@@ -49,6 +59,8 @@ uint32_t Tree::open(std::string_view name, uint32_t line, uint32_t depth) {
              fmt::format("records are nested more than {} deep; export the file again", limits::kNesting), line);
     }
     budget.records.spend(1);
+    // Both first capacities grow to exactly their limits.
+    make_room(entries, 128);
     entries.push_back(
         {name.data(), static_cast<uint32_t>(name.size()), static_cast<uint32_t>(values.size()), 0, 0, line});
     return static_cast<uint32_t>(entries.size() - 1);
@@ -56,6 +68,7 @@ uint32_t Tree::open(std::string_view name, uint32_t line, uint32_t depth) {
 
 void Tree::add(Datum value) {
     budget.values.spend(1);
+    make_room(values, 256);
     values.push_back(value);
     ++entries.back().value_count;
 }

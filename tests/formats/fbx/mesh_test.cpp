@@ -125,6 +125,10 @@ TEST(FbxMesh, FaultsAndLossesAreReported) {
     EXPECT_TRUE(raised(report(kSquarePoints, "0,-2,0,1,-3"), codes::kUnsupportedFeature, {"1 polygon"}));
     EXPECT_TRUE(raised(report(kSquarePoints, kTwoTriangles, layer_element("UV", "ByVertice", fbx_array("UV", "0,0"))),
                        codes::kBadIndex, {"4 corners"}));
+    const Diagnostics repaired =
+        report(kSquarePoints, kTwoTriangles, layer_element("Normal", "AllSame", fbx_array("Normals", "nan,0,1")));
+    EXPECT_TRUE(raised(repaired, codes::kNotFinite, {"Normals"}));
+    EXPECT_FALSE(repaired.failed());
     FbxWriter file;
     attach(file, file.model("a"), "Geometry", "NurbsSurface");
     EXPECT_TRUE(raised(read_every_form(file).diagnostics, codes::kUnsupportedFeature, {"NurbsSurface"}));
