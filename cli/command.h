@@ -45,6 +45,8 @@ Command make_command(CommandText text, Report (*run)(const Options&, const Invoc
 
 /// A report with nothing but a `usage` error.
 Report usage_error(std::string message);
+/// Adds an `internal` error for an exception that reached the command line.
+void report_exception(const std::exception& error, const std::string& file, Diagnostics& diagnostics);
 int exit_code(const Diagnostics& diagnostics);
 
 /// In the order of --help.

@@ -179,6 +179,12 @@ std::string join_path(const std::string& folder, const std::string& path) {
     return plain ? joined : fs::path(joined).lexically_normal().string();
 }
 
+std::string written_path(const std::string& folder, std::string path) {
+    std::replace(path.begin(), path.end(), '\\', '/');
+    std::replace(path.begin(), path.end(), '\0', ' ');
+    return join_path(folder, path);
+}
+
 std::string with_extension(const std::string& path, std::string_view extension) {
     return path.substr(0, path.rfind('/') + 1) + file_stem(path) + std::string(extension);
 }

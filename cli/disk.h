@@ -36,6 +36,8 @@ std::vector<std::string> list_files(const std::string& folder, Diagnostics& diag
 /// These work on the text alone. The folder of a bare name is "", which stands for the working directory.
 std::string folder_of(const std::string& path);
 std::string join_path(const std::string& folder, const std::string& path);
+/// `join_path` for a path that was written in a file, perhaps on Windows, with backslashes.
+std::string written_path(const std::string& folder, std::string path);
 std::string with_extension(const std::string& path, std::string_view extension);
 /// `extension` is in lower case with its dot; the path's may be in any case.
 bool has_extension(std::string_view path, std::string_view extension);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 
 #include "cli/disk.h"
@@ -57,6 +58,37 @@ std::optional<std::string> find_ignoring_case(const std::string& wanted) {
 
 }  // namespace
 
+std::string file_state(const std::string& path) {
+    Diagnostics ignored;
+    if (const std::optional<Bytes> bytes = read_whole_file(path, ignored)) return content_hash(*bytes);
+    return "missing " + path_to_json(find_ignoring_case(path).value_or(""));
+}
+
+std::string path_to_json(std::string_view path) {
+    std::string text;
+    for (const char letter : path) {
+        if (letter >= ' ' && letter <= '~' && letter != '%') {
+            text += letter;
+        } else {
+            text += fmt::format("%{:02X}", static_cast<uint8_t>(letter));
+        }
+    }
+    return text;
+}
+
+std::string path_from_json(std::string_view text) {
+    std::string path;
+    for (size_t at = 0; at < text.size(); ++at) {
+        auto byte = static_cast<uint8_t>(text[at]);
+        if (byte == '%' && at + 2 < text.size()) {
+            std::from_chars(text.data() + at + 1, text.data() + at + 3, byte, 16);
+            at += 2;
+        }
+        path += static_cast<char>(byte);
+    }
+    return path;
+}
+
 bool DiskFiles::may_read(const std::string& from, const std::string& path) const {
     const fs::path target = real_path(path), folder = real_path(folder_of(from));
     // Build sandboxes link each input on its own, so the folder that the asset really lies in counts too.
@@ -68,16 +100,13 @@ bool DiskFiles::may_read(const std::string& from, const std::string& path) const
 
 std::optional<Bytes> DiskFiles::read(const std::string& path, Diagnostics& diagnostics) {
     std::optional<Bytes> bytes = read_whole_file(path, diagnostics);
-    reads_[path] = bytes ? content_hash(*bytes) : "";
+    reads_[path] = bytes ? content_hash(*bytes) : file_state(path);
     return bytes;
 }
 
 std::optional<Bytes> DiskFiles::read_reference(const Location& from, const std::string& reference, Severity severity,
                                                Diagnostics& diagnostics) {
-    std::string relative = reference;
-    std::replace(relative.begin(), relative.end(), '\\', '/');
-    std::replace(relative.begin(), relative.end(), '\0', ' ');
-    const std::string spelt = join_path(folder_of(from.file), relative);
+    const std::string spelt = written_path(folder_of(from.file), reference);
     const std::optional<std::string> found = file_stamp(spelt) ? spelt : find_ignoring_case(spelt);
     if (!may_read(from.file, found.value_or(spelt))) {
         diagnostics.add(
@@ -87,7 +116,7 @@ std::optional<Bytes> DiskFiles::read_reference(const Location& from, const std::
                          reference)});
         return std::nullopt;
     }
-    if (found != spelt) reads_[spelt] = "";
+    if (found != spelt) reads_[spelt] = file_state(spelt);
     if (!found) {
         diagnostics.add(
             {severity, codes::kMissingFile, from,

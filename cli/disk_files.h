@@ -6,6 +6,13 @@
 
 namespace rigbake {
 
+/// The hash of a file's content or, if there is no such file, a text that changes when one appears in any letter case.
+std::string file_state(const std::string& path);
+
+/// A path need not be UTF-8, and JSON must be. These escape the difference, and control characters, with "%XX".
+std::string path_to_json(std::string_view path);
+std::string path_from_json(std::string_view text);
+
 /// Reads files for one asset, keeps references within the folders that it may use, and records what it read.
 /// A file may refer to anything below its own folder, below the nearest folder above it that holds `rigbake.json` or
 /// `.git`, or below a path given to `allow`. Links are resolved before the test. Not thread-safe.
@@ -17,7 +24,7 @@ public:
     std::optional<Bytes> read_reference(const Location& from, const std::string& reference, Severity severity,
                                         Diagnostics& diagnostics) override;
 
-    /// Each path that was tried, with the hash of its content, or "" if nothing could be read there.
+    /// Each path that was tried, with its `file_state` at that moment.
     const std::map<std::string, std::string>& reads() const { return reads_; }
 
 private:

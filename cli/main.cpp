@@ -17,16 +17,13 @@ Report run_command(Arguments& arguments) {
     Invocation invocation{arguments.inputs, arguments.settings, {}, global.json, global.quiet};
     invocation.context.parallel_for = make_parallel_for(global.jobs.value_or(available_cores()));
     if (!global.quiet) invocation.context.progress = make_progress_bar();
-    Report failure;
-    const Location where{arguments.inputs.empty() ? "" : arguments.inputs[0]};
     try {
         return arguments.command->run(invocation);
-    } catch (const std::bad_alloc&) {
-        failure.diagnostics.error(codes::kInternal, where, "out of memory; use fewer --jobs, or split the asset");
     } catch (const std::exception& error) {
-        failure.diagnostics.error(codes::kInternal, where, std::string(error.what()) + "; please report this");
+        Report failure;
+        report_exception(error, arguments.inputs.empty() ? "" : arguments.inputs[0], failure.diagnostics);
+        return failure;
     }
-    return failure;
 }
 
 int print_report(Report report, const GlobalOptions& global) {

@@ -12,17 +12,11 @@
 namespace rigbake {
 namespace {
 
-Value as_list(const Value& value) {
-    return value.is_array() ? value : value.is_null() ? Value::array() : Value::array({value});
-}
-
 // A path, a list of paths, or a list of inputs.
 Value rebased(const Value& value, const std::string& folder) {
     Value result = value;
     if (value.is_text()) {
-        std::string path = value.text();
-        std::replace(path.begin(), path.end(), '\\', '/');
-        result = join_path(folder, path);
+        result = written_path(folder, value.text());
     } else if (value.is_array()) {
         result = Value::array();
         for (const Value& item : value.items()) result.push(rebased(item, folder));
@@ -55,6 +49,10 @@ std::optional<Value> read_recipe_file(const std::string& file, FileSource& sourc
 }
 
 }  // namespace
+
+Value as_list(const Value& value) {
+    return value.is_array() ? value : value.is_null() ? Value::array() : Value::array({value});
+}
 
 std::vector<SettingGroup> describe_recipe_flags(Fields& fields, Recipe& recipe) {
     const size_t first = fields.all().size();

@@ -18,6 +18,9 @@ struct Recipe {
 std::vector<SettingGroup> describe_recipe_flags(Fields& fields, Recipe& recipe);
 void describe(Fields& fields, Recipe& recipe);
 
+/// For keys that take a list or one item alone.
+Value as_list(const Value& value);
+
 /// Rewrites the paths in a recipe's JSON, which are relative to `folder`, as seen from the working directory.
 void rebase_paths(Value& document, const std::string& folder);
 

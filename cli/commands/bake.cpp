@@ -1,43 +1,132 @@
 #include "cli/commands/bake.h"
 
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "cli/batch/depfile.h"
+#include "cli/batch/summary.h"
 #include "cli/disk.h"
 #include "cli/inspect/asset.h"
 #include "cli/recipe.h"
+#include "formats/base/codes/build.h"
+#include "formats/base/text.h"
 
 namespace rigbake {
 namespace {
 
 struct BakeOptions {
-    std::string output;
+    std::string output, output_folder, depfile;
 };
 
 void describe(Fields& fields, BakeOptions& options) {
     fields.text("output", options.output, "The .rbk file to write").short_flag('o').shown_as("FILE");
+    fields.text("output_folder", options.output_folder, "Bake each input as an asset of its own, into this folder")
+        .shown_as("FOLDER");
+    fields.text("depfile", options.depfile, "Also write the files that were read, as a rule for Make or Ninja")
+        .shown_as("FILE");
 }
 
-Report run_bake(const BakeOptions& options, const Invocation& invocation) {
+// Bakes `recipe` into `output`, unless that is one of the files it came from.
+std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const std::string& output,
+                                  const std::string& depfile, const Context& context, Diagnostics& diagnostics) {
+    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics);
+    if (!bytes) return std::nullopt;
+    std::vector<std::string> read;
+    for (const auto& file : files.reads()) {
+        if (file_stamp(file.first)) read.push_back(file.first);
+        if (!same_file(file.first, output) && !same_file(file.first, depfile)) continue;
+        diagnostics.error(codes::kOutputClash, {file.first},
+                          "is an input, and would be overwritten; name another output");
+        return std::nullopt;
+    }
+    if (!depfile.empty() && !write_depfile(depfile, output, read, diagnostics)) return std::nullopt;
+    return write_whole_file(output, *bytes, diagnostics) ? std::move(bytes) : std::nullopt;
+}
+
+Report bake_one(const BakeOptions& options, const Invocation& invocation) {
     Report report;
     DiskFiles files;
-    const auto recipe = load_recipe(invocation.inputs, invocation.settings, files, report.diagnostics);
+    const std::optional<Recipe> recipe = load_recipe(invocation.inputs, invocation.settings, files, report.diagnostics);
     if (!recipe) return report;
     const std::string& output = options.output.empty() ? recipe->output : options.output;
     if (output.empty()) return usage_error("no output was named; add -o FILE.rbk");
-    std::optional<Bytes> bytes = bake_recipe(*recipe, files, invocation.context, report.diagnostics);
-    if (!bytes || !write_whole_file(output, *bytes, report.diagnostics)) return report;
-    if (const auto opened = OpenAsset::open(std::move(*bytes), output, report.diagnostics)) {
+    if (is_folder(output) || output.ends_with('/')) {
+        return usage_error(fmt::format("'{}' is a folder; name an .rbk file, or use --output-folder", output));
+    }
+    if (has_source_extension(output) || has_extension(output, ".json")) {
+        return usage_error(
+            fmt::format("'{}' is named like a source file; end it in .rbk, or use `rigbake export` for glTF", output));
+    }
+    std::optional<Bytes> bytes =
+        bake_to_disk(*recipe, files, output, options.depfile, invocation.context, report.diagnostics);
+    if (const auto opened = bytes ? OpenAsset::open(std::move(*bytes), output, report.diagnostics) : std::nullopt) {
         inspect_asset(*opened, output, Detail::kSummary, report);
     }
     return report;
 }
 
+void bake_into_folder(AssetResult& result, const Invocation& invocation) {
+    DiskFiles files;
+    try {
+        const auto recipe = load_recipe(std::span(&result.name, 1), invocation.settings, files, result.diagnostics);
+        if (!recipe) return;
+        const auto bytes =
+            bake_to_disk(*recipe, files, result.output, "", {invocation.context.parallel_for}, result.diagnostics);
+        if (!bytes) return;
+        result.status = AssetStatus::kBaked;
+        result.bytes = bytes->size();
+        result.budget = recipe->settings.lint.max_bytes;
+    } catch (const std::exception& error) {
+        report_exception(error, result.name, result.diagnostics);
+    }
+}
+
+Report bake_each(const std::string& folder, const Invocation& invocation) {
+    std::vector<AssetResult> results;
+    std::map<std::string, size_t> by_output;
+    for (const std::string& input : invocation.inputs) {
+        AssetResult& result = results.emplace_back(AssetResult{input, join_path(folder, file_stem(input) + ".rbk")});
+        const auto [first, added] = by_output.emplace(lower_case(result.output), results.size() - 1);
+        if (added) continue;
+        for (AssetResult* each : {&results[first->second], &result}) {
+            each->diagnostics.error(codes::kOutputClash, {input},
+                                    fmt::format("this and '{}' would both be written to '{}'; bake one of them with -o",
+                                                results[first->second].name, result.output));
+        }
+    }
+    std::atomic<uint64_t> done = 0;
+    invocation.context.parallel_for(results.size(), [&](size_t i) {
+        if (!results[i].diagnostics.failed()) bake_into_folder(results[i], invocation);
+        invocation.context.progress(results[i].name, ++done, results.size());
+    });
+    Report report;
+    summarise(results, {}, invocation.json ? FindingsFormat::kJson : FindingsFormat::kText, report);
+    return report;
+}
+
+Report run_bake(const BakeOptions& options, const Invocation& invocation) {
+    if (options.output_folder.empty()) return bake_one(options, invocation);
+    if (!options.output.empty() || !options.depfile.empty())
+        return usage_error("--output-folder goes with neither -o nor --depfile");
+    return bake_each(options.output_folder, invocation);
+}
+
 }  // namespace
 
 Command bake_command() {
-    return make_command({.name = "bake",
-                         .summary = "Bake one asset from one or more files",
-                         .inputs = "INPUT...",
-                         .takes_settings = true},
-                        run_bake);
+    return make_command(
+        {.name = "bake",
+         .summary = "Bake one asset from one or more files",
+         .details = "An input is a glTF, GLB, FBX, BVH, SVG or path JSON file. The first gives the skeleton; "
+                    "later ones add clips, paths or physics. The first may also be a recipe: a JSON file with "
+                    "\"inputs\" and any setting below as a key. Lengths take units: 0.1mm, 2cm, 1m.",
+         .examples = {"rigbake bake knight.glb -o knight.rbk", "rigbake bake hero.fbx walk.fbx run.fbx -o hero.rbk",
+                      "rigbake bake hero.json -o hero.rbk --tolerance 1mm",
+                      "rigbake bake mocap/*.bvh --output-folder baked"},
+         .inputs = "INPUT...",
+         .takes_settings = true},
+        run_bake);
 }
 
 }  // namespace rigbake

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "formats/base/diagnostics.h"
+
+namespace rigbake {
+
+/// In a glob `*` and `?` stand for characters of one name, and `**` for any number of folders. Letter case is ignored,
+/// so that a manifest means the same on every file system and `*.fbx` finds `WALK.FBX`.
+bool glob_matches(std::string_view glob, std::string_view path);
+bool has_wildcard(std::string_view glob);
+/// The folders before the first wildcard.
+std::string fixed_folder(const std::string& glob);
+
+/// Expands globs against the working directory, listing each folder once.
+class GlobExpander {
+public:
+    /// The sorted files that match. A path without wildcards, or one that exists as written, stands for itself.
+    std::vector<std::string> expand(const std::string& glob, Diagnostics& diagnostics);
+
+private:
+    std::map<std::string, std::vector<std::string>> listings_;
+};
+
+}  // namespace rigbake

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace rigbake {
+
+Command generate_command();
+
+}  // namespace rigbake

@@ -1,0 +1,20 @@
+// Faults of a build of many assets.
+#pragma once
+
+#include "formats/base/code.h"
+
+namespace rigbake::codes {
+
+inline constexpr Code kNoMatch{"no_match",
+                               "A glob in the manifest matches no source or recipe file. Correct or remove it."};
+inline constexpr Code kOutputClash{
+    "output_clash",
+    "Two assets would be written to one file, or an output would overwrite an input. Give each an output of its own."};
+inline constexpr Code kStaleOutput{
+    "stale_output",
+    "An output is missing, out of date or no longer in the manifest. Run `rigbake build`, and commit the result."};
+inline constexpr Code kCacheFault{"cache_fault",
+                                  "A cache entry was damaged or could not be written, so the asset is baked afresh. If "
+                                  "it recurs, check the cache's disk."};
+
+}  // namespace rigbake::codes
