@@ -1,0 +1,49 @@
+# Short cuts to CMake. `make UNITY=OFF` compiles each file alone: slower from scratch, faster after an edit.
+UNITY ?= ON
+WERROR ?= OFF
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+# A folder of glTF and BVH files for `make bench`; without one it uses the samples.
+CORPUS ?=
+BENCH_FLAGS ?=
+
+.PHONY: rigbake configure demo test bench package docs clean
+
+rigbake: configure
+	cmake --build build --target rigbake
+
+configure:
+	@.ci/packages.sh build
+	@cmake -S . -B build -G Ninja -DCMAKE_UNITY_BUILD=$(UNITY) -DRIGBAKE_WERROR=$(WERROR) --log-level=WARNING
+
+demo: rigbake
+	build/rigbake build samples --output-folder build/demo
+	@echo
+	build/rigbake bake samples/character.json -o build/demo/character.rbk
+	@echo
+	build/rigbake preview samples/character.json samples/patrol.json -o build/demo/character.html
+
+test:
+	@.ci/packages.sh build test
+	@$(MAKE) --no-print-directory configure
+	cmake --build build
+	ctest --test-dir build --output-on-failure -j $(JOBS)
+
+bench: configure
+	cmake --build build --target rigbake rigbake_bench
+	build/rigbake_bench $(BENCH_FLAGS) $(CORPUS)
+
+package:
+	@.ci/packages.sh build package
+	@$(MAKE) --no-print-directory configure
+	cmake --build build --target installed_parts
+	cd build && cpack
+
+# The pages and schemas that the tool writes itself. Tests fail when they are out of date.
+docs: rigbake
+	build/rigbake generate markdown -o docs/commands.md
+	build/rigbake generate recipe-schema -o docs/recipe.schema.json
+	build/rigbake generate manifest-schema -o docs/manifest.schema.json
+	build/rigbake validate --list-codes > docs/diagnostics.md
+
+clean:
+	rm -rf build build-*
