@@ -47,6 +47,14 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
     for (size_t i = 0; i < sources.size(); ++i) canonicalise(sources[i], input_settings(settings, i), diagnostics);
 }
 
+// A later file whose moving node is taken as a path has given what it was listed for.
+bool gives_a_path(const Scene& later, const PathSettings& settings) {
+    return std::any_of(later.nodes.begin(), later.nodes.end(), [&](const Node& node) {
+        return std::find(settings.from_motion.begin(), settings.from_motion.end(), node.name) !=
+               settings.from_motion.end();
+    });
+}
+
 Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
     auto first =
         std::find_if(sources.begin(), sources.end(), [](const Source& each) { return !each.scene.nodes.empty(); });
@@ -54,7 +62,9 @@ Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diag
     Scene& rig = first->scene;
     check_size(*first, diagnostics);
     for (auto later = first + 1; later != sources.end(); ++later) {
-        if (!later->scene.clips.empty()) merge_clips(rig, later->scene, diagnostics);
+        Diagnostics found;
+        if (!later->scene.clips.empty()) merge_clips(rig, later->scene, found);
+        if (!found.failed() || !gives_a_path(later->scene, settings.path)) diagnostics.merge(found);
         later->scene.clips.clear();
     }
     if (diagnostics.failed()) return rig;

@@ -70,7 +70,7 @@ void describe(Fields& fields, Recipe& recipe) {
 }
 
 void rebase_paths(Value& document, const std::string& folder) {
-    for (const char* key : {"inputs", "output", "allow_read"}) {
+    for (const char* key : {"inputs", "output", "allow_read", "reference_skeleton"}) {
         if (document.contains(key)) document.set(key, rebased(document[key], folder));
     }
 }

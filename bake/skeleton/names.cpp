@@ -36,6 +36,25 @@ void warn_of_repeats(std::span<const std::string> repeated, std::string_view kin
                                  kind, quoted_list(repeated)));
 }
 
+// Blender names a rigid part after its bone. The joint is what clips and games look for, so it keeps the name.
+void rename_parts_named_after_joints(Scene& scene, Diagnostics& diagnostics) {
+    std::vector<bool> is_part(scene.nodes.size());
+    for (const Mesh& mesh : scene.meshes) is_part[mesh.node] = true;
+    std::set<std::string> joints, taken;
+    for (size_t node = 0; node < scene.nodes.size(); ++node) {
+        taken.insert(scene.nodes[node].name);
+        if (!is_part[node]) joints.insert(scene.nodes[node].name);
+    }
+    std::vector<std::string> renamed;
+    for (size_t node = 0; node < scene.nodes.size(); ++node) {
+        std::string& name = scene.nodes[node].name;
+        if (is_part[node] && !name.empty() && joints.contains(name)) renamed.push_back(name = claim_name(name, taken));
+    }
+    if (renamed.empty()) return;
+    diagnostics.note(codes::kRepeatedName, {scene.file},
+                     "mesh nodes that share a joint's name became " + quoted_list(renamed));
+}
+
 // Meshes of one face usually share their morphs' names, so those are told apart by their node, without a warning.
 void settle_morph_names(Scene& scene) {
     std::map<std::string, size_t> uses;
@@ -54,6 +73,7 @@ void settle_names(Scene& scene, std::span<const NamePair> joint_names, Diagnosti
     for (Node& node : scene.nodes) {
         if (const auto found = new_names.find(node.name); found != new_names.end()) node.name = found->second;
     }
+    rename_parts_named_after_joints(scene, diagnostics);
     warn_of_repeats(make_names_unique(scene.nodes, "node"), "nodes", scene, diagnostics);
     settle_morph_names(scene);
     settle_clip_names(scene, diagnostics);

@@ -49,6 +49,9 @@ Report run_sample(SampleOptions options, const Invocation& invocation) {
     if (!options.clip.empty() + !options.play.tree.empty() + !options.path.path.empty() > 1) {
         return usage_error("give only one of --clip, --tree and --path");
     }
+    if (options.path.path.empty() && count_path_queries(options.path) > 0) {
+        return usage_error("name the path to sample with --path");
+    }
     if (options.csv && invocation.json) return usage_error("give only one of --csv and --json");
     options.pose.as_table = !invocation.json;
     Report report;
