@@ -1,9 +1,103 @@
 #include "cli/commands/export.h"
 
+#include <fmt/core.h>
+
+#include "bake/unbake/unbake.h"
+#include "cli/contents.h"
+#include "cli/disk.h"
+#include "cli/version.h"
+#include "formats/base/text.h"
+#include "formats/gltf/write.h"
+#include "rbk/path.h"
+#include "rbk/physics.h"
+
 namespace rigbake {
+namespace {
+
+struct ExportOptions {
+    std::string output;
+    double line_tolerance_metres = 1e-3;
+};
+
+void describe(Fields& fields, ExportOptions& options) {
+    fields.text("output", options.output, "The .glb file to write").short_flag('o').shown_as("FILE");
+    fields.length("line_tolerance", options.line_tolerance_metres, "How far the lines of a path may be from its curve");
+}
+
+// A GLB should stand alone, so a texture that was baked as a reference is looked for beside the baked file.
+void embed_referenced_images(Scene& scene) {
+    DiskFiles files;
+    for (Image& image : scene.images) {
+        if (!image.bytes.empty() || image.reference.empty()) continue;
+        Diagnostics unreported;  // the writer warns of an image without bytes
+        image.bytes =
+            files.read_reference({scene.file}, image.reference, Severity::kWarning, unreported).value_or(Bytes{});
+    }
+}
+
+void count_exported(const Contents& contents, Report& report, std::string& summary) {
+    const rbk_asset& cooked = contents.cooked.asset();
+    rbk_physics physics;
+    const size_t bodies =
+        rbk_physics_get(&cooked, &physics) == RBK_OK ? rbk_physics_count(&physics, RBK_PHYSICS_BODY) : 0;
+    const Scene& scene = contents.scene;
+    const std::tuple<const char*, const char*, size_t> counts[] = {{"joint", "joints", scene.nodes.size()},
+                                                                   {"mesh", "meshes", scene.meshes.size()},
+                                                                   {"clip", "clips", scene.clips.size()},
+                                                                   {"path", "paths", rbk_count(&cooked, RBK_PATH)},
+                                                                   {"body", "bodies", bodies}};
+    for (const auto& [one, many, count] : counts) {
+        report.json.set(many, count);
+        if (count > 0) summary += ", " + counted(count, one, many);
+    }
+}
+
+Report run_export(const ExportOptions& options, const Invocation& invocation) {
+    if (options.output.empty()) return usage_error("no output was named; add -o FILE.glb");
+    if (!has_extension(options.output, ".glb")) {
+        return usage_error(
+            fmt::format("export writes GLB; name the output '{}'", with_extension(options.output, ".glb")));
+    }
+    for (const std::string& input : invocation.inputs) {
+        if (same_file(input, options.output)) return usage_error("the output is also an input; give it another name");
+    }
+    const bool baked = is_baked_file(invocation.inputs[0]);
+    if (baked && !invocation.settings.members().empty()) {
+        return usage_error("a baked file is exported as it is; give settings with its source, or leave them out");
+    }
+    Report report;
+    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, report.diagnostics);
+    if (!contents) return report;
+    std::string summary;
+    count_exported(*contents, report, summary);
+
+    Scene& scene = contents->scene;
+    if (baked) embed_referenced_images(scene);
+    const SourcePhysics physics = unbake_physics(contents->cooked.asset(), scene, report.diagnostics);
+    add_paths_as_lines(contents->cooked.asset(), options.line_tolerance_metres, scene, report.diagnostics);
+    const std::optional<Bytes> bytes =
+        write_glb(scene, physics, fmt::format("rigbake {}", version()), report.diagnostics);
+    if (!bytes || !write_whole_file(options.output, *bytes, report.diagnostics)) return report;
+    report.json.set("file", options.output);
+    report.json.set("bytes", bytes->size());
+    report.add_line(fmt::format("{}: {}{}", options.output, format_bytes(bytes->size()), summary));
+    return report;
+}
+
+}  // namespace
 
 Command export_command() {
-    return {{"export"}, [](Fields&) {}, [](const Invocation&) { return usage_error("not built yet"); }};
+    return make_command(
+        {.name = "export",
+         .summary = "Write a baked file, or any source, as glTF",
+         .details = "From an .rbk file, the GLB holds what the runtime plays, with root motion put back. From source "
+                    "files or a recipe it holds their own keys and every influence, in metres with Y up, so this is "
+                    "also a converter; settings that compress or edit clips and meshes are not applied. Paths become "
+                    "lines, and physics uses KHR_physics_rigid_bodies.",
+         .examples = {"rigbake export hero.rbk -o hero.glb", "rigbake export hero.fbx walk.fbx run.bvh -o hero.glb"},
+         .inputs = "INPUT...",
+         .takes_settings = true},
+        run_export);
 }
 
 }  // namespace rigbake

@@ -72,7 +72,7 @@ uint32_t Builder::add_view(ByteSpan bytes, Usage usage) {
 }
 
 uint32_t Builder::add_accessor(ByteSpan bytes, Value accessor, Usage usage) {
-    const bool pooled = usage == Usage::kOther;
+    const bool pooled = usage == Usage::kKeys;
     const Bytes& home = pooled ? pool_ : binary_;
     const size_t hash = std::hash<std::string_view>()(as_text(bytes));
     const std::string format = std::to_string(accessor["componentType"].number()) + accessor["type"].text() +

@@ -10,7 +10,7 @@
 
 namespace rigbake::gltf {
 
-enum class Usage : uint8_t { kOther, kVertices, kIndices };
+enum class Usage : uint8_t { kOther, kVertices, kIndices, kKeys };
 
 struct Elements {
     size_t width = 1;  ///< Components in an element: 1 to 4, or 16.
@@ -61,7 +61,7 @@ private:
     std::set<std::string> node_names_, used_, required_;
     std::multimap<size_t, Stored> stored_;  ///< By a hash of the bytes.
     Bytes binary_;
-    Bytes pool_;  ///< Keys and matrices share the last view, which saves a view for each.
+    Bytes pool_;  ///< All keys share the last view, which saves a view for each track.
     std::vector<Value> accessors_;
     std::vector<uint32_t> pooled_;  ///< The accessors that are in it.
 };

@@ -130,8 +130,8 @@ Value sampler_of(Builder& builder, const Curve& curve, size_t element_width) {
     if (lone_cubic) kept = kept.subspan(curve.width, curve.width);
     std::vector<float> values;
     for (const double value : kept) values.push_back(narrow(value));
-    return Value::object({{"input", builder.add_floats(times, {1, Usage::kOther, true})},
-                          {"output", builder.add_floats(values, {element_width})},
+    return Value::object({{"input", builder.add_floats(times, {1, Usage::kKeys, true})},
+                          {"output", builder.add_floats(values, {element_width, Usage::kKeys})},
                           {"interpolation", curve.cubic() && !lone_cubic                  ? "CUBICSPLINE"
                                             : curve.interpolation == Interpolation::kStep ? "STEP"
                                                                                           : "LINEAR"}});

@@ -1,0 +1,207 @@
+// Skeletons, and the poses that they take at rest and in each clip.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/compare/compare.h"
+#include "bake/skeleton/names.h"
+#include "formats/scene/evaluate.h"
+
+namespace rigbake {
+namespace {
+
+// Key times that differ by no more than float32 rounding are one moment, or a jump would seem to be a difference.
+struct Moment {
+    double first = 0, last = 0;
+};
+
+std::vector<Moment> moments_of(const Clip& a, const Clip& b) {
+    constexpr double kRounding = 4e-7;
+    std::vector<double> times = key_times(a);
+    std::ranges::copy(key_times(b), std::back_inserter(times));
+    std::ranges::sort(times);
+    std::vector<Moment> moments;
+    for (const double time : times) {
+        if (moments.empty() || time - moments.back().last > kRounding * std::max(time, 1.0)) moments.push_back({time});
+        moments.back().last = time;
+    }
+    return moments;
+}
+
+bool is_curved(const Clip& clip) {
+    return std::ranges::any_of(clip.tracks,
+                               [](const Track& track) { return track.interpolation == Interpolation::kCubic; });
+}
+
+bool pose_jumps(const Pose& before, const Pose& after) {
+    constexpr double kSmallestJump = 1e-5;
+    for (size_t i = 0; i < before.joints.size(); ++i) {
+        const Transform &p = before.joints[i], &q = after.joints[i];
+        const Quat turn = p.rotation * conjugate(q.rotation);
+        if (std::max({distance(p.translation, q.translation), distance(p.scale, q.scale),
+                      length({turn.x, turn.y, turn.z})}) > kSmallestJump) {
+            return true;
+        }
+    }
+    return !std::ranges::equal(before.weights, after.weights,
+                               [](double p, double q) { return std::abs(p - q) <= kSmallestJump; });
+}
+
+uint32_t heaviest_joint(const Scene& scene, const Mesh& mesh, size_t vertex) {
+    if (mesh.skin == kNone) return mesh.node;
+    const auto influences =
+        std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
+    const Influence heaviest = *std::ranges::max_element(influences, {}, &Influence::weight);
+    return heaviest.weight > 0 ? scene.skins[mesh.skin].joints[heaviest.joint] : mesh.node;
+}
+
+// Measures on the joints and vertices of `rig` how far the poses of `other` are from its own.
+struct PoseGauge {
+    const Scene &rig, &other;
+    std::vector<uint32_t> joint_partners, morph_partners;
+    bool at_vertices = true;
+    std::vector<Vec3> reach = reach_of(rig);  ///< In each joint's own units.
+
+    static std::vector<Vec3> reach_of(const Scene& scene) {
+        std::vector<Vec3> reach;
+        for (const Affine& model : model_pose(scene, rest_pose(scene).joints)) {
+            Vec3& along = reach.emplace_back();
+            for (size_t axis = 0; axis < 3; ++axis) {
+                const double unit = length(model.axis(axis));
+                along[axis] = kCompareReachMetres / (unit > 1e-9 ? unit : 1);
+            }
+        }
+        return reach;
+    }
+
+    void measure(const Pose& pose, const Pose& other_pose, double seconds, Movement& worst) const {
+        const auto consider = [&](double metres, const auto& joint) {
+            if (metres > worst.metres) worst = {worst.object, worst.name, metres, rig.nodes[joint()].name, seconds};
+        };
+        const std::vector<Affine> model = model_pose(rig, pose.joints), theirs = model_pose(other, other_pose.joints);
+        std::vector<Affine> moved(model.size());
+        for (uint32_t joint = 0; joint < model.size(); ++joint) {
+            const uint32_t parent = rig.nodes[joint].parent;
+            if (joint_partners[joint] == kNone) {  // it is reported as lost, and here only follows its parent
+                moved[joint] = parent == kNone ? model[joint] : moved[parent] * to_affine(pose.joints[joint]);
+                continue;
+            }
+            moved[joint] = theirs[joint_partners[joint]];
+            const Vec3 move = moved[joint].origin - model[joint].origin;
+            for (size_t axis = 0; axis < 3; ++axis) {
+                const Vec3 turn = (moved[joint].axis(axis) - model[joint].axis(axis)) * reach[joint][axis];
+                consider(std::max(length(move + turn), length(move - turn)), [&] { return joint; });
+            }
+        }
+        if (!at_vertices) return;
+        std::vector<double> weights = pose.weights;
+        for (size_t morph = 0; morph < weights.size(); ++morph) {
+            if (morph_partners[morph] != kNone) weights[morph] = other_pose.weights[morph_partners[morph]];
+        }
+        for (const Mesh& mesh : rig.meshes) {
+            const std::vector<Vec3> from = deform_mesh(rig, mesh, model, pose.weights);
+            const std::vector<Vec3> to = deform_mesh(rig, mesh, moved, weights);
+            for (size_t vertex = 0; vertex < from.size(); ++vertex) {
+                consider(distance(from[vertex], to[vertex]), [&] { return heaviest_joint(rig, mesh, vertex); });
+            }
+        }
+    }
+
+    // At every key of either clip, on both sides of a jump, and between the keys. The shorter clip holds its last pose.
+    void measure(const Clip& clip, const Clip& other_clip, Movement& worst) const {
+        constexpr double kLongestGapSeconds = 1.0 / 60, kMostSteps = 64;
+        const double fewest_steps = is_curved(clip) || is_curved(other_clip) ? 4 : 2;
+        const auto poses_at = [&](double seconds, Side side) {
+            const auto held = [&](const Scene& scene, const Clip& own) {
+                return evaluate_clip(scene, own, std::min(seconds, own.duration),
+                                     seconds > own.duration ? Side::kAfter : side);
+            };
+            return std::pair{held(rig, clip), held(other, other_clip)};
+        };
+        const std::vector<Moment> moments = moments_of(clip, other_clip);
+        for (size_t i = 0; i < moments.size(); ++i) {
+            const auto [pose, other_pose] = poses_at(moments[i].last, Side::kAfter);
+            measure(pose, other_pose, moments[i].last, worst);
+            if (i == 0) continue;
+            const auto [before, other_before] = poses_at(moments[i].first, Side::kBefore);
+            if (pose_jumps(before, pose) || pose_jumps(other_before, other_pose))
+                measure(before, other_before, moments[i].first, worst);
+            const double start = moments[i - 1].last, gap = moments[i].first - start;
+            const int steps =
+                static_cast<int>(std::clamp(std::round(gap / kLongestGapSeconds), fewest_steps, kMostSteps));
+            for (int step = 1; step < steps; ++step) {
+                const double seconds = start + gap * step / steps;
+                const auto [between, other_between] = poses_at(seconds, Side::kAfter);
+                measure(between, other_between, seconds, worst);
+            }
+        }
+    }
+};
+
+std::vector<uint32_t> reversed_pairs(std::span<const uint32_t> partners, size_t count) {
+    std::vector<uint32_t> reversed(count, kNone);
+    for (uint32_t i = 0; i < partners.size(); ++i) {
+        if (partners[i] != kNone) reversed[partners[i]] = i;
+    }
+    return reversed;
+}
+
+// Goes by the nearest ancestor that both have, so that one added or lost joint is not also a change to its children.
+void compare_parents(const Scene& a, const Scene& b, std::span<const uint32_t> partners, Comparison& comparison) {
+    const auto shared_parents = [](const Scene& scene, std::span<const uint32_t> paired) {
+        std::vector<uint32_t> parents;
+        for (const Node& node : scene.nodes) {
+            parents.push_back(node.parent == kNone || paired[node.parent] != kNone ? node.parent
+                                                                                   : parents[node.parent]);
+        }
+        return parents;
+    };
+    const auto named = [](const Scene& scene, uint32_t joint) {
+        return joint == kNone ? "none" : fmt::format("'{}'", scene.nodes[joint].name);
+    };
+    const auto in_a = shared_parents(a, partners), in_b = shared_parents(b, reversed_pairs(partners, b.nodes.size()));
+    for (size_t joint = 0; joint < partners.size(); ++joint) {
+        if (partners[joint] == kNone) continue;
+        const std::string was = named(a, in_a[joint]), now = named(b, in_b[partners[joint]]);
+        if (was == now) continue;
+        comparison.changes.push_back(
+            {Change::Kind::kChanged, "joint", a.nodes[joint].name, fmt::format("parent {} became {}", was, now)});
+    }
+}
+
+}  // namespace
+
+void compare_scenes(const Scene& a, const Scene& b, bool at_vertices, const Context& context, Comparison& comparison) {
+    const auto joints = pair_by_name("joint", names_of(a.nodes), names_of(b.nodes), comparison);
+    compare_parents(a, b, joints, comparison);
+    const auto morphs = pair_by_name("morph", names_of(a.morphs), names_of(b.morphs), comparison);
+    // Lone clips are paired whatever they are called, since many take the name of their file.
+    const auto clips = a.clips.size() == 1 && b.clips.size() == 1
+                           ? std::vector<uint32_t>{0}
+                           : pair_by_name("clip", names_of(a.clips), names_of(b.clips), comparison);
+
+    const bool swapped = a.meshes.empty() && !b.meshes.empty();
+    const PoseGauge gauge = swapped ? PoseGauge{b, a, reversed_pairs(joints, b.nodes.size()),
+                                                reversed_pairs(morphs, b.morphs.size()), at_vertices}
+                                    : PoseGauge{a, b, joints, morphs, at_vertices};
+    if (std::ranges::any_of(joints, [](uint32_t partner) { return partner != kNone; })) {
+        Movement& rest = comparison.movements.emplace_back(Movement{"rest_pose"});
+        gauge.measure(rest_pose(gauge.rig), rest_pose(gauge.other), 0, rest);
+        rest.seconds.reset();
+    }
+    std::vector<std::pair<const Clip*, const Clip*>> pairs;
+    const size_t first = comparison.movements.size();
+    for (size_t i = 0; i < clips.size(); ++i) {
+        if (clips[i] == kNone) continue;
+        const Clip &was = a.clips[i], &now = b.clips[clips[i]];
+        compare_figure({Change::Kind::kChanged, "clip", was.name, "duration"}, was.duration, now.duration, comparison);
+        pairs.emplace_back(swapped ? &now : &was, swapped ? &was : &now);
+        comparison.movements.push_back({.object = "clip", .name = was.name, .seconds = 0.0});
+    }
+    context.parallel_for(pairs.size(), [&](size_t i) {
+        gauge.measure(*pairs[i].first, *pairs[i].second, comparison.movements[first + i]);
+    });
+    compare_meshes(a, b, context, comparison);
+}
+
+}  // namespace rigbake

@@ -1,0 +1,182 @@
+// A baked clip as linear tracks. Keys start at the clip's frames; more are added wherever a straight line, or a slerp,
+// would stray from what the runtime plays, and those that say nothing are left out.
+#include <algorithm>
+
+#include "bake/unbake/unbake.h"
+#include "formats/rbk/convert.h"
+#include "formats/scene/evaluate.h"
+#include "rbk/motion.h"
+
+namespace rigbake {
+namespace {
+
+// A few roundings of float32: a micrometre for a translation, and two for each metre of reach for a rotation.
+constexpr double kUnbakeSlack = 1e-6;
+// A frame is sampled this much later than its time, so that rounding cannot put it in the interval before.
+constexpr double kJustAfter = 1 + 1e-12;
+constexpr int kMostHalvings = 5;
+
+using KeyValue = std::array<double, 4>;
+
+struct TimedKey {
+    double seconds = 0;
+    KeyValue value{};
+};
+
+KeyValue part_of(const Transform& transform, Property property) {
+    const Quat q = normalised(transform.rotation);
+    const Vec3 v = property == Property::kScale ? transform.scale : transform.translation;
+    return property == Property::kRotation ? KeyValue{q.x, q.y, q.z, q.w} : KeyValue{v.x, v.y, v.z};
+}
+
+Quat rotation_of(const KeyValue& v) { return {v[0], v[1], v[2], v[3]}; }
+
+// `unit` is the size of a metre in a translation's own units, and otherwise 1.
+bool nearly_same(const KeyValue& a, const KeyValue& b, Property property, double unit) {
+    const double sign = property == Property::kRotation && dot(rotation_of(a), rotation_of(b)) < 0 ? -1 : 1;
+    for (size_t i = 0; i < a.size(); ++i) {
+        const double size = property == Property::kScale ? std::abs(a[i]) : std::max(unit, std::abs(a[i]) / 4);
+        if (std::abs(a[i] - sign * b[i]) > kUnbakeSlack * size) return false;
+    }
+    return true;
+}
+
+KeyValue interpolated(KeyValue a, const KeyValue& b, double u, Property property) {
+    if (property == Property::kRotation)
+        return part_of({.rotation = slerp(rotation_of(a), rotation_of(b), u)}, property);
+    for (size_t i = 0; i < a.size(); ++i) a[i] += (b[i] - a[i]) * u;
+    return a;
+}
+
+// Each frame's time, after the last float32 before it. The pose may jump between the two: at a step key, and very
+// slightly wherever two of the codec's segments meet.
+std::vector<double> probe_times(const rbk_clip& clip) {
+    std::vector<double> times{0};
+    const uint32_t frames = described<rbk_clip_info>(rbk_clip_get_info, &clip).frame_count;
+    for (uint32_t frame = 1; frame < frames; ++frame) {
+        const double seconds = rbk_clip_frame_time(&clip, frame), previous = times.back();
+        if (!(seconds > previous)) continue;
+        times.insert(times.end(), {std::max<double>(previous, std::nextafter(narrow(seconds), 0.0f)), seconds});
+    }
+    return times;
+}
+
+class ClipUnbaker {
+public:
+    ClipUnbaker(const rbk_clip& clip, const Scene& skeleton)
+        : clip_(clip),
+          skeleton_(skeleton),
+          rest_model_(model_pose(skeleton, rest_pose(skeleton).joints)),
+          travels_(described<rbk_playback_info>(rbk_clip_playback_info, &clip).root_joint != RBK_NONE) {}
+
+    std::vector<Track> tracks() const {
+        const std::vector<double> times = probe_times(clip_);
+        std::vector<Track> tracks;
+        const auto add = [&](uint32_t target, Property property, std::span<const TimedKey> frames,
+                             const KeyValue& rest) {
+            if (auto track = track_from(target, property, frames, rest)) tracks.push_back(std::move(*track));
+        };
+        std::vector<TimedKey> frames(times.size());
+        std::vector<Transform> locals(times.size());
+        for (uint32_t joint = 0; joint < skeleton_.nodes.size(); ++joint) {
+            for (size_t i = 0; i < times.size(); ++i) locals[i] = local_at(joint, times[i]);
+            for (const Property property : {Property::kTranslation, Property::kRotation, Property::kScale}) {
+                for (size_t i = 0; i < times.size(); ++i) frames[i] = {times[i], part_of(locals[i], property)};
+                add(joint, property, frames, part_of(skeleton_.nodes[joint].rest, property));
+            }
+        }
+        const auto morphs = static_cast<uint32_t>(skeleton_.morphs.size());
+        std::vector<float> weights(times.size() * morphs);
+        for (size_t i = 0; i < times.size() && morphs > 0; ++i)
+            rbk_clip_sample_morphs(&clip_, times[i] * kJustAfter, &weights[i * morphs], morphs);
+        for (uint32_t morph = 0; morph < morphs; ++morph) {
+            for (size_t i = 0; i < times.size(); ++i) frames[i] = {times[i], {weights[i * morphs + morph]}};
+            add(morph, Property::kWeight, frames, {skeleton_.morphs[morph].rest_weight});
+        }
+        return tracks;
+    }
+
+private:
+    bool carries_motion(uint32_t joint) const { return travels_ && skeleton_.nodes[joint].parent == kNone; }
+
+    bool strays_between(const TimedKey& probe, const TimedKey& a, const TimedKey& b, const Track& track) const {
+        const double u = (probe.seconds - a.seconds) / (b.seconds - a.seconds);
+        if (!(u > 0 && u < 1)) return false;
+        double unit = 1;
+        if (track.property == Property::kTranslation && skeleton_.nodes[track.target].parent != kNone) {
+            const Affine& above = rest_model_[skeleton_.nodes[track.target].parent];
+            unit = 1 / std::max({length(above.x), length(above.y), length(above.z), kUnbakeSlack});
+        }
+        return !nearly_same(probe.value, interpolated(a.value, b.value, u, track.property), track.property, unit);
+    }
+
+    Transform local_at(uint32_t joint, double seconds) const {
+        rbk_transform sampled{};
+        rbk_clip_sample_joint(&clip_, seconds * kJustAfter, joint, &sampled);
+        Transform local = from_runtime(sampled);
+        if (!carries_motion(joint)) return local;
+        rbk_motion motion{};
+        rbk_clip_root_motion(&clip_, 0, seconds * kJustAfter, RBK_WRAP_CLAMP, &motion);
+        const Quat turn = axis_angle({0, 1, 0}, motion.yaw);
+        const Vec3 move{motion.translation[0], motion.translation[1], motion.translation[2]};
+        return {move + rotate(turn, local.translation), turn * local.rotation, local.scale};
+    }
+
+    // Appends the keys that are needed between `a` and `b`. The runtime's rotations are furthest from a slerp about a
+    // quarter of the way from either end, and a turning root's path is furthest from its chord half way.
+    void refine(const Track& track, const TimedKey& a, const TimedKey& b, int depth,
+                std::vector<TimedKey>& keys) const {
+        const auto at = [&](double u) {
+            const double seconds = narrow(a.seconds + (b.seconds - a.seconds) * u);
+            return TimedKey{seconds, part_of(local_at(track.target, seconds), track.property)};
+        };
+        const auto strays = [&](double u) { return strays_between(at(u), a, b, track); };
+        if (depth == kMostHalvings || !(strays(0.2) || strays(0.6))) return;
+        const TimedKey middle = at(0.5);
+        refine(track, a, middle, depth + 1, keys);
+        keys.push_back(middle);
+        refine(track, middle, b, depth + 1, keys);
+    }
+
+    std::optional<Track> track_from(uint32_t target, Property property, std::span<const TimedKey> frames,
+                                    const KeyValue& rest) const {
+        Track track{target, property};
+        const bool moved = property != Property::kWeight && carries_motion(target);
+        std::vector<TimedKey> keys{frames[0]};
+        for (size_t i = 2; i < frames.size(); i += 2) {
+            const TimedKey &from = frames[i - 2], &before = frames[i - 1], &to = frames[i];
+            const bool changes = from.value != to.value || before.value != to.value;
+            const bool jumps = changes && strays_between(before, from, to, track);
+            if (moved || (changes && property == Property::kRotation))
+                refine(track, from, jumps ? before : to, 0, keys);
+            if (jumps) keys.push_back(before);
+            keys.push_back(to);
+        }
+        const auto is_still = [&](const TimedKey& key) { return key.value == keys[0].value; };
+        if (std::ranges::all_of(keys, is_still)) keys.resize(1);
+        if (keys.size() == 1 && keys[0].value == rest) return std::nullopt;
+        for (const TimedKey& key : keys) {
+            track.times.push_back(key.seconds);
+            track.values.insert(track.values.end(), key.value.begin(), key.value.begin() + component_count(property));
+        }
+        return track;
+    }
+
+    const rbk_clip& clip_;
+    const Scene& skeleton_;
+    std::vector<Affine> rest_model_;
+    bool travels_;
+};
+
+}  // namespace
+
+Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index) {
+    Clip clip{rbk_name(&asset, RBK_CLIP, index)};
+    rbk_clip baked;
+    if (rbk_clip_get(&asset, index, &baked) != RBK_OK) return clip;
+    clip.duration = rbk_clip_duration(&baked);
+    clip.tracks = ClipUnbaker(baked, skeleton).tracks();
+    return clip;
+}
+
+}  // namespace rigbake

@@ -1,0 +1,139 @@
+// Skins, meshes, materials and images.
+#include <algorithm>
+
+#include "bake/unbake/unbake.h"
+#include "formats/rbk/convert.h"
+#include "rbk/mesh.h"
+
+namespace rigbake {
+namespace {
+
+using Decoded = std::vector<std::array<float, 4>>;
+
+Decoded decoded_elements(const rbk_attribute& attribute) {
+    Decoded elements(attribute.format == RBK_FORMAT_NONE ? 0 : attribute.count);
+    for (uint32_t i = 0; i < elements.size(); ++i) rbk_attribute_read(&attribute, i, elements[i].data());
+    return elements;
+}
+
+// Empty if the mesh does not have it.
+Decoded decoded_attribute(const rbk_mesh& mesh, rbk_semantic semantic) {
+    rbk_attribute attribute;
+    return rbk_mesh_attribute(&mesh, semantic, &attribute) == RBK_OK ? decoded_elements(attribute) : Decoded{};
+}
+
+std::vector<Vec3f> first_three(const Decoded& elements) {
+    std::vector<Vec3f> vectors;
+    vectors.reserve(elements.size());
+    for (const auto& element : elements) vectors.push_back({element[0], element[1], element[2]});
+    return vectors;
+}
+
+void append_indices(const void* bytes, size_t size, size_t first, size_t count, std::vector<uint32_t>& out) {
+    for (size_t i = first; i < first + count; ++i) {
+        std::memcpy(&out.emplace_back(), static_cast<const uint8_t*>(bytes) + i * size, size);
+    }
+}
+
+// Joins the draws of level 0, and takes each vertex's joints from its draw's palette back to the skin.
+void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, Mesh& mesh) {
+    const Decoded joints = decoded_attribute(baked, RBK_JOINTS), weights = decoded_attribute(baked, RBK_WEIGHTS);
+    mesh.influences_per_vertex = mesh.skin == kNone ? 0 : 4;
+    mesh.influences.resize(mesh.positions.size() * mesh.influences_per_vertex);
+    for (uint32_t index = 0; index < info.draw_count; ++index) {
+        const auto draw = described<rbk_draw>(rbk_mesh_draw, &baked, 0u, index);
+        append_indices(info.index_bytes, info.index_size, draw.first_index, draw.index_count, mesh.indices);
+        for (size_t vertex = draw.first_vertex; vertex < draw.first_vertex + draw.vertex_count; ++vertex) {
+            for (size_t i = 0; i < mesh.influences_per_vertex; ++i) {
+                const auto matrix = static_cast<uint32_t>(joints.empty() ? 0 : joints[vertex][i]);
+                const float weight = weights.empty() ? (i == 0 ? 1.0f : 0.0f) : weights[vertex][i];
+                mesh.influences[4 * vertex + i] = {matrix < draw.matrix_count ? draw.slots[matrix] : kNone, weight};
+            }
+        }
+    }
+}
+
+Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
+    const auto info = described<rbk_mesh_info>(rbk_mesh_describe, &baked);
+    Mesh mesh{name, info.joint, info.skin, info.material, static_cast<Topology>(info.topology)};
+    mesh.positions = first_three(decoded_attribute(baked, RBK_POSITION));
+    mesh.normals = first_three(decoded_attribute(baked, RBK_NORMAL));
+    mesh.tangents = decoded_attribute(baked, RBK_TANGENT);
+    mesh.colours = decoded_attribute(baked, RBK_COLOUR);
+    for (uint32_t set = 0; set < RBK_MAX_UV_SETS; ++set) {
+        const Decoded uvs = decoded_attribute(baked, RBK_UV + set);
+        if (uvs.empty()) break;
+        mesh.uv_sets.emplace_back();
+        for (const auto& uv : uvs) mesh.uv_sets.back().push_back({uv[0], uv[1]});
+    }
+    unbake_draws(baked, info, mesh);
+    for (uint32_t index = 0; index < info.target_count; ++index) {
+        const auto target = described<rbk_target>(rbk_mesh_target, &baked, index);
+        mesh.targets.push_back({target.morph,
+                                {},
+                                first_three(decoded_elements(target.positions)),
+                                first_three(decoded_elements(target.normals))});
+        append_indices(target.vertices, target.index_size, 0, target.count, mesh.targets.back().vertices);
+    }
+    return mesh;
+}
+
+Texture unbake_texture(const rbk_texture& baked) {
+    return {baked.image,
+            baked.uv_set,
+            static_cast<Wrap>(baked.address[0]),
+            static_cast<Wrap>(baked.address[1]),
+            baked.nearest != 0,
+            std::to_array(baked.offset),
+            std::to_array(baked.scale),
+            baked.rotation};
+}
+
+Material unbake_material(const rbk_material& baked, const char* name) {
+    return {.name = name,
+            .base_colour = std::to_array(baked.base_colour),
+            .emissive = std::to_array(baked.emissive),
+            .metallic = baked.metallic,
+            .roughness = baked.roughness,
+            .normal_scale = baked.normal_scale,
+            .occlusion_strength = baked.occlusion_strength,
+            .alpha_cutoff = baked.alpha_cutoff,
+            .alpha_mode = static_cast<AlphaMode>(baked.alpha_mode),
+            .double_sided = (baked.flags & RBK_MATERIAL_DOUBLE_SIDED) != 0,
+            .unlit = (baked.flags & RBK_MATERIAL_UNLIT) != 0,
+            .base_colour_texture = unbake_texture(baked.base_colour_texture),
+            .metallic_roughness_texture = unbake_texture(baked.metallic_roughness_texture),
+            .normal_texture = unbake_texture(baked.normal_texture),
+            .occlusion_texture = unbake_texture(baked.occlusion_texture),
+            .emissive_texture = unbake_texture(baked.emissive_texture)};
+}
+
+}  // namespace
+
+void unbake_meshes(const rbk_asset& asset, Scene& scene) {
+    for (uint32_t i = 0; i < rbk_count(&asset, RBK_SKIN); ++i) {
+        const auto info = described<rbk_skin_info>(rbk_skin_describe, &asset, i);
+        Skin& skin =
+            scene.skins.emplace_back(Skin{rbk_name(&asset, RBK_SKIN, i), {info.joints, info.joints + info.slot_count}});
+        for (uint32_t slot = 0; slot < info.slot_count; ++slot)
+            skin.inverse_bind.push_back(from_runtime(info.inverse_binds[slot]));
+    }
+    for (uint32_t i = 0; i < rbk_count(&asset, RBK_MESH); ++i) {
+        rbk_mesh mesh;
+        if (rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
+            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i)));
+    }
+    for (uint32_t i = 0; i < rbk_count(&asset, RBK_MATERIAL); ++i) {
+        scene.materials.push_back(unbake_material(described<rbk_material>(rbk_material_describe, &asset, i),
+                                                  rbk_name(&asset, RBK_MATERIAL, i)));
+    }
+    for (uint32_t i = 0; i < rbk_count(&asset, RBK_IMAGE); ++i) {
+        Image& image = scene.images.emplace_back(Image{rbk_name(&asset, RBK_IMAGE, i)});
+        rbk_image info{sizeof info};
+        if (rbk_image_describe(&asset, i, &info) != RBK_OK) continue;
+        const auto* bytes = static_cast<const uint8_t*>(info.bytes);
+        image = {image.name, info.mime_type, info.reference, {bytes, bytes + info.byte_count}};
+    }
+}
+
+}  // namespace rigbake

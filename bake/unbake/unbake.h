@@ -1,0 +1,34 @@
+// From a baked file back to a scene, through the runtime's C API.
+#pragma once
+
+#include "bake/context.h"
+#include "formats/scene/source.h"
+#include "rbk/core.h"
+
+namespace rigbake {
+
+/// The skeleton, the meshes at full detail and the clips, as a canonical scene. The clips are what the runtime plays,
+/// with their root motion put back.
+Scene unbake_scene(const rbk_asset& asset, const Context& context);
+
+/// The parts of that.
+void unbake_meshes(const rbk_asset& asset, Scene& scene);
+Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index);
+
+/// Adds a root for each path, with a mesh of lines that stays within `tolerance_metres` of it.
+void add_paths_as_lines(const rbk_asset& asset, double tolerance_metres, Scene& scene, Diagnostics& diagnostics);
+
+/// The cooked physics in glTF's terms. `scene` starts with the asset's joints, and gains nodes for the colliders and
+/// constraints, and meshes for hulls. What glTF cannot say gets a warning.
+SourcePhysics unbake_physics(const rbk_asset& asset, Scene& scene, Diagnostics& diagnostics);
+
+/// One of the runtime's structs that open with their size, filled in by `describe`.
+template <class Info, class Describe, class... Arguments>
+Info described(Describe describe, Arguments... arguments) {
+    Info info{};
+    info.size = sizeof(Info);
+    describe(arguments..., &info);
+    return info;
+}
+
+}  // namespace rigbake
