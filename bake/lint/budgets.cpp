@@ -26,6 +26,13 @@ void check_error_budget(const rbk_asset& asset, double budget, const std::string
                           fmt::format("its error is {}, over the budget of {} (max_error); {}", format_length(metres),
                                       format_length(budget), cure));
     };
+    rbk_clip clip;
+    rbk_clip_info clip_info{sizeof clip_info};
+    for (uint32_t i = 0; rbk_clip_get(&asset, i, &clip) == RBK_OK; ++i) {
+        rbk_clip_get_info(&clip, &clip_info);
+        judge("clip", RBK_CLIP, i, double{clip_info.worst_error} + clip_info.resampling_error,
+              clip_info.resampling_error > 0 ? "bake it at its own rate, or lower --tolerance" : "lower --tolerance");
+    }
     const std::vector<rbk_mesh_info> meshes = mesh_figures(asset);
     for (uint32_t i = 0; i < meshes.size(); ++i) {
         judge("mesh", RBK_MESH, i, meshes[i].quantisation_error, "lower --mesh-tolerance");
