@@ -2,10 +2,9 @@
 // would stray from what the runtime plays, and those that say nothing are left out.
 #include <algorithm>
 
+#include "bake/unbake/travelling_clip.h"
 #include "bake/unbake/unbake.h"
-#include "formats/rbk/convert.h"
 #include "formats/scene/evaluate.h"
-#include "rbk/motion.h"
 
 namespace rigbake {
 namespace {
@@ -67,38 +66,36 @@ public:
         : clip_(clip),
           skeleton_(skeleton),
           rest_model_(model_pose(skeleton, rest_pose(skeleton).joints)),
-          travels_(described<rbk_playback_info>(rbk_clip_playback_info, &clip).root_joint != RBK_NONE) {}
+          times_(probe_times(clip)),
+          played_(clip, skeleton, times_) {}
 
     std::vector<Track> tracks() const {
-        const std::vector<double> times = probe_times(clip_);
         std::vector<Track> tracks;
         const auto add = [&](uint32_t target, Property property, std::span<const TimedKey> frames,
                              const KeyValue& rest) {
             if (auto track = track_from(target, property, frames, rest)) tracks.push_back(std::move(*track));
         };
-        std::vector<TimedKey> frames(times.size());
-        std::vector<Transform> locals(times.size());
+        std::vector<TimedKey> frames(times_.size());
+        std::vector<Transform> locals(times_.size());
         for (uint32_t joint = 0; joint < skeleton_.nodes.size(); ++joint) {
-            for (size_t i = 0; i < times.size(); ++i) locals[i] = local_at(joint, times[i]);
+            for (size_t i = 0; i < times_.size(); ++i) locals[i] = local_at(joint, times_[i]);
             for (const Property property : {Property::kTranslation, Property::kRotation, Property::kScale}) {
-                for (size_t i = 0; i < times.size(); ++i) frames[i] = {times[i], part_of(locals[i], property)};
+                for (size_t i = 0; i < times_.size(); ++i) frames[i] = {times_[i], part_of(locals[i], property)};
                 add(joint, property, frames, part_of(skeleton_.nodes[joint].rest, property));
             }
         }
         const auto morphs = static_cast<uint32_t>(skeleton_.morphs.size());
-        std::vector<float> weights(times.size() * morphs);
-        for (size_t i = 0; i < times.size() && morphs > 0; ++i)
-            rbk_clip_sample_morphs(&clip_, times[i] * kJustAfter, &weights[i * morphs], morphs);
+        std::vector<float> weights(times_.size() * morphs);
+        for (size_t i = 0; i < times_.size() && morphs > 0; ++i)
+            rbk_clip_sample_morphs(&clip_, times_[i] * kJustAfter, &weights[i * morphs], morphs);
         for (uint32_t morph = 0; morph < morphs; ++morph) {
-            for (size_t i = 0; i < times.size(); ++i) frames[i] = {times[i], {weights[i * morphs + morph]}};
+            for (size_t i = 0; i < times_.size(); ++i) frames[i] = {times_[i], {weights[i * morphs + morph]}};
             add(morph, Property::kWeight, frames, {skeleton_.morphs[morph].rest_weight});
         }
         return tracks;
     }
 
 private:
-    bool carries_motion(uint32_t joint) const { return travels_ && skeleton_.nodes[joint].parent == kNone; }
-
     bool strays_between(const TimedKey& probe, const TimedKey& a, const TimedKey& b, const Track& track) const {
         const double u = (probe.seconds - a.seconds) / (b.seconds - a.seconds);
         if (!(u > 0 && u < 1)) return false;
@@ -110,17 +107,7 @@ private:
         return !nearly_same(probe.value, interpolated(a.value, b.value, u, track.property), track.property, unit);
     }
 
-    Transform local_at(uint32_t joint, double seconds) const {
-        rbk_transform sampled{};
-        rbk_clip_sample_joint(&clip_, seconds * kJustAfter, joint, &sampled);
-        Transform local = from_runtime(sampled);
-        if (!carries_motion(joint)) return local;
-        rbk_motion motion{};
-        rbk_clip_root_motion(&clip_, 0, seconds * kJustAfter, RBK_WRAP_CLAMP, &motion);
-        const Quat turn = axis_angle({0, 1, 0}, motion.yaw);
-        const Vec3 move{motion.translation[0], motion.translation[1], motion.translation[2]};
-        return {move + rotate(turn, local.translation), turn * local.rotation, local.scale};
-    }
+    Transform local_at(uint32_t joint, double seconds) const { return played_.local_at(joint, seconds * kJustAfter); }
 
     // Appends the keys that are needed between `a` and `b`. The runtime's rotations are furthest from a slerp about a
     // quarter of the way from either end, and a turning root's path is furthest from its chord half way.
@@ -141,7 +128,7 @@ private:
     std::optional<Track> track_from(uint32_t target, Property property, std::span<const TimedKey> frames,
                                     const KeyValue& rest) const {
         Track track{target, property};
-        const bool moved = property != Property::kWeight && carries_motion(target);
+        const bool moved = property != Property::kWeight && played_.carries_motion(target);
         std::vector<TimedKey> keys{frames[0]};
         for (size_t i = 2; i < frames.size(); i += 2) {
             const TimedKey &from = frames[i - 2], &before = frames[i - 1], &to = frames[i];
@@ -165,7 +152,8 @@ private:
     const rbk_clip& clip_;
     const Scene& skeleton_;
     std::vector<Affine> rest_model_;
-    bool travels_;
+    std::vector<double> times_;
+    TravellingClip played_;
 };
 
 }  // namespace

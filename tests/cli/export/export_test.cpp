@@ -1,6 +1,6 @@
 // `export` and `diff`, as a user runs them.
-#include "bake/compare/compare.h"
 #include "formats/base/codes/export.h"
+#include "bake/compare/compare.h"
 #include "tests/support/expect.h"
 #include "tests/support/places.h"
 #include "tests/support/run.h"
@@ -68,9 +68,11 @@ TEST(Export, SplitDrawsKeepTheirJoints) {
     ASSERT_TRUE(succeeds({"export", scratch / "a.rbk", "-o", scratch / "mesh.glb"}));
     ASSERT_TRUE(succeeds({"export", scratch / "mesh.glb", source, "-o", scratch / "posed.glb"}));
     const auto waving = [](const std::string& file) {
-        const Value json = run_rigbake({"sample", file, "--clip", "wave", "--times", "1", "--vertices", "--json"}).json();
+        const Value json =
+            run_rigbake({"sample", file, "--clip", "wave", "--times", "1", "--vertices", "--json"}).json();
         std::vector<Vec3> points;
-        for (const Value& p : json["vertices"].items().at(0).items()) points.push_back({p[size_t{0}].number(), p[1].number(), p[2].number()});
+        for (const Value& p : json["vertices"].items().at(0).items())
+            points.push_back({p[size_t{0}].number(), p[1].number(), p[2].number()});
         return points;
     };
     EXPECT_LT(cloud_distance(waving(source), waving(scratch / "posed.glb")), 2e-3);
@@ -78,10 +80,12 @@ TEST(Export, SplitDrawsKeepTheirJoints) {
 
 TEST(Export, RootMotionIsPutBack) {
     const Scratch scratch;
+    for (const std::string name : {"bvh_clean.bvh", "clean.gltf", "armature_centimetres.gltf"}) {
+        ASSERT_TRUE(succeeds({"bake", export_case(name), "-o", scratch / "a.rbk", "--root-motion", "xz,yaw"}));
+        ASSERT_TRUE(succeeds({"export", scratch / "a.rbk", "-o", scratch / "a.glb"}));
+        EXPECT_TRUE(succeeds({"diff", export_case(name), scratch / "a.glb"})) << name;
+    }
     const std::string source = export_case("bvh_clean.bvh");
-    ASSERT_TRUE(succeeds({"bake", source, "-o", scratch / "a.rbk", "--root-motion", "xz,yaw"}));
-    ASSERT_TRUE(succeeds({"export", scratch / "a.rbk", "-o", scratch / "a.glb"}));
-    EXPECT_TRUE(succeeds({"diff", source, scratch / "a.glb"}));
     ASSERT_TRUE(succeeds({"bake", source, "-o", scratch / "still.rbk", "--in-place"}));
     const Value moved = run_rigbake({"diff", source, scratch / "still.rbk", "--json"}).json()["movements"];
     EXPECT_NEAR(item_with(moved, "object", "clip")["distance"].number(), 0.6, 1e-3);
