@@ -163,13 +163,16 @@ void apply_channel(const Channel& channel, double number, Track& track) {
     std::copy_n(std::array{turn.x, turn.y, turn.z, turn.w}.begin(), 4, key);
 }
 
-bool read_rows(Scanner& scanner, const Hierarchy& hierarchy, uint64_t frames, double step_seconds, Clip& clip) {
-    const std::vector<size_t> track_of = add_tracks(hierarchy.channels, clip);
-    if (frames * clip.tracks.size() > limits::kKeys) {
-        return scanner.diagnostics().error(
-            codes::kOverLimit, scanner.here(),
-            fmt::format("{} keys, and the limit is {}; split the clip", frames * clip.tracks.size(), limits::kKeys));
-    }
+bool within_key_limit(const Scanner& scanner, uint64_t frames, const Clip& clip) {
+    const uint64_t keys = frames * clip.tracks.size();
+    return keys <= limits::kKeys ||
+           scanner.diagnostics().error(
+               codes::kOverLimit, scanner.here(),
+               fmt::format("{} keys, and the limit is {}; split the clip", keys, limits::kKeys));
+}
+
+bool read_rows(Scanner& scanner, const Hierarchy& hierarchy, std::span<const size_t> track_of, uint64_t frames,
+               double step_seconds, Clip& clip) {
     for (Track& track : clip.tracks) {
         track.times.reserve(frames);
         track.values.reserve(frames * component_count(track.property));
@@ -201,15 +204,16 @@ bool read_motion(Scanner& scanner, const Hierarchy& hierarchy, const std::string
     scanner.accept(":");
     MotionHeader header;
     if (!read_frame_count(scanner, header) || !read_frame_time(scanner, header)) return false;
+    Clip clip{.name = name, .frame_rate = header.rate};
+    const std::vector<size_t> track_of = add_tracks(hierarchy.channels, clip);
+    if (!within_key_limit(scanner, header.frames, clip)) return false;
     const auto frames = count_frames(scanner, header, hierarchy.channels.size());
-    if (!frames) return false;
+    if (!frames || !within_key_limit(scanner, *frames, clip)) return false;
     if (*frames == 0) return true;
     if (*frames > 1 && header.step_seconds == 0) return scanner.unexpected("0", "a frame time above zero");
-    Clip& clip = scene.clips.emplace_back();
-    clip.name = name;
-    clip.frame_rate = header.rate;
     clip.duration = static_cast<double>(*frames - 1) * header.step_seconds;
-    return read_rows(scanner, hierarchy, *frames, header.step_seconds, clip);
+    return read_rows(scanner, hierarchy, track_of, *frames, header.step_seconds,
+                     scene.clips.emplace_back(std::move(clip)));
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 namespace rigbake::gltf {
 namespace {
 
-// A parsed value takes about a hundred times the memory of its text.
-constexpr uint64_t kMaxJsonValues = 8'000'000;
+// Once parsed, a value takes up to a hundred bytes and an object several hundred, however short their text.
+constexpr uint64_t kMaxJsonValues = 5'000'000, kMaxJsonObjects = 1'000'000;
 
 constexpr std::string_view kReadExtensions[] = {
     "EXT_meshopt_compression",
@@ -69,6 +69,20 @@ bool split_glb(const Input& input, ByteSpan& json, std::optional<ByteSpan>& bina
         if (!binary && type == std::string_view("BIN\0", 4)) binary = contents;
     }
     while (!json.empty() && json.back() == 0) json = json.first(json.size() - 1);  // some writers pad with zeros
+    return true;
+}
+
+// Counts punctuation, so that a huge document is refused without being parsed.
+bool check_json_size(ByteSpan text, const Input& input, Diagnostics& diagnostics) {
+    uint64_t values = 0, objects = 0;
+    for (const uint8_t c : text) {
+        values += c == ',' || c == '[' || c == '{';
+        objects += c == '{';
+        if (values <= kMaxJsonValues && objects <= kMaxJsonObjects) continue;
+        return diagnostics.error(codes::kOverLimit, {input.path},
+                                 fmt::format("over the limit of {} JSON values or {} objects; split the file",
+                                             kMaxJsonValues, kMaxJsonObjects));
+    }
     return true;
 }
 
@@ -133,12 +147,7 @@ std::optional<Document> open_document(const Input& input, Diagnostics& diagnosti
     if (as_text(text).starts_with("glTF") && !split_glb(input, text, document.binary_chunk, diagnostics)) {
         return std::nullopt;
     }
-    const uint64_t values = std::ranges::count(text, ',');
-    if (values > kMaxJsonValues) {
-        diagnostics.error(codes::kOverLimit, {input.path},
-                          fmt::format("{} JSON values, and the limit is {}; split the file", values, kMaxJsonValues));
-        return std::nullopt;
-    }
+    if (!check_json_size(text, input, diagnostics)) return std::nullopt;
     auto json = parse_json(text, input.path, diagnostics);
     if (!json || !check_version(*json, input, diagnostics) || !check_extensions(*json, input, diagnostics)) {
         return std::nullopt;

@@ -37,24 +37,24 @@ size_t morph_count(const tinygltf::Mesh& mesh) {
 }
 
 // From the counts alone, before anything is unpacked.
-bool within_mesh_limits(File& file) {
-    std::vector<std::pair<uint64_t, uint64_t>> sizes;
-    for (const tinygltf::Mesh& mesh : file.model.meshes) {
-        uint64_t vertices = 0;
-        for (const tinygltf::Primitive& primitive : mesh.primitives) {
-            const auto positions = primitive.attributes.find("POSITION");
-            if (positions != primitive.attributes.end()) vertices += file.model.accessors[positions->second].count;
-        }
-        sizes.emplace_back(std::min(vertices, uint64_t{UINT32_MAX}), morph_count(mesh));
-    }
+bool within_mesh_limits(File& file, std::span<const uint32_t> instances) {
     uint64_t vertices = 0, morphs = 0;
-    for (const tinygltf::Node& node : file.model.nodes) {
-        if (node.mesh < 0) continue;
-        vertices += sizes[node.mesh].first;
-        morphs += sizes[node.mesh].second;
+    double least_bytes = 0;
+    for (size_t mesh = 0; mesh < instances.size(); ++mesh) {
+        morphs += morph_count(file.model.meshes[mesh]) * instances[mesh];
+        for (const tinygltf::Primitive& primitive : file.model.meshes[mesh].primitives) {
+            for (const auto& [name, index] : primitive.attributes) {
+                const tinygltf::Accessor& accessor = file.model.accessors[index];
+                const uint64_t elements = accessor.count * instances[mesh];
+                if (name == "POSITION") vertices = std::min(vertices + elements, UINT64_MAX / 2);
+                least_bytes +=
+                    static_cast<double>(elements * sizeof(float) * tinygltf::GetNumComponentsInType(accessor.type));
+            }
+        }
     }
     return within_limit(file, vertices, limits::kVertices, "vertices") &&
-           within_limit(file, morphs, limits::kMorphs, "morph targets");
+           within_limit(file, morphs, limits::kMorphs, "morph targets") &&
+           (least_bytes <= static_cast<double>(room_left(file)) || reserve(file, UINT64_MAX, "meshes"));
 }
 
 void add_morphs(File& file, uint32_t node, Scene& scene) {
@@ -124,12 +124,12 @@ std::vector<Mesh> read_shared_mesh(File& file, size_t index, uint64_t instances)
 }  // namespace
 
 void read_meshes(File& file, Scene& scene) {
-    if (!within_mesh_limits(file)) return;
-    for (size_t i = 0; i < file.model.skins.size(); ++i) scene.skins.push_back(read_skin(file, i));
     std::vector<uint32_t> instances_left(file.model.meshes.size());
     for (const tinygltf::Node& node : file.model.nodes) {
         if (node.mesh >= 0) ++instances_left[node.mesh];
     }
+    if (!within_mesh_limits(file, instances_left)) return;
+    for (size_t i = 0; i < file.model.skins.size(); ++i) scene.skins.push_back(read_skin(file, i));
     std::vector<std::optional<std::vector<Mesh>>> shared(file.model.meshes.size());
     for (uint32_t node = 0; node < file.model.nodes.size() && !file.over_limit; ++node) {
         const int index = file.model.nodes[node].mesh;

@@ -19,6 +19,8 @@ constexpr size_t kMaxListItems = 500'000;
 constexpr size_t kMaxMaterials = 65'535;
 // Each instance of a mesh copies its names.
 constexpr size_t kMaxNameBytes = 4096;
+// By then the file is plainly broken, and nobody reads on.
+constexpr uint64_t kMostSchemaErrors = 1000;
 
 enum class Shape : uint8_t { kText, kUri, kBool, kNumber, kWhole, kIndex, kChoice, kObject };
 enum class Many : uint8_t { kOne, kList, kMap, kListOfMaps };
@@ -186,6 +188,7 @@ struct SchemaWalk {
     const Document& document;
     const std::string& file;
     Diagnostics& diagnostics;
+    uint64_t errors_before = diagnostics.error_count();
     std::vector<Step> path;
     std::string out;
 
@@ -302,7 +305,7 @@ struct SchemaWalk {
             return;
         }
         out += '[';
-        for (size_t i = 0; i < size; ++i) {
+        for (size_t i = 0; i < size && diagnostics.error_count() < errors_before + kMostSchemaErrors; ++i) {
             if (i > 0) out += ',';
             path.push_back({{}, i});
             property(rule, each, value[i]);
@@ -329,10 +332,9 @@ struct SchemaWalk {
 }  // namespace
 
 std::optional<std::string> check_schema(const Document& document, const std::string& file, Diagnostics& diagnostics) {
-    const uint64_t before = diagnostics.error_count();
     SchemaWalk walk{document, file, diagnostics};
     walk.members(rules::kRoot, document.json);
-    if (diagnostics.error_count() != before) return std::nullopt;
+    if (diagnostics.error_count() != walk.errors_before) return std::nullopt;
     walk.out.pop_back();
     walk.begin_member("asset");
     walk.out += R"({"version":"2.0"}})";

@@ -126,7 +126,7 @@ TEST(GltfRefuse, SmallFilesThatAskForTooMuch) {
                              {"65535"}));
     EXPECT_TRUE(
         refused_with(import_members(R"("extras": )" + std::string(20'000, '[')), codes::kOverLimit, {"nested"}));
-    EXPECT_TRUE(refused_with(import_members(R"("extras": )" + std::string(8'000'000, ',')), codes::kOverLimit,
+    EXPECT_TRUE(refused_with(import_members(R"("extras": )" + std::string(5'000'000, ',')), codes::kOverLimit,
                              {"JSON values"}));
 }
 
