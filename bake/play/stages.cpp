@@ -92,7 +92,7 @@ BakedMotion bake_clip_motion(const Scene& rig, Clip& clip, const MotionSettings&
     sort_events(baked.markers);
     extract_root_motion(rig, clip, settings, baked, diagnostics);
     if (!clip.loops) return baked;
-    baked.flags = rbk::layout::kClipLoops | (clip.closed ? rbk::layout::kClipClosed : 0);
+    baked.flags = rbk::layout::kMotionLoops | (clip.closed ? rbk::layout::kMotionClosed : 0);
     const Pose start = evaluate_clip(rig, clip, 0);
     if (clip.closed) {
         // Taking root motion out leaves the ends apart by its rounding.
@@ -108,7 +108,7 @@ BakedMotion bake_clip_motion(const Scene& rig, Clip& clip, const MotionSettings&
 // The clip stays absolute and the runtime takes the base away, so the codec's bound is one on base plus additive.
 void set_additive_base(const Scene& rig, const MotionSettings& settings, BakedMotion& baked, Diagnostics& diagnostics) {
     const NameRef& base = settings.additive_base;
-    if (settings.additive || !base.name.empty()) baked.flags |= rbk::layout::kClipAdditive;
+    if (settings.additive || !base.name.empty()) baked.flags |= rbk::layout::kMotionAdditive;
     if (base.name.empty()) return;
     if (const auto clip = resolve_name(base, names_of(rig.clips), "clip", diagnostics)) {
         baked.base_clip = *clip;

@@ -9,17 +9,26 @@ namespace rigbake {
 
 class Fields;
 
+/// One `--set`: a parameter takes a value at a time.
+struct ParameterChange {
+    std::string parameter;
+    double value = 0;
+    double seconds = 0;
+};
+
 struct PlaySampleOptions {
     std::string tree;
+    std::vector<ParameterChange> changes;
+    double step_seconds = 1.0 / 60;
 };
 
 void describe(Fields& fields, PlaySampleOptions& options);
 
-/// Plays a tree, and adds its states, events and root motion to the report.
+/// Plays a tree from time zero, and adds its states, clips, events and root motion to the report.
 std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const std::string& file, const PlaySampleOptions& options,
                                       std::span<const double> times, Report& report);
 
-/// Adds a clip's root motion and events to the report, if it has any.
+/// Adds a clip's root motion from zero to each time, and the events from zero to the last, if it has any.
 void sample_motion(const rbk_asset& asset, uint32_t clip, std::span<const double> times, rbk_wrap wrap, Report& report);
 
 }  // namespace rigbake

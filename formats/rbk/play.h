@@ -17,7 +17,7 @@ struct ClipEvent {
 
 /// What one clip carries besides its poses.
 struct BakedMotion {
-    uint32_t flags = 0;  ///< `kClipLoops` and the others.
+    uint32_t flags = 0;  ///< `kMotionLoops` and the others.
     double seam_metres = 0;
     uint32_t root_joint = RBK_NONE;
     Vec3 pivot;

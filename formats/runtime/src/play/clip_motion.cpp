@@ -46,7 +46,8 @@ rbk_motion root_at(const ClipMotion& motion, double seconds) {
     const auto between = [u](double first, double second) { return first + (second - first) * u; };
     const float* pivot = motion.found->pivot;
     rbk_motion place{{}, between(a.yaw, b.yaw)};
-    for (int axis = 0; axis < 3; ++axis) place.translation[axis] = between(a.travel[axis], b.travel[axis]) + pivot[axis];
+    for (int axis = 0; axis < 3; ++axis)
+        place.translation[axis] = between(a.travel[axis], b.travel[axis]) + pivot[axis];
     return followed_by(place, {{-pivot[0], -pivot[1], -pivot[2]}, 0});
 }
 
@@ -139,8 +140,8 @@ void rbk_motion_matrix(const rbk_motion* place, rbk_matrix* world_from_model) {
 rbk_status rbk_clip_playback_info(const rbk_clip* clip, rbk_playback_info* info) {
     const ClipMotion motion = clip_motion(*clip);
     const layout::MotionRecord& found = *motion.found;
-    return copy_sized<rbk_playback_info>({.wrap = found.flags & layout::kClipLoops ? RBK_WRAP_LOOP : RBK_WRAP_CLAMP,
-                                          .closed = (found.flags & layout::kClipClosed) != 0,
+    return copy_sized<rbk_playback_info>({.wrap = found.flags & layout::kMotionLoops ? RBK_WRAP_LOOP : RBK_WRAP_CLAMP,
+                                          .closed = (found.flags & layout::kMotionClosed) != 0,
                                           .seam = found.seam,
                                           .root_joint = found.root_joint,
                                           .event_count = found.events.count + found.markers.count,
@@ -160,7 +161,8 @@ rbk_status rbk_clip_sample_base(const rbk_clip* clip, rbk_transform* pose, uint3
     const uint32_t joints = joint_count(clip->private_);
     if (capacity < joints) return RBK_ERROR_CAPACITY;
     const ClipMotion motion = clip_motion(*clip);
-    if (rbk_clip base; base_clip(motion, base)) return rbk_clip_sample(&base, motion.found->base_seconds, pose, capacity);
+    if (rbk_clip base; base_clip(motion, base))
+        return rbk_clip_sample(&base, motion.found->base_seconds, pose, capacity);
     const rbk_asset asset = asset_of(clip->private_);
     const rbk_transform* rest = rbk_rest_pose(&asset);
     for (uint32_t joint = 0; joint < joints; ++joint) pose[joint] = rest[joint];

@@ -24,7 +24,7 @@ struct ClipMotion {
     const uint8_t* chunk;
     const layout::MotionRecord* found;  ///< An empty record for a clip that has none.
 
-    bool is_additive() const { return (found->flags & layout::kClipAdditive) != 0; }
+    bool is_additive() const { return (found->flags & layout::kMotionAdditive) != 0; }
     bool is_still() const { return rbk_clip_duration(&clip) <= 0; }
     /// `index` counts the clip's events, then its markers.
     const layout::EventRecord& event(uint32_t index) const {

@@ -17,7 +17,10 @@ void miss_events(rbk_step& step, double count) {
 
 // Returns false if the buffer is full of earlier events. Otherwise the latest may have been pushed out.
 bool insert_event(rbk_step& step, rbk_event event, double clock, const Sweep& sweep) {
-    const double part = clamp((clock - sweep.from) / (sweep.to - sweep.from), 0.0, 1.0);
+    const auto even = [&](double time) {
+        return sweep.parts ? voice_seconds_at(*sweep.parts, sweep.part, time) : time;
+    };
+    const double start = even(sweep.from), part = clamp((even(clock) - start) / (even(sweep.to) - start), 0.0, 1.0);
     event.after = sweep.starts_after + part * sweep.seconds;
     uint32_t slot = step.event_count;
     if (slot < step.event_capacity) {
@@ -49,8 +52,8 @@ void gather_repeats(const rbk_event& event, double first, double period, const S
 
 void gather_once(const rbk_event& event, double length, const Sweep& sweep, rbk_step& step) {
     const double from = clamp(sweep.from, 0.0, length), to = clamp(sweep.to, 0.0, length), time = event.seconds;
-    const bool passed = from < to ? time >= from && (time < to || to == length)
-                                  : from > to && time <= from && (time > to || to == 0);
+    const bool passed =
+        from < to ? time >= from && (time < to || to == length) : from > to && time <= from && (time > to || to == 0);
     if (passed && !insert_event(step, event, time, sweep)) miss_events(step, 1);
 }
 

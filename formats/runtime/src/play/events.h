@@ -1,7 +1,7 @@
 // Finds the events that a step passes, and keeps them in order in the caller's buffer.
 #pragma once
 
-#include "clip_motion.h"
+#include "voice.h"
 
 namespace rbk::detail {
 
@@ -11,6 +11,10 @@ struct Sweep {
     double starts_after, seconds;  ///< Where that part lies in the step.
     float weight;
     uint32_t layer;
+    /// For a clock that changes pace at markers: the voice's clips, and which of them it is the time of (null for the
+    /// phase itself). Without `parts` the clock runs evenly.
+    const Parts* parts = nullptr;
+    const Part* part = nullptr;
 };
 
 /// Whether `step` is null or fit to be filled in; it is then emptied.

@@ -42,6 +42,8 @@ void gather_voice_events(const Voice& before, const Voice& after, const Parts& p
         sweep.from = part_seconds(part, before);
         sweep.to = part_seconds(part, after);
         sweep.weight = voice_weight * part.weight;
+        sweep.parts = part.markers > 0 ? &parts : nullptr;
+        sweep.part = &part;
         const layout::MotionRecord& found = *part.clip.found;
         gather_events(part.clip, found.events.count + found.markers.count - part.markers, before.wrap, sweep, step);
     }
@@ -49,6 +51,8 @@ void gather_voice_events(const Voice& before, const Voice& after, const Parts& p
     sweep.from = before.phase;
     sweep.to = after.phase;
     sweep.weight = voice_weight * leader->weight;
+    sweep.parts = &parts;
+    sweep.part = nullptr;
     gather_markers(leader->clip, leader->first_marker, sweep, step);
 }
 

@@ -29,7 +29,7 @@ struct EventRecord {
 };
 static_assert(sizeof(EventRecord) == 16);
 
-inline constexpr uint32_t kClipLoops = 1, kClipClosed = 2, kClipAdditive = 4;
+inline constexpr uint32_t kMotionLoops = 1, kMotionClosed = 2, kMotionAdditive = 4;
 
 struct MotionRecord {
     uint32_t clip;

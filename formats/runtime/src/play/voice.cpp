@@ -106,6 +106,19 @@ double part_seconds(const Part& part, const Voice& voice) {
     return part.synced ? synced_seconds(part, voice.phase) : voice.seconds * part.speed;
 }
 
+double voice_seconds_at(const Parts& parts, const Part* part, double clock) {
+    if (!part) return mean_seconds(parts, clock);
+    const double lap = whole_below((clock - part->clip.marker_seconds(0)) / part->clip.length);
+    const double first = lap * part->markers - part->first_marker;
+    uint32_t low = 0, high = part->markers;
+    while (high - low > 1) {
+        const uint32_t middle = low + (high - low) / 2;
+        (synced_seconds(*part, first + middle) <= clock ? low : high) = middle;
+    }
+    const double start = synced_seconds(*part, first + low), end = synced_seconds(*part, first + high);
+    return mean_seconds(parts, first + low + clamp((clock - start) / (end - start), 0.0, 1.0));
+}
+
 Voice advanced(Voice voice, const Parts& parts, double seconds) {
     const double own_seconds = seconds * parts.speed;
     if (!voice.source.file || own_seconds == 0) return voice;

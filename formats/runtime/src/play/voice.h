@@ -47,6 +47,8 @@ inline float control_value(layout::Control control, const float* parameters) {
 
 /// The part's time, not wrapped.
 double part_seconds(const Part& part, const Voice& voice);
+/// The voice's own time when `part`, which must follow markers, is at `clock`; or when the phase is, for a null part.
+double voice_seconds_at(const Parts& parts, const Part* part, double clock);
 /// The voice after `seconds` of the caller's time.
 Voice advanced(Voice voice, const Parts& parts, double seconds);
 /// How much of the caller's time takes the voice on to `phase`: 0 if it is there already, huge if it is stopped.
