@@ -227,8 +227,13 @@ private:
                           .bodies = {held_body(a), held_body(b)},
                           .frames = {rigid_part(own_.model[a]), rigid_part(own_.model[b])},
                           .collide = source.collide};
-        for (Constraint& constraint : constraints_from_rules(placed, source_.physics.rules[source.rules],
-                                                             source_.metres_per_unit, diagnostics_)) {
+        const SourceConstraintRules& rules = source_.physics.rules[source.rules];
+        // A joint that limits nothing is glTF's only way to keep one pair from colliding.
+        if (rules.limits.empty() && rules.drives.empty() && !source.collide && placed.bodies[0] != kNone &&
+            placed.bodies[1] != kNone) {
+            return draft_.ignore(placed.bodies[0], placed.bodies[1]);
+        }
+        for (Constraint& constraint : constraints_from_rules(placed, rules, source_.metres_per_unit, diagnostics_)) {
             draft_.add(std::move(constraint));
         }
     }

@@ -27,7 +27,7 @@ std::vector<Corners> qhull_faces(std::span<const Vec3> points, std::string comma
     for (facetT* facet = failure ? nullptr : qh->facet_list; facet && facet->next; facet = facet->next) {
         Corners corners{};
         for (size_t i = 0; i < 3; ++i) corners[i] = qh_pointid(qh, SETelemt_(facet->vertices, i, vertexT)->point);
-        if (!facet->toporient) std::swap(corners[0], corners[1]);
+        if (facet->toporient) std::swap(corners[0], corners[1]);
         faces.push_back(corners);
     }
     int blocks_left = 0, bytes_left = 0;

@@ -28,6 +28,14 @@ bool describes_shape(const ColliderOptions& options) {
            !options.points.triangles.empty() || !options.from.empty();
 }
 
+/// A bare `shape` for a body that already collides by one mesh applies to that mesh, which may not be the drawn one.
+bool refits_authored_mesh(const BodyOptions& options, const Body& body) {
+    ColliderOptions others = options.own;
+    others.shape.reset();
+    return options.own.shape && options.own.shape != ShapeKind::kPlane && !describes_shape(others) &&
+           options.colliders.empty() && body.colliders.size() == 1 && body.colliders.front().to_fit;
+}
+
 bool size_primitive(const ColliderOptions& options, Shape& shape, const BodyEdit& edit) {
     const bool box = shape.kind == ShapeKind::kBox, sphere = shape.kind == ShapeKind::kSphere;
     if (!is_primitive(shape.kind) || options.size.has_value() != box || options.radius.has_value() == box ||
@@ -114,7 +122,9 @@ void edit_body(Body& body, const BodyEdit& edit) {
         own.position = own.rotation = std::nullopt;
     }
     const size_t listed = options.colliders.size();
-    if (describes_shape(own) || (body.colliders.empty() && !keys.contains("colliders")))
+    if (refits_authored_mesh(options, body)) {
+        body.colliders.front().shape.kind = own.shape.value_or(ShapeKind::kMesh);
+    } else if (describes_shape(own) || (body.colliders.empty() && !keys.contains("colliders")))
         options.colliders.push_back(own);
     if (!options.colliders.empty() || keys.contains("colliders")) {
         // New shapes replace the old, and keep their layer and material.
