@@ -7,8 +7,8 @@
 
 namespace rigbake {
 
-std::vector<uint32_t> pair_by_name(std::string_view object, std::span<const std::string> a,
-                                   std::span<const std::string> b, Comparison& comparison) {
+std::vector<uint32_t> partners_by_name(std::string_view object, std::span<const std::string> a,
+                                       std::span<const std::string> b, Comparison& comparison) {
     std::multimap<std::string_view, uint32_t> unpaired;
     for (uint32_t i = 0; i < b.size(); ++i) unpaired.emplace(b[i], i);
     std::vector<uint32_t> partners;

@@ -46,8 +46,8 @@ void compare_paths(const rbk_asset& a, const rbk_asset& b, Comparison& compariso
 void compare_physics(const rbk_asset& a, const rbk_asset& b, Comparison& comparison);
 
 /// For each of `a`, the index of the same name in `b`, or `kNone`. Adds those without a partner as lost or added.
-std::vector<uint32_t> pair_by_name(std::string_view object, std::span<const std::string> a,
-                                   std::span<const std::string> b, Comparison& comparison);
+std::vector<uint32_t> partners_by_name(std::string_view object, std::span<const std::string> a,
+                                       std::span<const std::string> b, Comparison& comparison);
 /// Adds a change unless the two numbers agree to within the rounding of float32 arithmetic.
 void compare_figure(Change change, double a, double b, Comparison& comparison);
 /// The furthest that a point of either set is from the nearest of the other. Neither may be empty.

@@ -73,7 +73,7 @@ double cloud_distance(std::vector<Vec3> a, std::vector<Vec3> b) {
 
 void compare_meshes(const Scene& a, const Scene& b, const Context& context, Comparison& comparison) {
     RestClouds was = rest_clouds(a), now = rest_clouds(b);
-    const std::vector<uint32_t> partners = pair_by_name("mesh", was.names, now.names, comparison);
+    const std::vector<uint32_t> partners = partners_by_name("mesh", was.names, now.names, comparison);
     std::vector<double> metres(partners.size());
     context.parallel_for(partners.size(), [&](size_t i) {
         if (partners[i] != kNone)

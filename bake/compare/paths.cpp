@@ -66,7 +66,7 @@ void compare_path(const std::string& name, const OpenPath& a, const OpenPath& b,
             {Change::Kind::kChanged, "path", name, b.info.closed ? "became closed" : "became open"});
     }
     follow_both(a, b, comparison.movements.emplace_back(Movement{.object = "path", .name = name, .metres_along = 0.0}));
-    const std::vector<uint32_t> partners = pair_by_name("marker", a.marker_names, b.marker_names, comparison);
+    const std::vector<uint32_t> partners = partners_by_name("marker", a.marker_names, b.marker_names, comparison);
     for (size_t i = 0; i < partners.size(); ++i) {
         if (partners[i] == kNone) continue;
         const double metres = distance(position_of(a.at(RBK_PATH_BY_DISTANCE, a.marker_distances[i])),
@@ -86,7 +86,7 @@ std::vector<std::string> path_names(const rbk_asset& asset) {
 
 void compare_paths(const rbk_asset& a, const rbk_asset& b, Comparison& comparison) {
     const std::vector<std::string> names = path_names(a);
-    const std::vector<uint32_t> partners = pair_by_name("path", names, path_names(b), comparison);
+    const std::vector<uint32_t> partners = partners_by_name("path", names, path_names(b), comparison);
     for (uint32_t i = 0; i < partners.size(); ++i) {
         if (partners[i] != kNone) compare_path(names[i], OpenPath(a, i), OpenPath(b, partners[i]), comparison);
     }

@@ -242,7 +242,7 @@ void compare_facts(const char* object, const PhysicsFacts& a, const PhysicsFacts
 void compare_physics(const rbk_asset& a, const rbk_asset& b, Comparison& comparison) {
     for (const PhysicsKind& kind : kPhysicsKinds) {
         const std::vector<PhysicsFacts> was = all_facts({a}, kind), now = all_facts({b}, kind);
-        const std::vector<uint32_t> partners = pair_by_name(kind.object, names_of(was), names_of(now), comparison);
+        const std::vector<uint32_t> partners = partners_by_name(kind.object, names_of(was), names_of(now), comparison);
         for (size_t i = 0; i < partners.size(); ++i) {
             if (partners[i] != kNone) compare_facts(kind.object, was[i], now[partners[i]], comparison);
         }

@@ -10,22 +10,22 @@
 namespace rigbake {
 namespace {
 
-// Key times that differ by no more than float32 rounding are one moment, or a jump would seem to be a difference.
-struct Moment {
+// Key times that differ by no more than float32 rounding are one time, or a jump would seem to be a difference.
+struct SharedTime {
     double first = 0, last = 0;
 };
 
-std::vector<Moment> moments_of(const Clip& a, const Clip& b) {
+std::vector<SharedTime> shared_times(const Clip& a, const Clip& b) {
     constexpr double kRounding = 4e-7;
     std::vector<double> times = key_times(a);
     std::ranges::copy(key_times(b), std::back_inserter(times));
     std::ranges::sort(times);
-    std::vector<Moment> moments;
+    std::vector<SharedTime> shared;
     for (const double time : times) {
-        if (moments.empty() || time - moments.back().last > kRounding * std::max(time, 1.0)) moments.push_back({time});
-        moments.back().last = time;
+        if (shared.empty() || time - shared.back().last > kRounding * std::max(time, 1.0)) shared.push_back({time});
+        shared.back().last = time;
     }
-    return moments;
+    return shared;
 }
 
 bool is_curved(const Clip& clip) {
@@ -47,7 +47,7 @@ bool pose_jumps(const Pose& before, const Pose& after) {
                                [](double p, double q) { return std::abs(p - q) <= kSmallestJump; });
 }
 
-uint32_t heaviest_joint(const Scene& scene, const Mesh& mesh, size_t vertex) {
+uint32_t joint_behind_vertex(const Scene& scene, const Mesh& mesh, size_t vertex) {
     if (mesh.skin == kNone) return mesh.node;
     const auto influences =
         std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
@@ -102,7 +102,7 @@ struct PoseGauge {
             const std::vector<Vec3> from = deform_mesh(rig, mesh, model, pose.weights);
             const std::vector<Vec3> to = deform_mesh(rig, mesh, moved, weights);
             for (size_t vertex = 0; vertex < from.size(); ++vertex) {
-                consider(distance(from[vertex], to[vertex]), [&] { return heaviest_joint(rig, mesh, vertex); });
+                consider(distance(from[vertex], to[vertex]), [&] { return joint_behind_vertex(rig, mesh, vertex); });
             }
         }
     }
@@ -118,15 +118,15 @@ struct PoseGauge {
             };
             return std::pair{held(rig, clip), held(other, other_clip)};
         };
-        const std::vector<Moment> moments = moments_of(clip, other_clip);
-        for (size_t i = 0; i < moments.size(); ++i) {
-            const auto [pose, other_pose] = poses_at(moments[i].last, Side::kAfter);
-            measure(pose, other_pose, moments[i].last, worst);
+        const std::vector<SharedTime> shared = shared_times(clip, other_clip);
+        for (size_t i = 0; i < shared.size(); ++i) {
+            const auto [pose, other_pose] = poses_at(shared[i].last, Side::kAfter);
+            measure(pose, other_pose, shared[i].last, worst);
             if (i == 0) continue;
-            const auto [before, other_before] = poses_at(moments[i].first, Side::kBefore);
+            const auto [before, other_before] = poses_at(shared[i].first, Side::kBefore);
             if (pose_jumps(before, pose) || pose_jumps(other_before, other_pose))
-                measure(before, other_before, moments[i].first, worst);
-            const double start = moments[i - 1].last, gap = moments[i].first - start;
+                measure(before, other_before, shared[i].first, worst);
+            const double start = shared[i - 1].last, gap = shared[i].first - start;
             const int steps =
                 static_cast<int>(std::clamp(std::round(gap / kLongestGapSeconds), fewest_steps, kMostSteps));
             for (int step = 1; step < steps; ++step) {
@@ -172,13 +172,13 @@ void compare_parents(const Scene& a, const Scene& b, std::span<const uint32_t> p
 }  // namespace
 
 void compare_scenes(const Scene& a, const Scene& b, bool at_vertices, const Context& context, Comparison& comparison) {
-    const auto joints = pair_by_name("joint", names_of(a.nodes), names_of(b.nodes), comparison);
+    const auto joints = partners_by_name("joint", names_of(a.nodes), names_of(b.nodes), comparison);
     compare_parents(a, b, joints, comparison);
-    const auto morphs = pair_by_name("morph", names_of(a.morphs), names_of(b.morphs), comparison);
+    const auto morphs = partners_by_name("morph", names_of(a.morphs), names_of(b.morphs), comparison);
     // Lone clips are paired whatever they are called, since many take the name of their file.
     const auto clips = a.clips.size() == 1 && b.clips.size() == 1
                            ? std::vector<uint32_t>{0}
-                           : pair_by_name("clip", names_of(a.clips), names_of(b.clips), comparison);
+                           : partners_by_name("clip", names_of(a.clips), names_of(b.clips), comparison);
 
     const bool swapped = a.meshes.empty() && !b.meshes.empty();
     const PoseGauge gauge = swapped ? PoseGauge{b, a, reversed_pairs(joints, b.nodes.size()),

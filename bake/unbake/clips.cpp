@@ -13,26 +13,26 @@ namespace {
 constexpr double kUnbakeSlack = 1e-6;
 // A frame is sampled this much later than its time, so that rounding cannot put it in the interval before.
 constexpr double kJustAfter = 1 + 1e-12;
-constexpr int kMostHalvings = 5;
+constexpr int kMostUnbakeHalvings = 5;
 
-using KeyValue = std::array<double, 4>;
+using TrackValue = std::array<double, 4>;
 
 struct TimedKey {
     double seconds = 0;
-    KeyValue value{};
+    TrackValue value{};
 };
 
-KeyValue part_of(const Transform& transform, Property property) {
+TrackValue part_of(const Transform& transform, Property property) {
     const Quat q = normalised(transform.rotation);
     const Vec3 v = property == Property::kScale ? transform.scale : transform.translation;
-    return property == Property::kRotation ? KeyValue{q.x, q.y, q.z, q.w} : KeyValue{v.x, v.y, v.z};
+    return property == Property::kRotation ? TrackValue{q.x, q.y, q.z, q.w} : TrackValue{v.x, v.y, v.z};
 }
 
-Quat rotation_of(const KeyValue& v) { return {v[0], v[1], v[2], v[3]}; }
+Quat as_rotation(const TrackValue& v) { return {v[0], v[1], v[2], v[3]}; }
 
 // `unit` is the size of a metre in a translation's own units, and otherwise 1.
-bool nearly_same(const KeyValue& a, const KeyValue& b, Property property, double unit) {
-    const double sign = property == Property::kRotation && dot(rotation_of(a), rotation_of(b)) < 0 ? -1 : 1;
+bool nearly_same(const TrackValue& a, const TrackValue& b, Property property, double unit) {
+    const double sign = property == Property::kRotation && dot(as_rotation(a), as_rotation(b)) < 0 ? -1 : 1;
     for (size_t i = 0; i < a.size(); ++i) {
         const double size = property == Property::kScale ? std::abs(a[i]) : std::max(unit, std::abs(a[i]) / 4);
         if (std::abs(a[i] - sign * b[i]) > kUnbakeSlack * size) return false;
@@ -40,9 +40,9 @@ bool nearly_same(const KeyValue& a, const KeyValue& b, Property property, double
     return true;
 }
 
-KeyValue interpolated(KeyValue a, const KeyValue& b, double u, Property property) {
+TrackValue interpolated(TrackValue a, const TrackValue& b, double u, Property property) {
     if (property == Property::kRotation)
-        return part_of({.rotation = slerp(rotation_of(a), rotation_of(b), u)}, property);
+        return part_of({.rotation = slerp(as_rotation(a), as_rotation(b), u)}, property);
     for (size_t i = 0; i < a.size(); ++i) a[i] += (b[i] - a[i]) * u;
     return a;
 }
@@ -72,7 +72,7 @@ public:
     std::vector<Track> tracks() const {
         std::vector<Track> tracks;
         const auto add = [&](uint32_t target, Property property, std::span<const TimedKey> frames,
-                             const KeyValue& rest) {
+                             const TrackValue& rest) {
             if (auto track = track_from(target, property, frames, rest)) tracks.push_back(std::move(*track));
         };
         std::vector<TimedKey> frames(times_.size());
@@ -118,7 +118,7 @@ private:
             return TimedKey{seconds, part_of(local_at(track.target, seconds), track.property)};
         };
         const auto strays = [&](double u) { return strays_between(at(u), a, b, track); };
-        if (depth == kMostHalvings || !(strays(0.2) || strays(0.6))) return;
+        if (depth == kMostUnbakeHalvings || !(strays(0.2) || strays(0.6))) return;
         const TimedKey middle = at(0.5);
         refine(track, a, middle, depth + 1, keys);
         keys.push_back(middle);
@@ -126,7 +126,7 @@ private:
     }
 
     std::optional<Track> track_from(uint32_t target, Property property, std::span<const TimedKey> frames,
-                                    const KeyValue& rest) const {
+                                    const TrackValue& rest) const {
         Track track{target, property};
         const bool moved = property != Property::kWeight && played_.carries_motion(target);
         std::vector<TimedKey> keys{frames[0]};
