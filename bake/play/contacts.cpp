@@ -17,6 +17,8 @@ constexpr double kLandedSpeedShare = 0.25, kLiftedSpeedShare = 0.5;
 constexpr double kLandedHeightShare = 0.5;
 // A foot that never covers this share of its leg's length in a second is standing.
 constexpr double kLeastSwingInLegs = 0.25;
+// A move that is over sooner than this is a pop, such as the one from a T-pose on the first frame.
+constexpr double kShortestSwingSeconds = 0.06;
 
 struct FootSample {
     double height;
@@ -97,14 +99,14 @@ std::vector<double> find_contacts(const Scene& rig, const Clip& clip, uint32_t f
     const double swing = quantile(fast, 0.85), lowest = quantile(heights, 0);
     const double ceiling = lowest + kLandedHeightShare * (quantile(heights, 1) - lowest);
     std::vector<double> contacts;
-    bool lifted = false;
+    double swung_seconds = 0;
     // A loop is walked twice, the first time only to learn whether the foot is in the air at the seam.
     for (size_t i = clip.loops ? 0 : count; i < 2 * count; ++i) {
         const size_t sample = i % count;
-        if (speeds[sample] > kLiftedSpeedShare * swing) lifted = true;
-        if (!lifted || speeds[sample] > kLandedSpeedShare * swing || heights[sample] > ceiling) continue;
-        lifted = false;
-        if (i >= count) contacts.push_back(step * static_cast<double>(sample));
+        if (swung_seconds > 0 || speeds[sample] > kLiftedSpeedShare * swing) swung_seconds += step;
+        if (speeds[sample] > kLandedSpeedShare * swing || heights[sample] > ceiling) continue;
+        if (i >= count && swung_seconds > kShortestSwingSeconds) contacts.push_back(step * static_cast<double>(sample));
+        swung_seconds = 0;
     }
     return contacts;
 }

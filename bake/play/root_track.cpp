@@ -15,7 +15,7 @@ using rbk::layout::RootKey;
 constexpr double kLeastRootMove = 1e-4;
 // How far the keys that are kept may pass from those that are dropped, in metres or radians. What they miss stays in
 // the pose, so this adds no error.
-constexpr double kRootKeySlack = 1e-4;
+constexpr double kRootKeySlack = 5e-4;
 // Curves between keys are followed in steps no longer than this, by halving.
 constexpr double kLongestRootStep = 0.05;
 constexpr int kMostRootSteps = 64;

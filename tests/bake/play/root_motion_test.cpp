@@ -204,6 +204,12 @@ Scene stepping_puppet(double hips_speed) {
     return scene;
 }
 
+TEST(PlayContacts, APopIsNotAStep) {
+    Scene scene = puppet();
+    add_moves(add_clip(scene, "pop", 1), kLeftFoot, 30, [](double t) { return Vec3{t == 0 ? 0.3 : 0, -1, 0}; });
+    EXPECT_EQ(PuppetBake(scene, "'foot_markers': true").info("pop").event_count, 0u);
+}
+
 TEST(PlayContacts, LandingsAreFoundTravellingOrInPlace) {
     for (const double speed : {1.0, 0.0}) {
         const PuppetBake baked(stepping_puppet(speed), "'foot_markers': true, 'loop': true, 'root_motion': 'xz'");
