@@ -6,9 +6,8 @@
 
 namespace rigbake {
 
-struct Gauged {
-    double error_metres = 0;
-    /// Where the error is over the job's limit: simplified triangles, and the draw's vertices. Either may repeat.
+/// Where the error is over the job's limit: simplified triangles, which may repeat, and the draw's vertices.
+struct Offences {
     std::vector<uint32_t> triangles, vertices;
 };
 
@@ -17,11 +16,13 @@ public:
     /// `full` holds at least one triangle of the job's draw. Both must outlive the gauge.
     LevelGauge(const SimplifyJob& job, std::span<const uint32_t> full);
 
-    /// The draw's vertices, in the mesh's own space.
-    const std::vector<Vec3>& as_bound() const { return bound_; }
+    /// The draw's vertices in one of the job's poses, with the whole skeleton.
+    std::vector<Vec3> posed(size_t pose) const { return posed(pose, whole_map_); }
 
-    /// `coarse` must not be empty.
-    Gauged measure(std::span<const uint32_t> coarse);
+    /// Triangles that are also in `accepted` are known to be near the full surface. `coarse` must not be empty.
+    Offences offences(std::span<const uint32_t> coarse, std::span<const uint32_t> accepted);
+    /// In metres.
+    double error(std::span<const uint32_t> coarse);
 
 private:
     struct MorphOffset {
@@ -31,6 +32,7 @@ private:
     struct Trial;
 
     std::vector<Vec3> posed(size_t pose, const SlotMap& map) const;
+    Trial measure(std::span<const uint32_t> coarse, std::span<const uint32_t> accepted, double known_error);
     void measure_pose(Trial& trial, std::span<const Vec3> fine, std::span<const Vec3> reduced);
 
     const SimplifyJob& job_;

@@ -28,18 +28,9 @@ std::vector<bool> border_places(const Binding& binding, std::span<const ListedDr
     return is_border;
 }
 
-// The median, so that one joint that a clip blows up does not hold back the whole draw.
-double typical_scale(const MeshDraw& draw, const Separations& separations) {
-    std::vector<double> scales;
-    scales.reserve(draw.slots.size());
-    for (const uint16_t slot : draw.slots) scales.push_back(separations.scales[slot]);
-    std::sort(scales.begin(), scales.end());
-    return scales[scales.size() / 2];
-}
-
 }  // namespace
 
-std::vector<ReducedSkin> add_levels(const Binding& binding, const Separations& separations, const LevelPlan& plan,
+std::vector<ReducedSkin> add_levels(const Binding& binding, const LevelPlan& plan,
                                     std::span<std::vector<MeshDraw>> draws, const Context& context) {
     const size_t extra = plan.limits_metres.size();
     std::vector<ReducedSkin> skins(1 + extra, {whole_slot_map(binding)});
@@ -60,11 +51,10 @@ std::vector<ReducedSkin> add_levels(const Binding& binding, const Separations& s
     context.parallel_for(results.size(), [&](size_t task) {
         const auto& [bound, draw] = listed[task / extra];
         const size_t i = task % extra;
-        results[task] =
-            bound.mesh.topology != Topology::kTriangles
-                ? Simplified{draw.levels[0], skins[1 + i].error_metres}
-                : simplify_draw({bound, draw, is_border, plan.poses, palettes, skins[1 + i],
-                                 typical_scale(draw, separations), plan.limits_metres[i], plan.keep_uv_seams});
+        results[task] = bound.mesh.topology != Topology::kTriangles
+                            ? Simplified{draw.levels[0], skins[1 + i].error_metres}
+                            : simplify_draw({bound, draw, is_border, plan.poses, palettes, skins[1 + i],
+                                             plan.limits_metres[i], plan.keep_uv_seams});
     });
     for (size_t task = 0; task < results.size(); ++task) {
         double& error = skins[1 + task % extra].error_metres;

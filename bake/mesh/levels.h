@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bake/mesh/reduce.h"
-#include "bake/mesh/separation.h"
 
 namespace rigbake {
 
@@ -15,7 +14,7 @@ struct LevelPlan {
 
 /// Adds the coarser levels to `draws`, which holds those of each of the binding's meshes. Returns the slot map and
 /// the measured error of every level, the full one first.
-std::vector<ReducedSkin> add_levels(const Binding& binding, const Separations& separations, const LevelPlan& plan,
+std::vector<ReducedSkin> add_levels(const Binding& binding, const LevelPlan& plan,
                                     std::span<std::vector<MeshDraw>> draws, const Context& context);
 
 }  // namespace rigbake

@@ -7,7 +7,7 @@
 namespace rigbake {
 namespace {
 
-constexpr size_t kClipExamples = 32, kBentExamples = 8;
+constexpr size_t kClipExamples = 32;
 // Examples are chosen from at most this many moments, evenly spread.
 constexpr size_t kExampleCandidates = 1024;
 

@@ -41,7 +41,9 @@ std::vector<MorphRange> morph_ranges(const Scene& rig);
 
 /// How far a generated pose bends each joint.
 inline constexpr double kBendRadians = radians(25);
-/// A few poses that stand for all: the rest pose, the clips' most unlike poses, and generated bends of every joint.
+inline constexpr size_t kBentExamples = 8;
+/// A few poses that stand for all: the rest pose, the clips' most unlike poses, and last `kBentExamples` in which every
+/// joint is bent.
 std::vector<ModelPose> example_poses(const Scene& rig, std::span<const Moment> moments);
 
 }  // namespace rigbake

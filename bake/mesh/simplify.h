@@ -9,10 +9,10 @@ struct SimplifyJob {
     const BoundMesh& bound;
     const MeshDraw& draw;                ///< Of triangles.
     const std::vector<bool>& is_border;  ///< By place: it is shared with another draw or mesh, and must stay.
-    std::span<const ModelPose> poses;
-    const PosedPalettes& palettes;  ///< One for each of `poses`.
+    std::span<const ModelPose> poses;    ///< From `example_poses`.
+    const PosedPalettes& palettes;       ///< One for each of `poses`.
     const ReducedSkin& skin;
-    double metres_per_unit = 1;  ///< Of the mesh's own space.
+
     double limit_metres = 0;
     bool keep_uv_seams = true;
 };

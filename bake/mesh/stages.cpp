@@ -78,8 +78,7 @@ BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separati
         draws[i] = split_draws(bound(i), packed[i].welded_to, settings.palette_size);
     });
 
-    BakedBinding baked{std::vector<BakedMesh>(count),
-                       add_levels(binding, separations, bake.levels, draws, bake.context)};
+    BakedBinding baked{std::vector<BakedMesh>(count), add_levels(binding, bake.levels, draws, bake.context)};
     std::vector<SlotMap> slot_maps;
     slot_maps.reserve(baked.levels.size());
     for (const ReducedSkin& level : baked.levels) slot_maps.push_back(level.map);
