@@ -15,9 +15,9 @@ namespace {
 
 constexpr size_t kMostSimplifySteps = 64, kMostStepRetries = 8, kMostSweeps = 4;
 // A step aims to remove this share of the triangles. One that fails to settle is followed by one half as bold.
-constexpr double kStepShare = 0.3;
+constexpr double kStepShare = 0.4;
 // A step or a sweep that would remove less than this share ends the search.
-constexpr double kLeastStepGain = 0.01, kLeastSweepGain = 0.1;
+constexpr double kLeastStepGain = 0.03, kLeastSweepGain = 0.1;
 
 std::vector<bool> named_vertices(std::span<const uint32_t> indices, size_t vertex_count) {
     std::vector<bool> named(vertex_count);
@@ -94,7 +94,7 @@ private:
             }
             // Locking all that the step kept leaves the simplifier nothing new to get wrong.
             std::vector<bool> locked = named_vertices(coarse, pinned_.size());
-            if (!pin_culprits(coarse, offences, locked)) return false;
+            if (!pin_culprits(coarse, offences, locked, retry > 0)) return false;
             for (size_t vertex = 0; vertex < locked.size(); ++vertex)
                 locked[vertex] = locked[vertex] || pinned_[vertex];
             coarse = collapse(locked, 0);
@@ -117,8 +117,10 @@ private:
     }
 
     // A triangle that is over the limit was made by removing a vertex next to its corners, so the one that is next to
-    // most of them is pinned. Returns whether any was.
-    bool pin_culprits(std::span<const uint32_t> coarse, const Offences& offences, const std::vector<bool>& kept) {
+    // most of them is pinned; or all of them, which costs a few triangles and saves many retries. Returns whether any
+    // was.
+    bool pin_culprits(std::span<const uint32_t> coarse, const Offences& offences, const std::vector<bool>& kept,
+                      bool every_suspect) {
         const std::vector<std::pair<uint32_t, uint32_t>> neighbours = removed_neighbours(kept);
         const std::vector<bool> before = pinned_, present = named_vertices(best_, kept.size());
         const std::vector<bool> is_over = named_vertices(offences.vertices, kept.size());
@@ -133,7 +135,7 @@ private:
             };
             const auto culprit = std::max_element(suspects.begin(), suspects.end(),
                                                   [&](uint32_t a, uint32_t b) { return guilt(a) < guilt(b); });
-            if (culprit != suspects.end()) pinned_[*culprit] = true;
+            for (const uint32_t v : suspects) pinned_[v] = pinned_[v] || every_suspect || v == *culprit;
         }
         // The nearest triangle to a lost tip may belong to another part of the mesh.
         for (const uint32_t vertex : offences.vertices) {
