@@ -66,22 +66,25 @@ struct SubsetSearch {
         best_chosen = chosen, best_weights = weights, best_count = count, best_gain = gain;
     }
 
-    void extend(size_t count, size_t from, double gain) {
+    template <size_t kCount>
+    void extend(size_t from, double gain) {
         for (size_t next = from; next < candidates; ++next) {
             std::array<double, kMost> row{};
             double pivot = form[next][next] + ridge, carried = 1;
-            for (size_t i = 0; i < count; ++i) {
+            for (size_t i = 0; i != kCount; ++i) {
                 row[i] = form[next][chosen[i]];
                 for (size_t k = 0; k < i; ++k) row[i] -= row[k] * lower[i][k];
-                lower[count][i] = row[i] * inverse_pivot[i];
-                pivot -= row[i] * lower[count][i];
-                carried -= lower[count][i] * forward[i];
+                lower[kCount][i] = row[i] * inverse_pivot[i];
+                pivot -= row[i] * lower[kCount][i];
+                carried -= lower[kCount][i] * forward[i];
             }
             if (!(pivot > 0)) continue;
-            chosen[count] = next, inverse_pivot[count] = 1 / pivot, forward[count] = carried;
-            const double more = gain + carried * carried * inverse_pivot[count];
-            if (more > best_gain) consider(count + 1, more);
-            if (count + 1 < limit) extend(count + 1, next + 1, more);
+            chosen[kCount] = next, inverse_pivot[kCount] = 1 / pivot, forward[kCount] = carried;
+            const double more = gain + carried * carried * inverse_pivot[kCount];
+            if (more > best_gain) consider(kCount + 1, more);
+            if constexpr (kCount + 1 < kMost) {
+                if (kCount + 1 < limit) extend<kCount + 1>(next + 1, more);
+            }
         }
     }
 };
@@ -109,7 +112,7 @@ FewInfluences<float> fit_influences(const Site& site, const Separations& separat
     double largest = 0;
     for (size_t i = 0; i < source.size(); ++i) largest = std::max(largest, form[i][i]);
     SubsetSearch search{form, std::min(source.size(), kFitCandidates), limit, largest * kFitRidge};
-    search.extend(0, 0, 0);
+    search.extend<0>(0, 0);
     if (search.best_count == 0 || !std::isfinite(search.best_gain)) return heaviest_influences(source, limit);
     // Insertion, heaviest first; ties stay in the source's order.
     std::array<Influence, SubsetSearch::kMost> found{};
