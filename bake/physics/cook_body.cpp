@@ -16,6 +16,8 @@ namespace {
 constexpr double kConcaveShare = 0.02;
 /// Keeps the swept sphere clear of the surface, so that a body at rest does not hit what it lies on.
 constexpr double kSweptShare = 0.8;
+/// Times a ragdoll part's largest moment. At 2, half of the drops that were tried never came to rest in Bullet.
+constexpr double kRagdollInertia = 8;
 /// Beyond this a float no longer resolves a metre.
 constexpr double kLargestExtent = 1e7;
 
@@ -84,7 +86,8 @@ Rigid weigh(const Body& body, Solid solid, CookedBody& cooked) {
     frame.position = motion.centre_of_mass.value_or(frame.position);
     if (body.ragdoll && !motion.inertia) {
         // A thin limb that spins freely about its length tears at its constraints faster than a solver can mend them.
-        cooked.inertia = Vec3{2, 2, 2} * std::max({cooked.inertia.x, cooked.inertia.y, cooked.inertia.z});
+        cooked.inertia =
+            Vec3{1, 1, 1} * kRagdollInertia * std::max({cooked.inertia.x, cooked.inertia.y, cooked.inertia.z});
     }
     return frame;
 }

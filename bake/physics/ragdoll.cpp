@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t kMostParts = 256;
 /// A part weighs at least this share of any that it is joined to; a solver cannot hold much greater differences.
-constexpr double kLeastMassShare = 0.5;
+constexpr double kLeastMassShare = 0.8;
 /// Of flesh, less what the capsules count twice where they overlap.
 constexpr double kRagdollDensity = 800;
 /// The range of a joint when there is no clip to learn it from.
@@ -133,6 +133,9 @@ void add_ragdoll(const Entry& entry, const RestScene& rig, const std::vector<boo
         const std::string& name = rig.scene.nodes[part.joint].name;
         Body body{name, {rig.scene.file, fmt::format("joint '{}'", name)}, name, rigid_part(rig.model[part.joint])};
         body.motion = {.type = BodyType::kDynamic, .mass = masses[i], .drag = 0.05, .angular_drag = 2};
+        // Limbs that press on their limits and the ground never stop trembling, and one of them keeps all awake.
+        body.motion.sleep_speed *= 2;
+        body.motion.sleep_angular_speed *= 2;
         body.ragdoll = true;
         body.colliders.push_back({name, part.capsule});
         body.colliders.back().shape.frame = inverted(body.frame) * part.capsule.frame;

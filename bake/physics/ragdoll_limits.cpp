@@ -11,8 +11,8 @@ namespace {
 constexpr double kHingeWobble = radians(1.5), kHingeRange = radians(20);
 /// Solvers lose track of the twist as the swing nears half a turn.
 constexpr double kWidestSwing = radians(150), kWidestTwist = radians(170);
-/// Bullet treats a narrower range than about 3 degrees as locked.
-constexpr double kNarrowest = radians(4);
+/// A body rattles from side to side in a narrower cone than this, and never sleeps.
+constexpr double kNarrowest = radians(15);
 
 /// The middle and the half width of the shortest arc that holds all of the angles.
 std::array<double, 2> covering_arc(std::vector<double> angles) {
@@ -58,7 +58,7 @@ std::optional<Constraint> fit_hinge(std::span<const Quat> turns, double margin) 
 std::array<double, 2> covering_ellipse(std::span<const Vec3> angles) {
     std::array<double, 2> best{kPi, kPi};
     // An ellipse much longer than it is wide has ends too sharp for a solver to slide round.
-    for (const double ratio : {1.0, 0.8, 1.25, 0.6, 1.6, 0.45, 2.2, 0.33, 3.0}) {
+    for (const double ratio : {1.0, 0.8, 1.25, 0.6, 1.6, 0.45, 2.2}) {
         double y = 0;
         for (const Vec3 each : angles) y = std::max(y, length({0, each.y, each.z / ratio}));
         if (y * y * ratio < best[0] * best[1] && std::max(y, y * ratio) <= std::max(kWidestSwing, best[0]))

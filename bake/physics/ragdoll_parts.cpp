@@ -1,12 +1,15 @@
 #include <algorithm>
 
 #include "bake/physics/ragdoll.h"
+#include "formats/base/trig.h"
 
 namespace rigbake::physics {
 namespace {
 
 /// A bone this long, as a share of the character, earns a body with a fifth of the usual skin: a spider's shin.
 constexpr double kLongBone = 0.13;
+/// A joint that the clips turn further than the first is a limb's; one that stays within the second hardly moves.
+constexpr double kWideTurn = radians(40), kSlightTurn = radians(12);
 /// Fewer points than this do not describe a capsule.
 constexpr size_t kFewestPoints = 12;
 
@@ -61,24 +64,102 @@ Shape fit_part(std::span<const Vec3> points, Vec3 pivot, double least_radius) {
     }
     Shape& capsule = best.first;
     capsule.radius = std::max(capsule.radius, least_radius);
-    const Rigid back = inverted(capsule.frame);
-    for (const Vec3 point : points)
-        capsule.uncovered = std::max(capsule.uncovered, -depth_inside(capsule, back * point));
-    std::vector<Vec3> surface = surface_points(capsule);
-    for (Vec3& point : surface) point = capsule.frame * point;
-    capsule.bulge = furthest_from({{points.begin(), points.end()}}, surface);
     return capsule;
 }
 
-bool earns_part(std::span<const Vec3> points, Vec3 pivot, double enough, double size) {
-    if (points.size() < kFewestPoints) return false;
-    return points.size() >= enough ||
-           (points.size() >= enough / 5 && 2 * distance(mean(points), pivot) >= kLongBone * size);
+/// Where parts overlap, skin inside any of them is covered, and surface inside another is no bulge.
+void measure_parts(std::vector<RagdollPart>& parts) {
+    const auto depth_in_any = [&](Vec3 point) {
+        double depth = -HUGE_VAL;
+        for (const RagdollPart& part : parts)
+            depth = std::max(depth, depth_inside(part.capsule, inverted(part.capsule.frame) * point));
+        return depth;
+    };
+    for (RagdollPart& part : parts) {
+        Shape& capsule = part.capsule;
+        for (const Vec3 point : part.points) capsule.uncovered = std::max(capsule.uncovered, -depth_in_any(point));
+        std::vector<Vec3> exposed = surface_points(capsule);
+        for (Vec3& point : exposed) point = capsule.frame * point;
+        std::erase_if(exposed, [&](Vec3 point) { return depth_in_any(point) > 1e-6 * capsule.radius; });
+        capsule.bulge = furthest_from({part.points}, exposed);
+    }
 }
+
+/// For each joint, the most that any key turns it from its rest.
+std::vector<double> widest_turns(const Scene& scene) {
+    // Until the end, the least cosine of half the angle.
+    std::vector<double> turns(scene.nodes.size(), 1);
+    for (const Clip& clip : scene.clips) {
+        for (const Track& track : clip.tracks) {
+            if (track.property != Property::kRotation) continue;
+            const size_t stride = track.values.size() / track.times.size();
+            for (size_t at = stride > 4 ? 4 : 0; at < track.values.size(); at += stride) {
+                const double* q = &track.values[at];
+                const double cosine =
+                    dot(normalised(Quat{q[0], q[1], q[2], q[3]}), scene.nodes[track.target].rest.rotation);
+                turns[track.target] = std::min(turns[track.target], std::abs(cosine));
+            }
+        }
+    }
+    for (double& each : turns) each = 2 * trig::acos(each);
+    return turns;
+}
+
+/// Decides which joints earn a body. Ask about children before their parents.
+class PartJudge {
+public:
+    PartJudge(const RestScene& rig, const Box& skin, double enough)
+        : rig_(rig),
+          middle_(skin.centre().x),
+          size_(std::max({skin.size().x, skin.size().y, skin.size().z})),
+          enough_(enough),
+          turns_(widest_turns(rig.scene)),
+          carries_(turns_.size()) {}
+
+    bool earns_part(uint32_t joint, std::span<const Vec3> points) {
+        const Vec3 pivot = rig_.model[joint].origin;
+        bool earns = false;
+        if (points.size() >= kFewestPoints) {
+            // Twins near the threshold must not fall on different sides of it.
+            const auto twin = std::find_if(verdicts_.begin(), verdicts_.end(), [&](const Verdict& other) {
+                return std::abs(pivot.x - middle_) > size_ / 100 &&
+                       distance(other.pivot, {2 * middle_ - pivot.x, pivot.y, pivot.z}) < size_ / 200 &&
+                       std::abs(1.0 * other.points - points.size()) < 0.25 * points.size();
+            });
+            earns = twin != verdicts_.end() ? twin->earns : points.size() >= enough_ * share_needed(joint, points);
+            verdicts_.push_back({pivot, points.size(), earns});
+        }
+        const uint32_t parent = rig_.scene.nodes[joint].parent;
+        if (parent != kNone && (earns || carries_[joint])) carries_[parent] = true;
+        return earns;
+    }
+
+private:
+    struct Verdict {
+        Vec3 pivot;
+        size_t points;
+        bool earns;
+    };
+
+    double share_needed(uint32_t joint, std::span<const Vec3> points) const {
+        const double bone = 2 * distance(mean(points), rig_.model[joint].origin) / size_;
+        const bool has_clips = !rig_.scene.clips.empty();
+        // A limb must bend where the clips bend it, even if clothes hide most of the thigh.
+        if (carries_[joint] && (has_clips ? turns_[joint] > kWideTurn : bone > kLongBone / 2)) return 0.1;
+        if (bone >= kLongBone) return 0.2;
+        return has_clips && turns_[joint] < kSlightTurn ? 2 : 1;
+    }
+
+    const RestScene& rig_;
+    double middle_, size_, enough_;
+    std::vector<double> turns_;
+    std::vector<bool> carries_;  ///< Some part lies below the joint.
+    std::vector<Verdict> verdicts_;
+};
 
 /// Leaves first, each joint either keeps its points as a part or hands them to its parent.
 std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints& points, const std::vector<uint32_t>& chosen,
-                                      double enough, double size) {
+                                      PartJudge judge) {
     const auto count = static_cast<uint32_t>(points.size());
     std::vector<bool> claimed(count), claimed_above(count), is_chosen(count);
     for (const uint32_t joint : chosen) is_chosen[joint] = true;
@@ -90,7 +171,7 @@ std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints& points, 
     std::vector<RagdollPart> parts;
     for (uint32_t joint = count; joint-- > 0;) {
         std::vector<Vec3>& own = points[joint];
-        if (chosen.empty() ? earns_part(own, rig.model[joint].origin, enough, size) : is_chosen[joint]) {
+        if (chosen.empty() ? judge.earns_part(joint, own) : is_chosen[joint]) {
             parts.push_back({joint, joint, kNone, std::move(own)});
         } else if (claimed_above[joint]) {
             std::vector<Vec3>& above = points[rig.scene.nodes[joint].parent];
@@ -159,8 +240,9 @@ std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, c
     }
     const double size = std::max({box.size().x, box.size().y, box.size().z});
     if (size == 0) return {};
-    std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, smallest_share * total, size);
+    std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, {rig, box, smallest_share * total});
     for (RagdollPart& part : parts) part.capsule = fit_part(part.points, rig.model[part.pivot_joint].origin, size / 70);
+    measure_parts(parts);
     return link_parts(rig, std::move(parts));
 }
 
