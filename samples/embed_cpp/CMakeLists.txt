@@ -1,0 +1,11 @@
+add_executable(embed_cpp main.cpp)
+target_link_libraries(embed_cpp PRIVATE rigbake::runtime)
+set_target_properties(embed_cpp PROPERTIES CXX_STANDARD 11)
+
+if(RIGBAKE_TESTS)
+    add_test(NAME Sample.EmbedCpp
+             COMMAND sh -c "\"$0\" bake \"$1\" -o character.rbk --quiet && \"$2\" character.rbk" $<TARGET_FILE:rigbake>
+                     ${PROJECT_SOURCE_DIR}/samples/character.json $<TARGET_FILE:embed_cpp>)
+    # Two seconds at 0.8 m/s.
+    set_tests_properties(Sample.EmbedCpp PROPERTIES PASS_REGULAR_EXPRESSION "walked 1.60 m, and stands 1.[45] m tall")
+endif()
