@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 CORPUS ?=
 BENCH_FLAGS ?=
 
-.PHONY: rigbake configure demo test bench package docs clean
+.PHONY: rigbake configure demo test bench bench-build package docs clean
 
 rigbake: configure
 	cmake --build build --target rigbake
@@ -31,6 +31,10 @@ test:
 bench: configure
 	cmake --build build --target rigbake rigbake_bench
 	build/rigbake_bench $(BENCH_FLAGS) $(CORPUS)
+
+bench-build: rigbake
+	@.ci/packages.sh bench
+	tests/bench/build_bench.py build/rigbake
 
 package:
 	@.ci/packages.sh build package

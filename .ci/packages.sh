@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages of the named groups that are missing: build, test, package, ci.
+# Installs the Debian packages of the named groups that are missing: build, bench, package, test, ci.
 # Where there is no apt, it lists what is needed and lets the build go on.
 set -eu
 
@@ -8,6 +8,7 @@ packages_of() {
         build) echo g++ make cmake ninja-build clang lld libtinygltf-dev libcli11-dev nlohmann-json3-dev \
             libmeshoptimizer-dev libspdlog-dev libfmt-dev libdraco-dev draco zlib1g-dev libpugixml-dev libxxhash-dev \
             libqhull-dev libbullet-dev libgtest-dev libbenchmark-dev ;;
+        bench) echo python3 time ;;
         package) echo dpkg-dev file ;;
         test) echo "$(packages_of package)" git pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
             libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri chromium ;;
