@@ -153,9 +153,9 @@ void check_size(const Source& source, Diagnostics& diagnostics) {
     const double size = longest_side(box);
     if (size == 0 || (size >= kSmallestCharacterMetres && size <= kLargestCharacterMetres)) return;
     diagnostics.warn(codes::kImplausibleSize, {scene.file},
-                     fmt::format("the character is {} tall and spans {}; if its unit is wrong, try --scale {:g}",
-                                 format_length(box.size().y), format_length(size),
-                                 source.metres_per_unit * (size > kLargestCharacterMetres ? 0.01 : 100)));
+                     fmt::format("the character is {} tall and spans {}; one unit was taken as {:g} m; if that is "
+                                 "wrong, give the right length with --scale",
+                                 format_length(box.size().y), format_length(size), source.metres_per_unit));
 }
 
 }  // namespace rigbake

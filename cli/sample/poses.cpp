@@ -9,11 +9,6 @@
 #include "formats/base/fields.h"
 #include "formats/rbk/convert.h"
 
-#pragma weak rbk_clip_get
-#pragma weak rbk_clip_duration
-#pragma weak rbk_clip_sample
-#pragma weak rbk_clip_sample_morphs
-
 namespace rigbake {
 namespace {
 

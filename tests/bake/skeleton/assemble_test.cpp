@@ -75,7 +75,7 @@ TEST(Canonicalise, GuessesAMissingUnitAndDoubtsAnAbsurdOne) {
     scene.nodes[2].rest.translation.y = 179.5;
     EXPECT_TRUE(raised(assemble({scene}).found, codes::kUnitGuessed, {"1.80 m", "--scale"}));
     for (int i = 0; i < 20; ++i) scene.nodes.push_back({"", 0});
-    EXPECT_TRUE(raised(assemble({scene}, R"({"scale": 1})").found, codes::kImplausibleSize, {"180 m", "--scale 0.01"}));
+    EXPECT_TRUE(raised(assemble({scene}, R"({"scale": 1})").found, codes::kImplausibleSize, {"180 m", "--scale"}));
 }
 
 TEST(Canonicalise, GivesEveryoneANameOfTheirOwn) {
