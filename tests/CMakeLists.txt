@@ -1,5 +1,9 @@
 # Every folder here that holds *_test.cpp files is one test program, named after it: tests/bake/clip is
 # test_bake_clip. Other sources in the folder are its helpers.
+
+# Optimising the assertions takes far longer than it saves.
+set(unoptimised $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
 add_subdirectory(runtime)
 if(NOT RIGBAKE_TOOL)
     return()
@@ -21,6 +25,7 @@ foreach(folder IN LISTS test_folders)
     string(REPLACE "/" "_" name "test_${folder}")
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${name} ${sources})
+    target_compile_options(${name} PRIVATE ${unoptimised})
     target_link_libraries(${name} PRIVATE rigbake_test_support GTest::gtest_main)
     if(folder MATCHES "^formats/(base|scene|json|gltf|fbx|bvh|svg|rbk|bullet)")
         target_link_libraries(${name} PRIVATE rigbake_${CMAKE_MATCH_1})
@@ -31,7 +36,7 @@ foreach(folder IN LISTS test_folders)
         add_dependencies(${name} rigbake)
     endif()
     include(${folder}/libraries.cmake OPTIONAL)  # may link more to ${name}
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600 LABELS ${folder})
 endforeach()
 
 # Tests that are not GoogleTest programs register themselves.

@@ -10,6 +10,8 @@ target_include_directories(rigbake_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURR
 target_compile_features(rigbake_runtime PRIVATE cxx_std_20)
 set_target_properties(rigbake_runtime PROPERTIES OUTPUT_NAME rbk EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON
                                                  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# Each back end sets its own instruction set for the rest of its file.
+set_target_properties(rigbake_runtime PROPERTIES UNITY_BUILD OFF)
 if(MSVC)
     target_compile_options(rigbake_runtime PRIVATE /fp:precise /GR-)
 else()

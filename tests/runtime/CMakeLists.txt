@@ -11,6 +11,7 @@ rigbake_library(rigbake_exercise exercise PUBLIC rigbake::runtime)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(test_runtime ${sources})
+target_compile_options(test_runtime PRIVATE ${unoptimised})
 target_link_libraries(test_runtime PRIVATE rigbake_exercise GTest::gtest_main)
 set_source_files_properties(fixture.cpp PROPERTIES COMPILE_DEFINITIONS RIGBAKE_FIXTURES="${RIGBAKE_FIXTURES}")
 include(GoogleTest)
