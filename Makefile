@@ -30,7 +30,7 @@ test:
 
 bench: configure
 	cmake --build build --target rigbake rigbake_bench
-	build/rigbake_bench $(BENCH_FLAGS) $(CORPUS)
+	build/tests/rigbake_bench $(BENCH_FLAGS) $(CORPUS)
 
 bench-build: rigbake
 	@.ci/packages.sh bench

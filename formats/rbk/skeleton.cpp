@@ -33,6 +33,8 @@ void write_skeleton(const BakedSkeleton& skeleton, FileWriter& file) {
         joints.push_back({file.name(joint.name), joint.source_index});
         parents.push_back(joint.parent == kNone ? layout::kNoParent : static_cast<uint16_t>(joint.parent));
         rest.push_back(to_runtime(joint.rest));
+        // Exporters leave noise such as 1e-20 here, whose products are denormal and slow every pose.
+        for (float& number : rest.back().rotation) number = std::abs(number) < 1e-9f ? 0 : number;
     }
     std::vector<layout::MorphRecord> morphs;
     std::vector<float> weights;

@@ -15,9 +15,11 @@ rbk_backend rbk::detail::best_backend() {
     return basic[2] & kSse41 ? RBK_BACKEND_SIMD128 : RBK_BACKEND_SCALAR;
 #elif RBK_X86
     __builtin_cpu_init();
+#if !defined(_WIN32) || defined(__clang__)  // GCC for Windows does not align the stack for 32-byte spills
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
         return RBK_BACKEND_AVX2;
     }
+#endif
     return __builtin_cpu_supports("sse4.1") ? RBK_BACKEND_SIMD128 : RBK_BACKEND_SCALAR;
 #else
     return RBK_SIMD128 ? RBK_BACKEND_SIMD128 : RBK_BACKEND_SCALAR;
