@@ -12,6 +12,12 @@ RBK_INLINE void spread_lanes(F8 v, F8 (&each)[4]) {
     each[0] = lane<0>(v), each[1] = lane<1>(v), each[2] = lane<2>(v), each[3] = lane<3>(v);
 }
 
+// Exporters leave parts such as 1e-22 in rotations. Their products are subnormal, which makes a blend four times slower
+// on x86, so they are rounded away by adding and taking off a number that dwarfs them.
+RBK_INLINE F8 load_two_rotations(const float* first, const float* second) {
+    return (load_halves(first, second) + splat(0x1p-20f)) - splat(0x1p-20f);
+}
+
 // A sum of no length, which only poses that are no rotations can give, stays zero.
 RBK_INLINE F8 inverse_lengths(F8 squares) { return splat(1) / square_root(greater(squares, splat(1e-30f))); }
 
@@ -28,8 +34,8 @@ RBK_INLINE void sum_eight_transforms(const float* a, const float* b, const Weigh
     F8 turn_a[4], turn_b[4], products[4], factors_a[4], factors_b[4];
     RBK_UNROLL
     for (size_t i = 0; i < 4; ++i) {
-        turn_a[i] = load_halves(a + 10 * i, a + 10 * i + 40);
-        turn_b[i] = load_halves(b + 10 * i, b + 10 * i + 40);
+        turn_a[i] = load_two_rotations(a + 10 * i, a + 10 * i + 40);
+        turn_b[i] = load_two_rotations(b + 10 * i, b + 10 * i + 40);
         products[i] = turn_a[i] * turn_b[i];
     }
     if (kMasked) spread_lanes(weight_a, factors_a);
@@ -49,12 +55,19 @@ RBK_INLINE void sum_eight_transforms(const float* a, const float* b, const Weigh
     for (size_t i = 0; i < 4; ++i) store_halves(out + 10 * i, out + 10 * i + 40, turn_a[i] * factors_b[i]);
 }
 
-RBK_INLINE void sum_one_transform(const float* a, const float* b, F8 weight_a, F8 weight_b, bool normalise,
-                                  float* out) {
-    const F8 turn_a = load_repeated(a), turn_b = load_repeated(b);
+// `second` is 1, or 0 for a transform that is alone.
+template <bool kMasked>
+RBK_INLINE void sum_two_transforms(const float* a, const float* b, const WeightedSum& sum, const float* mask,
+                                   size_t second, float* out) {
+    F8 weight_a = splat(sum.weight_a), weight_b = splat(sum.weight_b);
+    if (kMasked) weight_b = weight_b * splat_halves(mask[0], mask[second]), weight_a = splat(1) - weight_b;
+    const F8 turn_a = load_two_rotations(a, a + 10 * second), turn_b = load_two_rotations(b, b + 10 * second);
     const F8 turn = turn_a * weight_a + turn_b * flip_sign(weight_b, dot(turn_a, turn_b));
-    sum_translation_and_scale(a, b, weight_a, weight_b, out);
-    store_low(out, normalise ? turn * inverse_lengths(dot(turn, turn)) : turn);
+    for (size_t i = 0; i <= second; ++i) {
+        if (kMasked) weight_b = splat(sum.weight_b * mask[i]), weight_a = splat(1) - weight_b;
+        sum_translation_and_scale(a + 10 * i, b + 10 * i, weight_a, weight_b, out + 10 * i);
+    }
+    store_halves(out, out + 10 * second, sum.normalise ? turn * inverse_lengths(dot(turn, turn)) : turn);
 }
 
 template <bool kMasked>
@@ -64,11 +77,11 @@ RBK_INLINE void sum_transforms(const WeightedSum sum, float* out, size_t count) 
     for (; i + 8 <= count; i += 8) {
         sum_eight_transforms<kMasked>(a + 10 * i, b + 10 * i, sum, kMasked ? sum.mask + i : nullptr, out + 10 * i);
     }
-    for (; i < count; ++i) {
-        const float weight_b = kMasked ? sum.weight_b * sum.mask[i] : sum.weight_b;
-        sum_one_transform(a + 10 * i, b + 10 * i, splat(kMasked ? 1 - weight_b : sum.weight_a), splat(weight_b),
-                          sum.normalise, out + 10 * i);
+    for (; i + 2 <= count; i += 2) {
+        sum_two_transforms<kMasked>(a + 10 * i, b + 10 * i, sum, kMasked ? sum.mask + i : nullptr, 1, out + 10 * i);
     }
+    if (i == count) return;
+    sum_two_transforms<kMasked>(a + 10 * i, b + 10 * i, sum, kMasked ? sum.mask + i : nullptr, 0, out + 10 * i);
 }
 
 void sum_poses(const WeightedSum& sum, rbk_transform* out, uint32_t count) {
