@@ -55,7 +55,7 @@ LinkInertia moved_back(const LinkInertia& inertia, const Lanes3& offset) {
 Lanes release_channel(bool turns, const Lanes3& direction, Lanes eagerness, Lanes leak, LinkInertia& inertia,
                       Twist& gain) {
     // Keeps the remaining inertia positive through rounding, and limits how large the corrections grow.
-    const auto kLeastLeak = static_cast<float>(0.002);
+    constexpr float kLeastLeak = 0.01f;
     const Twist push = turns ? Twist{inertia.turns * direction, transposed(inertia.mixed) * direction}
                              : Twist{inertia.mixed * direction, inertia.moves * direction};
     const Lanes own = higher(dot(direction, turns ? push.turn : push.move), Lanes{});

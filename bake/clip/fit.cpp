@@ -21,6 +21,9 @@ struct Thrift {
     int rounds;
 };
 
+// The second is tried only if the first leaves a segment that no finer step brings within the bound.
+constexpr Thrift kThrifty{0.15, 0.3, 0.4, true, 12}, kCareful{0.002, 0.01, 0.15, false, 24};
+
 double rounding_error(const FitJob& job, SourcePlayer source) {
     const std::vector<double> keys = key_times(job.clip);
     const size_t probes = std::min(keys.size() + 7, keys.size() / 8 + 24);
@@ -45,6 +48,7 @@ bool ends_meet(const FitJob& job, SourcePlayer source, double within) {
 }
 
 void choose_all_axes(Linkage& linkage, std::vector<ClipBlock>& blocks, double limit, const Context& context) {
+    constexpr double kRoughStep = 0.2;  // a unit of p is four radians
     std::vector<RotationTrack*> rotations;
     for (ClipBlock& block : blocks) {
         for (RotationTrack& track : block.rotations) rotations.push_back(&track);
@@ -52,7 +56,7 @@ void choose_all_axes(Linkage& linkage, std::vector<ClipBlock>& blocks, double li
     context.parallel_for(rotations.size(), [&](size_t i) {
         const uint32_t track = linkage.plan.channels[rotations[i]->first_channel].track;
         const MovingTrack& moving = linkage.plan.moving[track];
-        rotations[i]->axes = choose_axes(*moving.track, linkage.timeline, 0.3 * limit / moving.lever);
+        rotations[i]->axes = choose_axes(*moving.track, linkage.timeline, kRoughStep * limit / moving.lever);
         linkage.axes[track] = decode_axes(rotations[i]->axes);
     });
 }
@@ -63,6 +67,13 @@ struct SegmentSearch {
     int highest = UINT8_MAX;
     ErrorSample worst{0, HUGE_VAL};
 };
+
+// A miss is usually bad luck at one probe, so the first rounds are gentle.
+void tighten(SegmentSearch& search, int multiplier, double limit, int round) {
+    constexpr int kGentleRounds = 6;
+    search.aim *= round < kGentleRounds ? std::clamp(limit / search.worst.metres, 0.95, 0.99) : 0.8;
+    search.highest = multiplier - (round < kGentleRounds ? 1 : 4);
+}
 
 struct Attempt {
     QuantisedClip clip;
@@ -96,7 +107,7 @@ public:
         result.clip.segments.resize(timeline->segment_count());
 
         std::vector<SegmentSearch> searches(timeline->segment_count(),
-                                            {limit * (timeline->curved ? 1 - thrift.cutting_curves / 2 : 0.99)});
+                                            {limit * (timeline->curved ? 1 - thrift.cutting_curves / 2 : 1)});
         std::vector<size_t> open(searches.size());
         std::iota(open.begin(), open.end(), 0);
         for (int round = 0; round < thrift.rounds && !open.empty(); ++round) {
@@ -108,12 +119,13 @@ public:
                 if (round == 0 && !reported_) job_.advance(1 / static_cast<double>(searches.size()));
             });
             verify(result.clip, *timeline, limit, open, searches);
+            for (size_t s : open)
+                std::printf("SEG %s %zu round %d m %d ratio %.3f tb %d joint %u t %.3f\n", job_.clip.name.c_str(), s,
+                            round, result.clip.segments[s].multiplier, searches[s].worst.metres / limit,
+                            timeline->time_bytes, searches[s].worst.joint, searches[s].worst.seconds);
             std::erase_if(open, [&](size_t segment) { return searches[segment].worst.metres <= limit; });
             for (const size_t segment : open) {
-                SegmentSearch& search = searches[segment];
-                // The worst probe may have been bad luck, so begin gently.
-                search.aim *= round < 6 ? std::clamp(limit / search.worst.metres, 0.95, 0.99) : 0.8;
-                search.highest = result.clip.segments[segment].multiplier - (round < 6 ? 1 : 4);
+                tighten(searches[segment], result.clip.segments[segment].multiplier, limit, round);
             }
         }
         reported_ = true;
@@ -160,7 +172,6 @@ private:
 }  // namespace
 
 std::optional<FittedClip> fit_clip(const FitJob& job, const Context& context) {
-    const Thrift kThrifty{0.04, 0.3, 0.4, true, 12}, kCareful{0.002, 0.01, 0.15, false, 24};
     ClipFitter fitter(job, context);
     double bound = fitter.least_bound();
     if (!std::isfinite(bound)) return FittedClip{{}, bound};

@@ -6,23 +6,20 @@ namespace rigbake {
 namespace {
 
 constexpr size_t kGroupSize = rbk::layout::kGroupChannels;
+constexpr int kMostSweeps = 6;
 
-/// The bits that each coefficient of a channel needs, in quarters, in runs that compilers vectorise.
-using BitRun = std::array<uint8_t, 16>;
+/// The bits that each coefficient of a channel needs, in one segment and in a sample of them.
+using BitRun = std::array<uint8_t, rbk::layout::kMaxSegmentFrames>;
 using BitProfile = std::vector<BitRun>;
 
 BitProfile bit_profile(std::span<const Spectrum> spectra, double step) {
-    BitProfile profile((spectra.size() * Spectrum().size() + BitRun().size() - 1) / BitRun().size());
-    size_t place = 0;
-    for (const Spectrum& spectrum : spectra) {
-        for (const double coefficient : spectrum) {
-            const double steps = coefficient / step;
-            const uint32_t bits =
-                std::abs(steps) < 0.7
-                    ? 0
-                    : row_bits(static_cast<int32_t>(std::clamp(steps + (steps < 0 ? -0.3 : 0.3), -1e9, 1e9)));
-            profile[place / BitRun().size()][place % BitRun().size()] = static_cast<uint8_t>(bits);
-            ++place;
+    constexpr double kRoundUp = 0.3;  // less than a half, since the quantiser leans towards narrow rows
+    BitProfile profile(spectra.size());
+    for (size_t run = 0; run < spectra.size(); ++run) {
+        for (size_t k = 0; k < BitRun().size(); ++k) {
+            const double steps = spectra[run][k] / step, leaning = steps + (steps < 0 ? -kRoundUp : kRoundUp);
+            profile[run][k] = static_cast<uint8_t>(
+                row_bits(std::abs(leaning) < kMaxCoefficient ? static_cast<int32_t>(leaning) : kMaxCoefficient));
         }
     }
     return profile;
@@ -58,7 +55,7 @@ public:
     }
 
     bool sweep() {
-        const auto kFarthestGroup = static_cast<size_t>(4);
+        constexpr size_t kFarthestGroup = 4;  // the channels are sorted, so distant swaps do not pay
         bool improved = false;
         for (size_t i = 0; i < members_.size(); ++i) {
             const size_t own = i / kGroupSize;
@@ -121,7 +118,7 @@ std::vector<uint32_t> group_channels(const ClipBlock& block, const StepPlan& pla
     while (members.size() % kGroupSize != 0) members.push_back({kEmptyLane, BitProfile(members[0].profile.size())});
 
     GroupShuffler shuffler(members);
-    for (int round = 0; round < 6; ++round) {
+    for (int round = 0; round < kMostSweeps; ++round) {
         if (!shuffler.sweep()) break;
     }
     std::vector<uint32_t> order(members.size());

@@ -18,6 +18,10 @@ inline void set_element(Series& series, size_t i, double value) {
     series[i / kLaneCount][i % kLaneCount] = static_cast<float>(value);
 }
 inline Lanes higher(Lanes a, Lanes b) { return a > b ? a : b; }
+inline float largest(Lanes a) {
+    const Lanes pairs = higher(a, Lanes{a[2], a[3], a[0], a[1]});
+    return higher(pairs, Lanes{pairs[1], pairs[0], pairs[3], pairs[2]})[0];
+}
 inline float total(Lanes a) { return (a[0] + a[1]) + (a[2] + a[3]); }
 
 struct Lanes3 {

@@ -5,6 +5,9 @@ namespace {
 
 // A joint shrunk below this share of its rest scale is modelled at that share, so that it keeps a usable pose.
 constexpr double kLeastScale = 0.05;
+// These two gave the fewest bytes on real clips.
+constexpr double kLeakPerSquaredTurn = 0.6;
+constexpr float kChildJointEmphasis = 1.2f;
 
 bool is_rigid(Property property) { return property == Property::kTranslation || property == Property::kRotation; }
 
@@ -107,7 +110,7 @@ void set_leaks(const Linkage& linkage, std::span<const Spectrum> values, Segment
         for (size_t t = 1; t < model.basis->frames; ++t) {
             const Vec3 a = point(t - 1), b = point(t);
             const double squared_turn = 16 * dot(a - b, a - b) / ((1 + dot(a, a)) * (1 + dot(b, b)));
-            const double share = std::min(1.0, 0.25 * squared_turn);
+            const double share = std::min(1.0, kLeakPerSquaredTurn * squared_turn);
             set_element(leak, t, share);
             set_element(leak, t - 1, std::max<double>(share, element(leak, t - 1)));
         }
@@ -142,7 +145,7 @@ Linkage::Linkage(const ErrorMeter& error_meter, const TrackPlan& track_plan, con
                    (body.parent = above) != kNone &&
                    plan.channels[body.first_channel].property == Property::kRotation) {
             // No turn can move a joint itself, so the body above has to leave it some room.
-            carried[above].push_back({joint, {}, static_cast<float>(1.2)});
+            carried[above].push_back({joint, {}, kChildJointEmphasis});
         }
         if (body_of[joint] == kNone) continue;
         std::vector<LinkPoint>& own = carried[body_of[joint]];

@@ -3,6 +3,16 @@
 namespace rigbake {
 namespace {
 
+// The constants here and in steps.cpp were tuned on real clips. They change the size and the time, never the bound.
+// Errors and costs are in squared steps, of which plain rounding has a twelfth.
+constexpr double kErrorPerRowBit = 0.35;
+constexpr double kLeastRepairHarm = 0.1, kWideningHarm = 1;
+constexpr int kMostRepairs = 4;
+constexpr int kMultipliersAboveTrial = 10;
+constexpr int kBoostRounds[] = {2, 1, 1};
+constexpr size_t kMostBoostTrials = 16;
+constexpr size_t kLongClipSegments = 32;  // a long clip leaves out the last round
+
 using RowWidths = std::array<uint8_t, rbk::layout::kMaxSegmentFrames>;
 
 // Rounds to the nearest without a call to the C library. NaN gives the lowest coefficient.
@@ -22,10 +32,29 @@ double clamping_cost(double wanted, int32_t nearest, uint32_t bits) {
     return held * held - free * free;
 }
 
-/// The point and frame where a body's error is worst.
+int32_t widen_row(double wanted, int32_t nearest, uint8_t& width) {
+    const uint32_t bits = row_bits(nearest);
+    for (uint32_t held = std::max<uint32_t>(width, bits > 2 ? bits - 1 : 0); held < bits; ++held) {
+        if (clamping_cost(wanted, nearest, held) < kErrorPerRowBit * (bits - held)) {
+            width = static_cast<uint8_t>(held);
+            return clamp_to_row(nearest, held);
+        }
+    }
+    width = static_cast<uint8_t>(bits);
+    return nearest;
+}
+
+// Rounds a value, and widens its row for it unless holding it back costs less.
+inline int32_t fit_to_row(double wanted, uint8_t& width) {
+    const int32_t nearest = nearest_coefficient(wanted);
+    const uint32_t values = 1u << width;
+    return static_cast<uint32_t>(nearest) + values / 2 < values ? nearest : widen_row(wanted, nearest, width);
+}
+
+/// The point where a body's error is worst.
 struct BodyPeak {
     float square = 0;
-    size_t point = 0, frame = 0;
+    size_t point = 0;
 };
 
 class SegmentQuantiser {
@@ -40,12 +69,16 @@ public:
           steps_(model.channels.size()),
           widths_(plan.group_count) {
         result_.channels.resize(model.channels.size());
+        result_.boosts.resize(plan.group_count);
     }
 
     // Returns the worst error of a point. With a finite `limit` it repairs peaks, and stops at one that it cannot.
     double run(int multiplier, double limit) {
         result_.multiplier = static_cast<uint8_t>(multiplier);
-        for (size_t i = 0; i < steps_.size(); ++i) steps_[i] = step_size(plan_.steps[i], multiplier);
+        for (size_t i = 0; i < steps_.size(); ++i) {
+            const int boost = widths_.empty() ? 0 : result_.boosts[plan_.groups[i]];
+            steps_[i] = step_size(plan_.steps[i], multiplier + 2 * boost);
+        }
         if (!widths_.empty()) plan_widths();
         const double most = limit * limit;
         double worst = 0;
@@ -55,7 +88,8 @@ public:
         for (size_t body = 0; body < linkage_.bodies.size() && worst <= most; ++body) {
             quantise_body(body);
             BodyPeak peak = find_peak(body);
-            for (int round = 0; peak.square > most && round < 8 && repair(body, peak); ++round) peak = find_peak(body);
+            for (int round = 0; peak.square > most && round < kMostRepairs && repair(body, peak); ++round)
+                peak = find_peak(body);
             worst = std::max<double>(worst, peak.square);
         }
         return std::sqrt(worst);
@@ -72,10 +106,48 @@ public:
         }
     }
 
-    QuantisedSegment take() { return std::move(result_); }
+    const QuantisedSegment& result() const { return result_; }
+
+    // One body usually sets the multiplier, so many groups have room for a larger step. Call it after a run that fits.
+    QuantisedSegment boost_groups(double limit) {
+        // Every trial costs a run, so a rig with many groups tries them several at a time.
+        const size_t trials = std::min(widths_.size(), kMostBoostTrials);
+        QuantisedSegment best = result_;
+        size_t fewest = row_bytes();
+        for (const int raise :
+             std::span(kBoostRounds).first(linkage_.timeline.segment_count() > kLongClipSegments ? 2 : 3)) {
+            for (size_t trial = 0; trial < trials; ++trial) {
+                result_.boosts = best.boosts;
+                for (size_t group = trial; group < widths_.size(); group += trials) {
+                    result_.boosts[group] =
+                        static_cast<uint8_t>(std::min<int>(best.boosts[group] + raise, rbk::layout::kMaxBoost));
+                }
+                if (result_.boosts == best.boosts || run(best.multiplier, limit) > limit) continue;
+                if (const size_t bytes = row_bytes(); bytes < fewest) fewest = bytes, best = result_;
+            }
+        }
+        return best;
+    }
 
 private:
     bool turns(size_t channel) const { return linkage_.plan.channels[channel].property == Property::kRotation; }
+
+    size_t row_bytes() const {
+        std::vector<RowWidths> used(widths_.size());
+        for (size_t i = 0; i < steps_.size(); ++i) {
+            for (size_t k = 0; k < basis_.frames && plan_.stored[i]; ++k) {
+                uint8_t& width = used[plan_.groups[i]][k];
+                width = std::max(width, static_cast<uint8_t>(row_bits(result_.channels[i][k])));
+            }
+        }
+        size_t bytes = 0;
+        for (const RowWidths& group : used) {
+            size_t pairs = 0;
+            for (size_t k = 0; k < group.size(); ++k) bytes += group[k], pairs = group[k] ? k / 2 + 1 : pairs;
+            bytes += pairs;
+        }
+        return bytes;
+    }
 
     // A row is as wide as its largest value, so a bit is often saved by holding one or two values back.
     void plan_widths() {
@@ -86,20 +158,6 @@ private:
             for (size_t k = 0; k < basis_.frames; ++k)
                 fit_to_row(model_.channels[i].spectrum[k] * per_step, widths_[plan_.groups[i]][k]);
         }
-    }
-
-    static int32_t fit_to_row(double wanted, uint8_t& width) {
-        const int32_t nearest = nearest_coefficient(wanted);
-        const uint32_t bits = row_bits(nearest);
-        if (bits <= width) return nearest;
-        for (uint32_t held = std::max<uint32_t>(width, bits > 2 ? bits - 1 : 0); held < bits; ++held) {
-            if (clamping_cost(wanted, nearest, held) < 0.4 * (bits - held)) {
-                width = static_cast<uint8_t>(held);
-                return clamp_to_row(nearest, held);
-            }
-        }
-        width = static_cast<uint8_t>(bits);
-        return nearest;
     }
 
     // Returns the channel's error at each frame.
@@ -170,21 +228,26 @@ private:
         for (size_t point = body.first_point; point < body.first_point + body.point_count; ++point) {
             Lanes most{};
             for (size_t quad = 0; quad < basis_.quads; ++quad) most = higher(most, squared_error(index, point, quad));
-            const float square = std::max(std::max(most[0], most[1]), std::max(most[2], most[3]));
+            const float square = largest(most);
             if (square > peak.square) peak = {square, point};
         }
-        for (size_t quad = 0; quad < basis_.quads && peak.square > 0; ++quad) {
+        return peak;
+    }
+
+    size_t peak_frame(size_t index, const BodyPeak& peak) const {
+        size_t frame = 0;
+        for (size_t quad = 0; quad < basis_.quads; ++quad) {
             const Lanes squares = squared_error(index, peak.point, quad);
             for (size_t lane = 0; lane < kLaneCount; ++lane)
-                peak.frame = squares[lane] == peak.square ? quad * kLaneCount + lane : peak.frame;
+                frame = squares[lane] == peak.square ? quad * kLaneCount + lane : frame;
         }
-        return peak;
+        return frame;
     }
 
     // Rounds the other way the one coefficient that does most for the peak and least harm elsewhere.
     bool repair(size_t index, const BodyPeak& peak) {
         const LinkBody& body = linkage_.bodies[index];
-        const size_t quad = peak.frame / kLaneCount, lane = peak.frame % kLaneCount;
+        const size_t frame = peak_frame(index, peak), quad = frame / kLaneCount, lane = frame % kLaneCount;
         const Lanes3 error = point_error(index, peak.point, quad);
         double best = 0;
         size_t best_channel = 0, best_degree = 0;
@@ -195,12 +258,12 @@ private:
             const double slope =
                 dot(error, turns(i) ? cross(direction, model_.points[peak.point][quad]) : direction)[lane] * steps_[i];
             for (size_t k = 0; k < basis_.frames; ++k) {
-                const double effect = slope * element(basis_.polynomials[k], peak.frame);
+                const double effect = slope * element(basis_.polynomials[k], frame);
                 const int change = effect > 0 ? -1 : 1;
                 const double harm = 1 + 2.0 * change * element(misses_[i], k);
                 if (harm < 0) continue;  // it would undo an earlier repair, or a saved bit
                 const bool widens = row_bits(result_.channels[i][k] + change) > widths_[plan_.groups[i]][k];
-                const double merit = std::abs(effect) / (harm + 0.1 + (widens ? 1.0 : 0));
+                const double merit = std::abs(effect) / (harm + kLeastRepairHarm + (widens ? kWideningHarm : 0));
                 if (merit > best) best = merit, best_channel = i, best_degree = k, best_change = change;
             }
         }
@@ -231,8 +294,8 @@ private:
 int lowest_multiplier(const StepPlan& plan, const SegmentModel& model) {
     int lowest = 0;
     for (size_t i = 0; i < model.channels.size(); ++i) {
-        const double largest = model.channels[i].amplitude * std::sqrt(static_cast<double>(model.basis->frames)) * 1.01;
-        while (lowest < UINT8_MAX && step_size(plan.steps[i], lowest) * kMaxCoefficient < largest) ++lowest;
+        const double most = model.channels[i].amplitude * std::sqrt(static_cast<double>(model.basis->frames)) * 1.01;
+        while (lowest < UINT8_MAX && step_size(plan.steps[i], lowest) * kMaxCoefficient < most) ++lowest;
     }
     return lowest;
 }
@@ -258,11 +321,12 @@ QuantisedSegment quantise_segment(const Linkage& linkage, const StepPlan& plan, 
     const int lowest = lowest_multiplier(plan, model);
     // Repairs and luck allow larger steps than an unrepaired trial suggests, so start above it and walk down.
     const int trial = std::max(lowest, std::min(kPlainMultiplier, highest));
-    const int likely = trial + multipliers_in(limit / quantiser.run(trial, HUGE_VAL)) + static_cast<int>(10);
+    const int likely = trial + multipliers_in(limit / quantiser.run(trial, HUGE_VAL)) + kMultipliersAboveTrial;
     int multiplier = std::max(lowest, std::min(likely, highest));
     for (int tries = 0;; ++tries) {
         const double error = quantiser.run(multiplier, limit);
-        if (error <= limit || multiplier == lowest) return quantiser.take();
+        if (error <= limit) return quantiser.boost_groups(limit);
+        if (multiplier == lowest) return quantiser.result();
         multiplier = std::max(lowest, multiplier - 1 - tries / 16 - multipliers_in(error / limit) / 4);
     }
 }

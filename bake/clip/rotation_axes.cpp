@@ -10,6 +10,9 @@ namespace layout = rbk::layout;
 // The cosine from the centre beyond which p grows too fast to be cheap: |p| is then 1.7.
 constexpr double kNearPole = -0.5;
 constexpr size_t kCostedSegments = 12;
+constexpr int kHighestOrder = 3;
+// Under eight, since a channel that is flat also saves what the estimate leaves out: its step and its row widths.
+constexpr double kBitsPerFineByte = 5;
 
 using RotationRuns = std::vector<std::span<const Quat>>;  // a segment each
 
@@ -127,13 +130,14 @@ AxisNumbers choose_axes(const Track& track, const Timeline& timeline, double ste
     double fewest = HUGE_VAL;
     const auto consider = [&](Quat turn, bool fine) {
         const AxisNumbers numbers = quantise_axes(centre, turn, fine);
-        const double bits = estimate_bits(some, numbers, step) + (fine ? 8 * layout::kAxisNumbers * share : 0);
+        const double bits =
+            estimate_bits(some, numbers, step) + (fine ? kBitsPerFineByte * layout::kAxisNumbers * share : 0);
         const bool better = !(bits >= fewest);
         if (better) best = numbers, fewest = bits;
         return better;
     };
     Quat best_turn;
-    for (int order = 0; order <= 2; ++order) {
+    for (int order = 0; order <= kHighestOrder; ++order) {
         if (const Quat turn = principal_turn(many, centre, order); consider(turn, true)) best_turn = turn;
     }
     consider(best_turn, false);

@@ -6,6 +6,14 @@
 namespace rigbake {
 namespace {
 
+constexpr size_t kSurveyedSegments = 96, kModelledSegments = 16;
+constexpr int kBalancingRounds = 4;
+constexpr double kBalancingPower = 0.7;
+constexpr double kLeastMass = 0.02;  // of the mean
+constexpr double kTypicalOverPeak = 0.42;
+constexpr double kStillSteps = 0.35;  // rounding alone would add 0.29
+constexpr double kIdleEagerness = 0.3, kBusyEagerness = 1;
+
 uint8_t nearest_step_code(double step) {
     const auto bits =
         std::bit_cast<int32_t>(static_cast<float>(std::clamp(step, 1e-30, 1e30) / rbk::layout::kBasisUnit));
@@ -22,7 +30,7 @@ struct ChannelSurvey {
 ChannelSurvey survey_channels(const Linkage& linkage, const Context& context) {
     constexpr size_t kBatch = 32;
     const size_t channels = linkage.plan.channels.size(), segments = linkage.timeline.segment_count();
-    const std::vector<size_t> sample = linkage.timeline.sample_segments(static_cast<size_t>(96));
+    const std::vector<size_t> sample = linkage.timeline.sample_segments(kSurveyedSegments);
     ChannelSurvey survey{std::vector<double>(channels), {channels, std::vector<Spectrum>(sample.size())}};
     std::vector<std::vector<double>> amplitudes((segments + kBatch - 1) / kBatch, survey.amplitudes);
     context.parallel_for(amplitudes.size(), [&](size_t batch) {
@@ -50,7 +58,7 @@ float channel_eagerness(std::span<const Spectrum> spectra, size_t frames, double
         for (const double coefficient : spectrum) busy += std::abs(coefficient) > step / 2;
     }
     const double share = static_cast<double>(busy) / static_cast<double>(spectra.size() * frames);
-    return static_cast<float>(std::min(1.0, 0.5 + 0.7 * share));
+    return static_cast<float>(kIdleEagerness + (kBusyEagerness - kIdleEagerness) * share);
 }
 
 /// Looks for the masses at which every point's error is alike; the steps follow from them.
@@ -60,12 +68,13 @@ public:
                  const Context& context)
         : linkage_(linkage), survey_(survey), context_(context), limit_(limit), drop_still_(drop_still) {
         const size_t channels = linkage.plan.channels.size();
-        const std::vector<size_t> sample = linkage.timeline.sample_segments(static_cast<size_t>(16));
+        const std::vector<size_t> sample = linkage.timeline.sample_segments(kModelledSegments);
         models_.resize(sample.size());
+
         context.parallel_for(sample.size(), [&](size_t i) { models_[i] = model_segment(linkage, sample[i]); });
         for (const SegmentModel& model : models_) frames_ += static_cast<double>(model.basis->frames);
         plan_ = {std::vector<uint8_t>(channels), std::vector<bool>(channels, true),
-                 std::vector<float>(channels, static_cast<float>(0.5)),
+                 std::vector<float>(channels, static_cast<float>(kIdleEagerness)),
                  std::vector<float>(linkage.points.size(), 1 / static_cast<float>(linkage.points.size()))};
         // Rounding adds a twelfth of a squared step, and the masses sum to one.
         cost_per_channel_ = typical() * std::sqrt(12 / static_cast<double>(channels));
@@ -82,7 +91,7 @@ public:
             const double step =
                 lever > 0 ? limit_ / lever : cost_per_channel_ / std::sqrt(inertia > 0 ? inertia : 1e-30);
             plan_.steps[i] = nearest_step_code(step);
-            plan_.stored[i] = !drop_still_ || survey_.amplitudes[i] > 0.35 * step;
+            plan_.stored[i] = !drop_still_ || survey_.amplitudes[i] > kStillSteps * step;
             plan_.eagerness[i] =
                 plan_.stored[i] ? channel_eagerness(survey_.spectra[i], linkage_.timeline.segment(0).count, step) : 0;
         }
@@ -98,21 +107,38 @@ public:
             double square = 0;
             for (const std::vector<double>& each : squares) square += each[point] / (frames_ * typical() * typical());
             square = square > 1e-3 ? std::min(square, 1e3) : 1e-3;
-            masses[point] = plan_.masses[point] * trig::pow(square, 1.0);
+            masses[point] = plan_.masses[point] * trig::pow(square, kBalancingPower);
             sum += masses[point];
             mean_square += plan_.masses[point] * square;
         }
-        const double least = 0.02 / static_cast<double>(masses.size());
+        const double least = kLeastMass / static_cast<double>(masses.size());
         for (size_t point = 0; point < masses.size(); ++point)
             plan_.masses[point] = static_cast<float>(masses[point] / sum + least);
         cost_per_channel_ /= std::sqrt(std::clamp(mean_square, 0.5, 16.0));
+    }
+
+    void set_groups(std::span<ClipBlock> blocks) {
+        context_.parallel_for(blocks.size(), [&](size_t i) {
+            blocks[i].stored_channels = group_channels(blocks[i], plan_, survey_.spectra);
+        });
+        plan_.groups.assign(plan_.steps.size(), 0);
+        plan_.group_count = 0;
+        for (const ClipBlock& block : blocks) {
+            for (size_t place = 0; place < block.stored_channels.size(); ++place) {
+                const uint32_t channel = block.stored_channels[place];
+                if (channel != kEmptyLane)
+                    plan_.groups[channel] =
+                        static_cast<uint32_t>(plan_.group_count + place / rbk::layout::kGroupChannels);
+            }
+            plan_.group_count += block.stored_channels.size() / rbk::layout::kGroupChannels;
+        }
     }
 
     StepPlan take() { return std::move(plan_); }
 
 private:
     // The root mean square of errors whose peaks just fit.
-    double typical() const { return limit_ * 0.42; }
+    double typical() const { return limit_ * kTypicalOverPeak; }
 
     const Linkage& linkage_;
     const ChannelSurvey& survey_;
@@ -120,6 +146,7 @@ private:
     double limit_, frames_ = 0, cost_per_channel_ = 0;
     bool drop_still_;
     std::vector<SegmentModel> models_;
+
     StepPlan plan_;
 };
 
@@ -131,23 +158,12 @@ StepPlan plan_steps(const Linkage& linkage, double limit, bool drop_still, std::
     const ChannelSurvey survey = survey_channels(linkage, context);
     StepBalancer balancer(linkage, survey, limit, drop_still, context);
     balancer.set_steps();
-    for (int round = 0; round < 6 && !linkage.points.empty(); ++round) {
+    for (int round = 0; round < kBalancingRounds && !linkage.points.empty(); ++round) {
         balancer.set_masses();
         balancer.set_steps();
     }
-    StepPlan plan = balancer.take();
-    plan.groups.resize(plan.steps.size());
-    context.parallel_for(
-        blocks.size(), [&](size_t i) { blocks[i].stored_channels = group_channels(blocks[i], plan, survey.spectra); });
-    for (const ClipBlock& block : blocks) {
-        for (size_t place = 0; place < block.stored_channels.size(); ++place) {
-            const uint32_t channel = block.stored_channels[place];
-            if (channel != kEmptyLane)
-                plan.groups[channel] = static_cast<uint32_t>(plan.group_count + place / rbk::layout::kGroupChannels);
-        }
-        plan.group_count += block.stored_channels.size() / rbk::layout::kGroupChannels;
-    }
-    return plan;
+    balancer.set_groups(blocks);
+    return balancer.take();
 }
 
 }  // namespace rigbake

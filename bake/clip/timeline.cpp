@@ -8,6 +8,10 @@ namespace {
 // An even grid needs no table and suits polynomials, so it is worth this many times the frames.
 constexpr double kGridOverKeys = 1.5, kGridOverPieces = 2.5;
 
+// Captured motion is noisy and fills every row, so shorter segments sample it a tenth faster for 3% more bytes.
+constexpr double kDenseRate = 55;
+constexpr size_t kDenseSegmentFrames = 12;
+
 struct KeyTimes {
     std::vector<double> all, jumps;  // ascending and distinct
 };
@@ -206,7 +210,8 @@ std::optional<Timeline> plan_timeline(const ErrorMeter& meter, const Clip& clip,
                                  : time_table(clip, plan, std::move(times), keys.jumps, budget.shifting);
 
     timeline.curved = curved;
-    const size_t longest = static_cast<size_t>(16);
+    const bool dense = static_cast<double>(timeline.times.size() - 1) > kDenseRate * clip.duration;
+    const size_t longest = (dense ? kDenseSegmentFrames : rbk::layout::kMaxSegmentFrames) - 1;
     const size_t intervals = timeline.times.size() - 1, segments = (intervals + longest - 1) / longest;
     timeline.segment_intervals = static_cast<uint8_t>((intervals + segments - 1) / segments);
     return timeline;

@@ -39,12 +39,12 @@ void pack_row_list(const GroupRows& rows, uint8_t flags, Bytes& widths, Bytes& r
     }
 }
 
-void pack_segment(const QuantisedSegment& segment, const std::vector<uint32_t>& channels, Bytes& bytes) {
+void pack_segment(const QuantisedSegment& segment, const std::vector<uint32_t>& channels, size_t group, Bytes& bytes) {
     Bytes reversed_rows;
     bytes.push_back(segment.multiplier);
     for (size_t first = 0; first < channels.size(); first += layout::kGroupChannels) {
         GroupRows lower{}, upper{};
-        for (size_t lane = 0; lane < layout::kGroupChannels && first + lane < channels.size(); ++lane) {
+        for (size_t lane = 0; lane < layout::kGroupChannels; ++lane) {
             if (channels[first + lane] == kEmptyLane) continue;
             const Coefficients& coefficients = segment.channels[channels[first + lane]];
             for (size_t degree = 0; degree < coefficients.size(); ++degree) {
@@ -53,10 +53,23 @@ void pack_segment(const QuantisedSegment& segment, const std::vector<uint32_t>& 
             }
         }
         const bool wide = upper != GroupRows{};
-        pack_row_list(lower, wide ? layout::kHasUpperRows : 0, bytes, reversed_rows);
+        const auto flags =
+            static_cast<uint8_t>(segment.boosts[group++] << layout::kBoostShift | (wide ? layout::kHasUpperRows : 0));
+        pack_row_list(lower, flags, bytes, reversed_rows);
         if (wide) pack_row_list(upper, 0, bytes, reversed_rows);
     }
     bytes.insert(bytes.end(), reversed_rows.rbegin(), reversed_rows.rend());
+}
+
+// Calls `append_plane(plane, track)` in the order that batches are stored in.
+template <class Tracks, class AppendPlane>
+void append_batches(const Tracks& tracks, size_t count, size_t planes, AppendPlane append_plane) {
+    for (size_t first = 0; first < count; first += layout::kBatchRotations) {
+        for (size_t plane = 0; plane < planes; ++plane) {
+            for (size_t i = first; i < std::min(count, first + layout::kBatchRotations); ++i)
+                append_plane(plane, tracks[i]);
+        }
+    }
 }
 
 // Returns the count of fine rotations.
@@ -69,42 +82,49 @@ size_t append_moving_tracks(const ClipBlock& block, uint32_t first_target, Bytes
     const auto coarse = std::stable_partition(rotations.begin(), rotations.end(), [](const RotationTrack& track) {
         return std::any_of(track.axes.begin(), track.axes.end(), [](int32_t number) { return number % 256 != 0; });
     });
-    for (const RotationTrack& track : rotations) append_as<uint8_t>(bytes, track.joint - block.first);
-    for (uint32_t i = 0; i < 3; ++i) {
-        for (const RotationTrack& track : rotations) append_as<uint8_t>(bytes, slot(track.first_channel + i));
-    }
-    for (size_t i = 0; i < layout::kAxisNumbers; ++i) {
-        for (const RotationTrack& track : rotations) append_as<int8_t>(bytes, (track.axes[i] + 128) >> 8);
-    }
-    for (size_t i = 0; i < layout::kAxisNumbers; ++i) {
-        for (auto track = rotations.begin(); track != coarse; ++track) append_as<int8_t>(bytes, track->axes[i]);
-    }
+    const auto fine = static_cast<size_t>(coarse - rotations.begin());
+    append_batches(rotations, rotations.size(), layout::kRotationPlanes, [&](size_t plane, const RotationTrack& track) {
+        if (plane == layout::kJointPlane) {
+            append_as<uint8_t>(bytes, track.joint - block.first);
+        } else if (plane < layout::kAxisPlanes) {
+            append_as<uint8_t>(bytes,
+                               slot(track.first_channel + static_cast<uint32_t>(plane - layout::kChannelPlanes)));
+        } else {
+            append_as<int8_t>(bytes, (track.axes[plane - layout::kAxisPlanes] + 128) >> 8);
+        }
+    });
+    append_batches(rotations, fine, layout::kAxisNumbers,
+                   [&](size_t plane, const RotationTrack& track) { append_as<int8_t>(bytes, track.axes[plane]); });
     for (const ScalarTrack& track : block.scalars) {
         append_as<uint16_t>(bytes, track.target - first_target);
         append_as<uint8_t>(bytes, slot(track.channel));
     }
-    return static_cast<size_t>(coarse - rotations.begin());
+    return fine;
 }
 
 void append_constant_tracks(const ClipBlock& block, uint32_t first_target, Bytes& bytes) {
-    for (const ConstantRotation& track : block.constant_rotations) append_as<uint8_t>(bytes, track.joint - block.first);
-    for (size_t i = 0; i < 3; ++i) {
-        for (const ConstantRotation& track : block.constant_rotations) append_as<int16_t>(bytes, track.point[i] >> 8);
-    }
-    for (size_t i = 0; i < 3; ++i) {
-        for (const ConstantRotation& track : block.constant_rotations) append_as<uint8_t>(bytes, track.point[i]);
-    }
+    const std::vector<ConstantRotation>& rotations = block.constant_rotations;
+    append_batches(rotations, rotations.size(), layout::kHighPlanes + 3,
+                   [&](size_t plane, const ConstantRotation& track) {
+                       if (plane == layout::kJointPlane) {
+                           append_as<uint8_t>(bytes, track.joint - block.first);
+                       } else if (plane < layout::kHighPlanes) {
+                           append_as<uint8_t>(bytes, track.point[plane - layout::kLowPlanes]);
+                       } else {
+                           append_as<int16_t>(bytes, track.point[plane - layout::kHighPlanes] >> 8);
+                       }
+                   });
     for (const ConstantScalar& track : block.constant_scalars) {
         append_as<uint16_t>(bytes, track.target - first_target);
         append_as<float>(bytes, track.value);
     }
 }
 
-void append_segments(const QuantisedClip& clip, const ClipBlock& block, Bytes& bytes) {
+void append_segments(const QuantisedClip& clip, const ClipBlock& block, size_t first_group, Bytes& bytes) {
     Bytes data;
     std::vector<size_t> offsets{0};
     for (const QuantisedSegment& segment : clip.segments) {
-        pack_segment(segment, block.stored_channels, data);
+        pack_segment(segment, block.stored_channels, first_group, data);
         offsets.push_back(data.size());
     }
     const uint32_t offset_bytes = layout::segment_offset_bytes(bytes.size() + 2 * offsets.size() + data.size());
@@ -115,16 +135,16 @@ void append_segments(const QuantisedClip& clip, const ClipBlock& block, Bytes& b
     bytes.insert(bytes.end(), data.begin(), data.end());
 }
 
-Bytes encode_block(const QuantisedClip& clip, const ClipBlock& block) {
-    const size_t groups = (block.stored_channels.size() + layout::kGroupChannels - 1) / layout::kGroupChannels;
+Bytes encode_block(const QuantisedClip& clip, const ClipBlock& block, size_t first_group) {
+    const size_t groups = block.stored_channels.size() / layout::kGroupChannels;
     const uint32_t first_target = block.first * (block.morphs ? 1 : layout::kTransformFloats);
     Bytes bytes(sizeof(layout::BlockHeader));
     for (const uint32_t channel : block.stored_channels)
         bytes.push_back(channel == kEmptyLane ? 0 : clip.steps[channel]);
-    bytes.resize(sizeof(layout::BlockHeader) + groups * layout::kGroupChannels);
+
     const size_t fine = append_moving_tracks(block, first_target, bytes);
     append_constant_tracks(block, first_target, bytes);
-    if (groups > 0) append_segments(clip, block, bytes);
+    if (groups > 0) append_segments(clip, block, first_group, bytes);
     const layout::BlockHeader header{.size = static_cast<uint32_t>(bytes.size()),
                                      .first = static_cast<uint16_t>(block.first),
                                      .groups = static_cast<uint8_t>(groups),
@@ -148,8 +168,10 @@ Bytes encode_clip(const QuantisedClip& clip) {
         if (header.time_bytes == 4) append_as<float>(bytes, time);
         if (header.time_bytes == 8) append_as<double>(bytes, time);
     }
+    size_t group = 0;
     for (const ClipBlock& block : clip.blocks) {
-        const Bytes encoded = encode_block(clip, block);
+        const Bytes encoded = encode_block(clip, block, group);
+        group += block.stored_channels.size() / layout::kGroupChannels;
         bytes.insert(bytes.end(), encoded.begin(), encoded.end());
         ++(block.morphs ? header.morph_blocks : header.joint_blocks);
     }

@@ -19,7 +19,7 @@ constexpr uint32_t row_bits(int32_t value) {
     return value == 0 ? 0 : static_cast<uint32_t>(std::bit_width(static_cast<uint32_t>(value ^ value >> 31))) + 1;
 }
 
-/// The step that a channel's byte and a segment's byte stand for.
+/// The step that a channel's byte stands for, given its segment's multiplier plus twice its group's boost.
 constexpr double step_size(int channel_step, int multiplier) {
     namespace layout = rbk::layout;
     return double{std::bit_cast<float>((layout::kStepBias + 4 * channel_step + multiplier) << layout::kStepShift)} *
@@ -58,11 +58,12 @@ struct ClipBlock {
     std::vector<ScalarTrack> scalars;
     std::vector<ConstantRotation> constant_rotations;
     std::vector<ConstantScalar> constant_scalars;
-    std::vector<uint32_t> stored_channels;  ///< In order, eight to a group. The block's other channels are zero.
+    std::vector<uint32_t> stored_channels;  ///< Eight to a group. The block's other channels are zero.
 };
 
 struct QuantisedSegment {
     uint8_t multiplier = 0;
+    std::vector<uint8_t> boosts;  ///< For each group, numbered through the clip.
     std::vector<Coefficients> channels;
 };
 

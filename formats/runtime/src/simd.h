@@ -22,7 +22,8 @@
 // Masks       a < b  a <= b  a > b  a >= b  equal(a, b)  select(mask, yes, no)  keep(mask, a)  lane_bits(mask)
 // Integers    + - & | ^  equal(a, b)  a > b  shift_left<n>  shift_right<n> (signed)  shift_right_unsigned<n>
 //             to_float  truncate (in range only)  as_float  as_int
-//             shift_left_by(a, LaneShifts)  shift_right_by(a, SharedShift) (signed)
+//             shift_left_by(a, counts, factors), given 8 counts below 32 and two to the power of each
+//             shift_right_by(a, counts), signed, given 8 equal counts below 32
 // Pairs       join_pairs(a, b), the low 16 bits of `a` under the high 16 of `b`
 //             dot_pairs(a, b), low times low plus high times high, signed
 // In a half   shuffle<i, j, k, l>(a)  lane<i>(a)  shuffle<i, j, k, l>(a, b), which is a[i] a[j] b[k] b[l]
@@ -36,12 +37,15 @@
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #define RBK_INLINE __forceinline
+#define RBK_NOINLINE __declspec(noinline) static
 #define RBK_UNROLL
 #elif defined(__OPTIMIZE__)
 #define RBK_INLINE inline __attribute__((always_inline))
+#define RBK_NOINLINE __attribute__((noinline)) static
 #define RBK_UNROLL _Pragma("GCC unroll 16")
 #else
 #define RBK_INLINE inline
+#define RBK_NOINLINE static
 #define RBK_UNROLL
 #endif
 
@@ -59,18 +63,6 @@
 #endif
 
 namespace rbk::detail {
-
-/// A count below 32 for each lane, and two to its power for the back ends that have to multiply.
-struct alignas(32) LaneShifts {
-    uint32_t counts[8];
-    uint32_t factors[8];
-};
-
-/// One count below 32 for all lanes, in the form that x86 reads from memory.
-struct alignas(16) SharedShift {
-    uint64_t count;
-    uint64_t unused;
-};
 
 /// Reads a value at any alignment.
 template <class T>

@@ -6,13 +6,14 @@ namespace rbk::detail {
 namespace {
 
 // Reads one list of row widths. `used` counts the bytes of the segment that are accounted for.
-bool check_row_list(const uint8_t* segment, size_t size, uint32_t allowed_flags, size_t& position, size_t& used) {
+bool check_row_list(const uint8_t* segment, size_t size, bool upper, size_t& position, size_t& used) {
     if (++used > size) return false;
-    const uint32_t opening = segment[position++], pairs = opening & ~allowed_flags;
-    if (pairs > layout::kMaxSegmentFrames / 2 || (used += pairs) > size) return false;
+    const uint32_t opening = segment[position++], pairs = upper ? opening : opening & layout::kPairCountMask;
+    used += pairs;
+    if (pairs > layout::kMaxSegmentFrames / 2 || used > size) return false;
     for (uint32_t pair = 0; pair < pairs; ++pair, ++position)
         used += (segment[position] & 15) + (segment[position] >> 4);
-    return !(opening & allowed_flags) || check_row_list(segment, size, 0, position, used);
+    return !(opening & layout::kHasUpperRows) || check_row_list(segment, size, true, position, used);
 }
 
 bool check_clip_segments(const uint8_t* block, const layout::BlockHeader& header, uint32_t segments) {
@@ -25,7 +26,7 @@ bool check_clip_segments(const uint8_t* block, const layout::BlockHeader& header
         if (start >= end || end > header.size) return false;
         size_t position = 1, used = 1;
         for (uint32_t group = 0; group < header.groups; ++group) {
-            if (!check_row_list(block + start, end - start, layout::kHasUpperRows, position, used)) return false;
+            if (!check_row_list(block + start, end - start, false, position, used)) return false;
         }
         if (used != end - start) return false;
     }
@@ -39,13 +40,20 @@ bool check_clip_targets(const uint8_t* block, const layout::BlockHeader& header,
         return channel < header.groups * layout::kGroupChannels || channel == layout::kZeroChannel;
     };
     bool sound = stride == layout::kTransformFloats || header.rotations + header.constant_rotations == 0;
-    for (size_t i = arrays.rotation_joints; i < arrays.rotation_channels; ++i) sound &= block[i] < span;
-    for (size_t i = arrays.rotation_channels; i < arrays.axes; ++i) sound &= is_channel(block[i]);
-    for (size_t i = arrays.scalars; i < arrays.constant_rotations; i += 3) {
+    for (size_t i = 0; i < header.rotations; ++i) {
+        const layout::BatchPlace place(i, header.rotations, layout::kRotationPlanes);
+        sound &= block[arrays.rotations + place.at(layout::kJointPlane)] < span;
+        for (size_t axis = 0; axis < 3; ++axis)
+            sound &= is_channel(block[arrays.rotations + place.at(layout::kChannelPlanes + axis)]);
+    }
+    for (size_t i = arrays.scalars; i < arrays.constant_rotations; i += layout::kScalarBytes) {
         sound &= read_unaligned<uint16_t>(block + i) < span * stride && is_channel(block[i + 2]);
     }
-    for (size_t i = 0; i < header.constant_rotations; ++i) sound &= block[arrays.constant_rotations + i] < span;
-    for (size_t i = arrays.constant_scalars; i < arrays.segment_offsets; i += 6) {
+    for (size_t i = 0; i < header.constant_rotations; ++i) {
+        const layout::BatchPlace place(i, header.constant_rotations, layout::kConstantRotationBytes);
+        sound &= block[arrays.constant_rotations + place.at(layout::kJointPlane)] < span;
+    }
+    for (size_t i = arrays.constant_scalars; i < arrays.segment_offsets; i += layout::kConstantScalarBytes) {
         sound &= read_unaligned<uint16_t>(block + i) < span * stride;
     }
     return sound;

@@ -31,7 +31,7 @@ struct ClipHeader {
 };
 static_assert(sizeof(ClipHeader) == 40 && offsetof(ClipHeader, bound) == 20);
 
-inline constexpr uint32_t kMaxSegmentFrames = 20;
+inline constexpr uint32_t kMaxSegmentFrames = 16;
 /// The weights of the polynomials are integers, over this.
 inline constexpr int32_t kBasisUnit = 1 << 14;
 
@@ -60,40 +60,59 @@ inline constexpr uint32_t kAxisNumbers = 7;
 /// A constant rotation is r(p), with the three numbers of p as 24-bit integers over this.
 inline constexpr int32_t kConstantUnit = (1 << 23) - 256;
 
-/// The byte that opens a group in a segment: the number of pairs of rows, and whether a list of upper rows follows.
-inline constexpr uint8_t kPairCountMask = 15, kHasUpperRows = 16;
+/// The byte that opens a group in a segment holds the number of pairs of rows, the group's boost, and whether a list
+/// of upper rows follows. Such a list opens with its number of pairs alone.
+inline constexpr uint8_t kPairCountMask = 15, kBoostShift = 4, kMaxBoost = 7, kHasUpperRows = 128;
 inline constexpr uint32_t kMaxRowBits = 15;
 /// A coefficient is its lower row's value plus this many times its upper row's.
 inline constexpr int32_t kUpperRowUnit = 1 << kMaxRowBits;
 
-/// A step is the float whose bits are (kStepBias + 4 * the channel's byte + the segment's byte) << kStepShift, which
-/// counts sixteenths of an octave. It includes the division by kBasisUnit.
+/// A step is the float whose bits are (kStepBias + 4 * the channel's byte + 2 * the group's boost + the segment's
+/// multiplier) << kStepShift, which counts sixteenths of an octave. It includes the division by kBasisUnit.
 inline constexpr int32_t kStepBias = 60 * 16, kStepShift = 19;
 
 constexpr uint32_t segment_count(const ClipHeader& clip) { return (clip.frame_count - 2) / clip.segment_intervals + 1; }
 
-/// Where a block's arrays lie, in bytes from its start. Arrays of several numbers a track hold all the first
-/// numbers, then all the second.
+/// Rotations are stored in batches of this many, the last of which may be short. A batch is a run of planes, each with
+/// one number for every rotation in it.
+inline constexpr size_t kBatchRotations = 8;
+/// The planes of a batch of moving rotations, a byte each: the joint, three channels, and the axes, which are signed.
+inline constexpr size_t kJointPlane = 0, kChannelPlanes = 1, kAxisPlanes = 4,
+                        kRotationPlanes = kAxisPlanes + kAxisNumbers;
+/// A batch of constant rotations has the joint, the low bytes of p, and then three int16_t planes with the rest of p.
+inline constexpr size_t kLowPlanes = 1, kHighPlanes = 4, kConstantRotationBytes = 10;
+/// A uint16_t target, followed by a uint8_t channel or by a float.
+inline constexpr size_t kScalarBytes = 3, kConstantScalarBytes = 6;
+
+/// Where a block's arrays lie, in bytes from its start.
 struct BlockArrays {
     constexpr explicit BlockArrays(const BlockHeader& block)
-        : rotation_joints(steps + kGroupChannels * block.groups),
-          rotation_channels(rotation_joints + block.rotations),
-          axes(rotation_channels + 3u * block.rotations),
-          fine_axes(axes + kAxisNumbers * block.rotations),
-          scalars(fine_axes + kAxisNumbers * block.fine_rotations),
-          constant_rotations(scalars + 3u * block.scalars),
-          constant_scalars(constant_rotations + 10u * block.constant_rotations),
-          segment_offsets(constant_scalars + 6u * block.constant_scalars) {}
+        : rotations(steps + size_t{kGroupChannels} * block.groups),
+          fine_axes(rotations + kRotationPlanes * block.rotations),
+          scalars(fine_axes + size_t{kAxisNumbers} * block.fine_rotations),
+          constant_rotations(scalars + kScalarBytes * block.scalars),
+          constant_scalars(constant_rotations + kConstantRotationBytes * block.constant_rotations),
+          segment_offsets(constant_scalars + kConstantScalarBytes * block.constant_scalars) {}
 
-    static constexpr size_t steps = sizeof(BlockHeader);  ///< uint8_t for each channel.
-    size_t rotation_joints;                               ///< uint8_t
-    size_t rotation_channels;                             ///< 3 uint8_t
-    size_t axes;                                          ///< 7 int8_t
-    size_t fine_axes;                                     ///< 7 int8_t, in 256ths
-    size_t scalars;                                       ///< Records: uint16_t target, uint8_t channel.
-    size_t constant_rotations;                            ///< uint8_t joint, 3 int16_t in 256s, 3 uint8_t
-    size_t constant_scalars;                              ///< Records: uint16_t target, float value.
-    size_t segment_offsets;                               ///< One more than there are segments, if there are groups.
+    static constexpr size_t steps = sizeof(BlockHeader);  ///< A byte for each channel.
+    size_t rotations;
+    size_t fine_axes;  ///< Batches of signed bytes, in 256ths, to add to the axes.
+    size_t scalars;
+    size_t constant_rotations;
+    size_t constant_scalars;
+    size_t segment_offsets;  ///< One more than there are segments, if there are groups.
+};
+
+/// One rotation among `count` that take `bytes_each`. Its byte in plane p is at `batch + p * width + lane`.
+struct BatchPlace {
+    constexpr BatchPlace(size_t index, size_t count, size_t bytes_each)
+        : lane(index % kBatchRotations),
+          batch((index - lane) * bytes_each),
+          width(count - (index - lane) < kBatchRotations ? count - (index - lane) : kBatchRotations) {}
+
+    constexpr size_t at(size_t plane) const { return batch + plane * width + lane; }
+
+    size_t lane, batch, width;
 };
 
 constexpr uint32_t segment_offset_bytes(uint64_t block_size) { return block_size > 0xFFFF ? 4 : 2; }

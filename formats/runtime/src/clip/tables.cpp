@@ -30,27 +30,42 @@ constexpr ClipBasis make_clip_basis() {
     return basis;
 }
 
+struct RowUnpackings {
+    RowUnpacking by_width[layout::kMaxRowBits + 1];
+};
+
 constexpr RowUnpackings make_row_unpackings() {
     RowUnpackings all{};
     for (uint32_t width = 0; width <= layout::kMaxRowBits; ++width) {
         RowUnpacking& row = all.by_width[width];
+        row.width = width;
         for (uint32_t lane = 0; lane < 8; ++lane) {
             const uint32_t end = (lane + 1) * width, end_byte = (end + 7) / 8;
             for (uint32_t i = 0; i < 4; ++i) {
                 row.bytes[4 * lane + i] = static_cast<uint8_t>(end_byte + i >= 4 ? end_byte + i - 4 : 0x80);
             }
-            row.up.counts[lane] = 8 * end_byte - end;
-            row.up.factors[lane] = 1u << row.up.counts[lane];
+            row.up[lane] = 8 * end_byte - end;
+            row.up_factors[lane] = 1u << row.up[lane];
+            row.to_low[lane] = width == 0 ? 0 : 32 - width;
+            row.to_high[lane] = 16 - width;
         }
-        row.to_low.count = width == 0 ? 0 : 32 - width;
-        row.to_high.count = 16 - width;
     }
     return all;
+}
+constexpr RowUnpackings kRowUnpackings = make_row_unpackings();
+
+constexpr RowPairs make_row_pairs() {
+    RowPairs pairs{};
+    for (size_t i = 0; i < 256; ++i) {
+        pairs.even[i] = &kRowUnpackings.by_width[i % 16];
+        pairs.odd[i] = &kRowUnpackings.by_width[i / 16];
+    }
+    return pairs;
 }
 
 }  // namespace
 
 constexpr ClipBasis kClipBasis = make_clip_basis();
-constexpr RowUnpackings kRowUnpackings = make_row_unpackings();
+constexpr RowPairs kRowPairs = make_row_pairs();
 
 }  // namespace rbk::detail

@@ -18,16 +18,19 @@ struct ClipBasis {
 };
 extern const ClipBasis kClipBasis;
 
-/// Unpacks a row of one width: the bytes of each number go to the top of its lane, it is shifted up against the sign
-/// bit, and then down to the low or the high 16 bits.
-struct RowUnpacking {
+/// How to unpack a row of one width: the bytes of each number go to the top of its lane, it is shifted up against the
+/// sign bit, and then down to the low or the high 16 bits.
+struct alignas(64) RowUnpacking {
     uint8_t bytes[32];
-    LaneShifts up;
-    SharedShift to_low, to_high;
+    uint32_t up[8], to_low[8], to_high[8];
+    size_t width;
+    alignas(32) uint32_t up_factors[8];
 };
-struct RowUnpackings {
-    RowUnpacking by_width[layout::kMaxRowBits + 1];
+
+/// By the byte that holds the widths of a pair of rows. Looking them up takes fewer instructions than working them out.
+struct RowPairs {
+    const RowUnpacking *even[256], *odd[256];
 };
-extern const RowUnpackings kRowUnpackings;
+extern const RowPairs kRowPairs;
 
 }  // namespace rbk::detail

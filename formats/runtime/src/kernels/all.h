@@ -4,6 +4,7 @@
 // clang-format off
 #include "../simd/derived.h"
 #include "clip_rows.h"
+#include "clip_rotations.h"
 #include "clip_tracks.h"
 #include "model.h"
 #include "blend.h"

@@ -1,6 +1,15 @@
 // From a segment's rows of coefficients to the values of its channels at two neighbouring frames.
 
 inline constexpr uint32_t kMaxRowPairs = layout::kMaxSegmentFrames / 2;
+inline constexpr float kRowUnits[] = {1, layout::kUpperRowUnit};
+
+/// What the top four bits of a group's opening byte add to the bits of its steps.
+inline constexpr struct BoostBits {
+    constexpr BoostBits() {
+        for (int32_t i = 0; i < 16; ++i) bits[i] = 2 * (i & layout::kMaxBoost) << layout::kStepShift;
+    }
+    int32_t bits[16] = {};
+} kBoosts;
 
 /// The weights of each pair of rows, at the two frames.
 struct RowWeights {
@@ -27,9 +36,10 @@ RBK_INLINE void spread_weights(const ClipMoment& moment, RowWeights& weights) {
     }
 }
 
-RBK_INLINE I8 next_row(SegmentReader& reader, size_t width, const RowUnpacking& unpacking) {
-    reader.rows -= width;
-    return shift_left_by(shuffle_bytes(load_int_repeated(reader.rows), load_int(unpacking.bytes)), unpacking.up);
+RBK_INLINE I8 next_row(SegmentReader& reader, const RowUnpacking& row, const uint32_t* down) {
+    reader.rows -= row.width;
+    const I8 placed = shuffle_bytes(load_int_repeated(reader.rows), load_int(row.bytes));
+    return shift_right_by(shift_left_by(placed, row.up, row.up_factors), down);
 }
 
 // The sums are exact: 15-bit numbers times a row of an orthonormal basis in 14 bits cannot pass 31 bits.
@@ -38,10 +48,9 @@ RBK_INLINE void sum_rows(SegmentReader& reader, size_t pairs, const RowWeights& 
     RBK_UNROLL
     for (size_t pair = 0; pair < kMaxRowPairs; ++pair) {
         if (pair == pairs) break;
-        const size_t both = reader.widths[pair], even_width = both & 15, odd_width = both >> 4;
-        const RowUnpacking &even = kRowUnpackings.by_width[even_width], &odd = kRowUnpackings.by_width[odd_width];
-        const I8 low = shift_right_by(next_row(reader, even_width, even), even.to_low);
-        const I8 coefficients = join_pairs(low, shift_right_by(next_row(reader, odd_width, odd), odd.to_high));
+        const RowUnpacking &even = *kRowPairs.even[reader.widths[pair]], &odd = *kRowPairs.odd[reader.widths[pair]];
+        const I8 low = next_row(reader, even, even.to_low);
+        const I8 coefficients = join_pairs(low, next_row(reader, odd, odd.to_high));
         first_sum = first_sum + dot_pairs(coefficients, weights.first[pair]);
         second_sum = second_sum + dot_pairs(coefficients, weights.second[pair]);
     }
@@ -49,19 +58,37 @@ RBK_INLINE void sum_rows(SegmentReader& reader, size_t pairs, const RowWeights& 
     first = to_float(first_sum), second = to_float(second_sum);
 }
 
-RBK_INLINE void decode_group(SegmentReader& reader, const RowWeights& weights, F8 steps, float* pairs) {
-    F8 first, second;
-    const uint32_t opening = *reader.widths++;
-    sum_rows(reader, opening & layout::kPairCountMask, weights, first, second);
-    if (opening & layout::kHasUpperRows) [[unlikely]] {
-        F8 upper_first, upper_second;
-        sum_rows(reader, *reader.widths++, weights, upper_first, upper_second);
-        first = first + upper_first * splat(layout::kUpperRowUnit);
-        second = second + upper_second * splat(layout::kUpperRowUnit);
-    }
-    first = first * steps, second = second * steps;
+RBK_INLINE void store_channels(float* pairs, F8 first, F8 second) {
     store_halves(pairs, pairs + 8, interleave_low(first, second));
     store_halves(pairs + 4, pairs + 12, interleave_high(first, second));
+}
+
+// Few groups have upper rows. Keeping them out of line leaves the registers to the rest.
+RBK_NOINLINE SegmentReader decode_wide_group(SegmentReader reader, const RowWeights& weights, const float* steps,
+                                             float* pairs) {
+    F8 first = zero(), second = zero();
+    for (const float unit : kRowUnits) {
+        F8 first_part, second_part;
+        sum_rows(reader, *reader.widths++ & layout::kPairCountMask, weights, first_part, second_part);
+        first = first + first_part * splat(unit), second = second + second_part * splat(unit);
+    }
+    store_channels(pairs, first * load(steps), second * load(steps));
+    return reader;
+}
+
+RBK_INLINE void decode_group(SegmentReader& reader, const RowWeights& weights, I8 step_bits, float* pairs) {
+    const size_t opening = *reader.widths;
+    const F8 steps = as_float(step_bits + splat_int(kBoosts.bits[opening >> layout::kBoostShift]));
+    if (opening >= layout::kHasUpperRows) [[unlikely]] {
+        float stored_steps[8];
+        store(stored_steps, steps);
+        reader = decode_wide_group(reader, weights, stored_steps, pairs);
+        return;
+    }
+    F8 first, second;
+    ++reader.widths;
+    sum_rows(reader, opening & layout::kPairCountMask, weights, first, second);
+    store_channels(pairs, first * steps, second * steps);
 }
 
 inline void skip_group(SegmentReader& reader) {
@@ -76,21 +103,20 @@ inline void skip_group(SegmentReader& reader) {
 
 /// Decodes the groups whose bits are set in `wanted`, or with `kAll` every one.
 template <bool kAll>
-RBK_INLINE void decode_channels(const uint8_t* block, const layout::BlockHeader& header,
-                                const layout::BlockArrays& arrays, uint32_t segment, const RowWeights& weights,
-                                uint32_t wanted, ChannelValues& values) {
+RBK_NOINLINE void decode_channels(const uint8_t* block, const uint8_t* offsets, uint32_t segment,
+                                  const RowWeights& weights, uint32_t wanted, ChannelValues& values) {
+    const auto header = read_unaligned<layout::BlockHeader>(block);
     values.pairs[layout::kZeroChannel][0] = values.pairs[layout::kZeroChannel][1] = 0;
     if (header.groups == 0) return;
-    const uint8_t* offsets = block + arrays.segment_offsets;
     SegmentReader reader{block + layout::segment_offset(offsets, header.size, segment),
                          block + layout::segment_offset(offsets, header.size, size_t{segment} + 1)};
     const I8 multiplier = splat_int((layout::kStepBias + *reader.widths++) << layout::kStepShift);
-    for (size_t group = 0; group < header.groups && (kAll || wanted >> group); ++group) {
-        if (kAll || wanted >> group & 1) {
-            const I8 codes = load_u8(block + layout::BlockArrays::steps + layout::kGroupChannels * group);
-            const F8 steps = as_float(shift_left<layout::kStepShift + 2>(codes) + multiplier);
-            decode_group(reader, weights, steps,
-                         reinterpret_cast<float*>(&values) + 2 * layout::kGroupChannels * group);
+    const size_t channels = size_t{layout::kGroupChannels} * header.groups;
+    for (size_t first = 0; first < channels && (kAll || wanted); first += layout::kGroupChannels, wanted >>= 1) {
+        if (kAll || wanted & 1) {
+            const I8 codes = load_u8(block + layout::BlockArrays::steps + first);
+            decode_group(reader, weights, shift_left<layout::kStepShift + 2>(codes) + multiplier,
+                         reinterpret_cast<float*>(&values) + 2 * first);
         } else {
             skip_group(reader);
         }

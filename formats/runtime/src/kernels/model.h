@@ -26,26 +26,46 @@ RBK_INLINE void local_matrices(const rbk_transform* eight, float (&rows)[3][4][8
     put(rows[2], (xz - wy) * sx, (yz + wx) * sy, (one - (xx + yy)) * sz, tz);
 }
 
-RBK_INLINE void attach_to_parent(const float (&rows)[3][4][8], uint32_t i, uint32_t parent, const rbk_matrix* model,
-                                 rbk_matrix& out) {
+/// A matrix as its first two rows, and its third in both halves.
+struct MatrixLanes {
+    F8 upper, lower;
+};
+
+RBK_INLINE MatrixLanes parent_matrix(const rbk_matrix* model, uint32_t parent) {
+    static constexpr rbk_matrix kIdentity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const auto* from = reinterpret_cast<const float*>(parent == layout::kNoParent ? &kIdentity : model + parent);
+    return {load(from), load_repeated(from + 8)};
+}
+
+/// Writes and returns `parent` times local matrix `i`.
+RBK_INLINE MatrixLanes attach(const float (&rows)[3][4][8], uint32_t i, MatrixLanes parent, rbk_matrix& out) {
     const uint32_t place = i % 4, offset = i / 4 * 4;
     const F8 a = load_repeated(rows[0][place] + offset), b = load_repeated(rows[1][place] + offset);
-    const F8 c = load_repeated(rows[2][place] + offset);
-    float* to = reinterpret_cast<float*>(&out);
-    if (parent == layout::kNoParent) {
-        store(to, low_halves(a, b));
-        store_low(to + 8, c);
-        return;
-    }
-    const float* from = reinterpret_cast<const float*>(model + parent);
-    const F8 upper = load(from), lower = load_repeated(from + 8);
-    store(to, (lane<0>(upper) * a + lane<1>(upper) * b) + (lane<2>(upper) * c + blend<8>(zero(), upper)));
-    store_low(to + 8, (lane<0>(lower) * a + lane<1>(lower) * b) + (lane<2>(lower) * c + blend<8>(zero(), lower)));
+    const F8 c = load_repeated(rows[2][place] + offset), upper = parent.upper, lower = parent.lower;
+    const MatrixLanes product{
+        (lane<0>(upper) * a + lane<1>(upper) * b) + (lane<2>(upper) * c + blend<8>(zero(), upper)),
+        (lane<0>(lower) * a + lane<1>(lower) * b) + (lane<2>(lower) * c + blend<8>(zero(), lower))};
+    store(reinterpret_cast<float*>(&out), product.upper);
+    store_low(out.rows[2], product.lower);
+    return product;
+}
+
+RBK_INLINE void attach_to_parent(const float (&rows)[3][4][8], uint32_t i, uint32_t parent, const rbk_matrix* model,
+                                 rbk_matrix& out) {
+    attach(rows, i, parent_matrix(model, parent), out);
+}
+
+// A joint's parent is usually the joint before it. Taking that from registers shortens the wait along a chain.
+RBK_INLINE void attach_next(const float (&rows)[3][4][8], uint32_t i, uint32_t joint, uint32_t parent,
+                            MatrixLanes& last, rbk_matrix* model) {
+    if (parent + 1 != joint) last = parent_matrix(model, parent);
+    last = attach(rows, i, last, model[joint]);
 }
 
 void local_to_model(const rbk_transform* pose, const uint16_t* parents, uint32_t count, rbk_matrix* model) {
     alignas(32) float rows[3][4][8];
     rbk_transform padded[8];
+    MatrixLanes last{zero(), zero()};
     if (count < 8) {
         for (uint32_t i = 0; i < 8 && count > 0; ++i) padded[i] = pose[i < count ? i : 0];
         pose = padded;
@@ -56,9 +76,9 @@ void local_to_model(const rbk_transform* pose, const uint16_t* parents, uint32_t
         local_matrices(pose + first, rows);
         if (count - done >= 8) {
             RBK_UNROLL
-            for (uint32_t i = 0; i < 8; ++i) attach_to_parent(rows, i, parents[done + i], model, model[done + i]);
+            for (uint32_t i = 0; i < 8; ++i) attach_next(rows, i, done + i, parents[done + i], last, model);
         } else {
-            for (uint32_t i = done; i < count; ++i) attach_to_parent(rows, i - first, parents[i], model, model[i]);
+            for (uint32_t i = done; i < count; ++i) attach_next(rows, i - first, i, parents[i], last, model);
         }
     }
 }

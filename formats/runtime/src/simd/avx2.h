@@ -91,8 +91,10 @@ RBK_INLINE I8 shift_right_unsigned(I8 a) {
     return {_mm256_srli_epi32(a.v, kBits)};
 }
 RBK_INLINE I8 shuffle_bytes(I8 a, I8 indices) { return {_mm256_shuffle_epi8(a.v, indices.v)}; }
-RBK_INLINE I8 shift_left_by(I8 a, const LaneShifts& by) { return {_mm256_sllv_epi32(a.v, load_int(by.counts).v)}; }
-RBK_INLINE I8 shift_right_by(I8 a, const SharedShift& by) { return {_mm256_sra_epi32(a.v, read16(&by))}; }
+RBK_INLINE I8 shift_left_by(I8 a, const uint32_t* counts, const uint32_t* /*factors*/) {
+    return {_mm256_sllv_epi32(a.v, load_int(counts).v)};
+}
+RBK_INLINE I8 shift_right_by(I8 a, const uint32_t* counts) { return {_mm256_srav_epi32(a.v, load_int(counts).v)}; }
 RBK_INLINE I8 join_pairs(I8 low, I8 high) { return {_mm256_blend_epi16(low.v, high.v, 0xAA)}; }
 RBK_INLINE I8 dot_pairs(I8 a, I8 b) { return {_mm256_madd_epi16(a.v, b.v)}; }
 

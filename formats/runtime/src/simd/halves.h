@@ -84,11 +84,11 @@ RBK_INLINE I8 shift_right_unsigned(I8 a) {
 RBK_INLINE I8 shuffle_bytes(I8 a, I8 indices) {
     return {half::shuffle_bytes(a.low, indices.low), half::shuffle_bytes(a.high, indices.high)};
 }
-RBK_INLINE I8 shift_left_by(I8 a, const LaneShifts& by) {
-    return {half::shift_left_by(a.low, by, 0), half::shift_left_by(a.high, by, 4)};
+RBK_INLINE I8 shift_left_by(I8 a, const uint32_t* counts, const uint32_t* factors) {
+    return {half::shift_left_by(a.low, counts, factors), half::shift_left_by(a.high, counts + 4, factors + 4)};
 }
-RBK_INLINE I8 shift_right_by(I8 a, const SharedShift& by) {
-    return {half::shift_right_by(a.low, by), half::shift_right_by(a.high, by)};
+RBK_INLINE I8 shift_right_by(I8 a, const uint32_t* counts) {
+    return {half::shift_right_by(a.low, *counts), half::shift_right_by(a.high, *counts)};
 }
 RBK_INLINE I8 join_pairs(I8 a, I8 b) { return {half::join_pairs(a.low, b.low), half::join_pairs(a.high, b.high)}; }
 RBK_INLINE I8 dot_pairs(I8 a, I8 b) { return {half::dot_pairs(a.low, b.low), half::dot_pairs(a.high, b.high)}; }

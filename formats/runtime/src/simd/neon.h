@@ -72,10 +72,10 @@ RBK_INLINE I4 shift_right_unsigned(I4 a) {
 RBK_INLINE I4 shuffle_bytes(I4 a, I4 indices) {
     return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(a), vreinterpretq_u8_s32(indices)));
 }
-RBK_INLINE I4 shift_left_by(I4 a, const LaneShifts& by, int first) { return vshlq_s32(a, load(by.counts + first)); }
-RBK_INLINE I4 shift_right_by(I4 a, const SharedShift& by) {
-    return vshlq_s32(a, vdupq_n_s32(-static_cast<int32_t>(by.count)));
+RBK_INLINE I4 shift_left_by(I4 a, const uint32_t* counts, const uint32_t* /*factors*/) {
+    return vshlq_s32(a, load(counts));
 }
+RBK_INLINE I4 shift_right_by(I4 a, uint32_t count) { return vshlq_s32(a, vdupq_n_s32(-static_cast<int32_t>(count))); }
 RBK_INLINE I4 join_pairs(I4 low, I4 high) { return vbslq_s32(vdupq_n_u32(0xFFFF), low, high); }
 RBK_INLINE I4 dot_pairs(I4 a, I4 b) {
     const int16x8_t x = vreinterpretq_s16_s32(a), y = vreinterpretq_s16_s32(b);

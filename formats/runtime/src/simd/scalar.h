@@ -111,12 +111,11 @@ inline I4 shuffle_bytes(I4 a, I4 indices) {
     for (int i = 0; i < 16; ++i) to[i] = index[i] < 16 ? from[index[i]] : 0;
     return load(to);
 }
-inline I4 shift_left_by(I4 a, const LaneShifts& by, int first) {
-    const uint32_t* counts = by.counts + first;
+inline I4 shift_left_by(I4 a, const uint32_t* counts, const uint32_t* /*factors*/) {
     return {a.x << counts[0], a.y << counts[1], a.z << counts[2], a.w << counts[3]};
 }
-inline I4 shift_right_by(I4 a, const SharedShift& by) {
-    const auto one = [&by](uint32_t n) { return static_cast<uint32_t>(with_sign(n) >> by.count); };
+inline I4 shift_right_by(I4 a, uint32_t count) {
+    const auto one = [count](uint32_t n) { return static_cast<uint32_t>(with_sign(n) >> count); };
     return {one(a.x), one(a.y), one(a.z), one(a.w)};
 }
 inline I4 join_pairs(I4 low, I4 high) {

@@ -57,10 +57,12 @@ RBK_INLINE I4 shift_right_unsigned(I4 a) {
     return _mm_srli_epi32(a, kBits);
 }
 RBK_INLINE I4 shuffle_bytes(I4 a, I4 indices) { return _mm_shuffle_epi8(a, indices); }
-RBK_INLINE I4 shift_left_by(I4 a, const LaneShifts& by, int first) {
-    return _mm_mullo_epi32(a, load(by.factors + first));
+RBK_INLINE I4 shift_left_by(I4 a, const uint32_t* /*counts*/, const uint32_t* factors) {
+    return _mm_mullo_epi32(a, load(factors));
 }
-RBK_INLINE I4 shift_right_by(I4 a, const SharedShift& by) { return _mm_sra_epi32(a, load(&by)); }
+RBK_INLINE I4 shift_right_by(I4 a, uint32_t count) {
+    return _mm_sra_epi32(a, _mm_cvtsi32_si128(static_cast<int>(count)));
+}
 RBK_INLINE I4 join_pairs(I4 low, I4 high) { return _mm_blend_epi16(low, high, 0xAA); }
 RBK_INLINE I4 dot_pairs(I4 a, I4 b) { return _mm_madd_epi16(a, b); }
 

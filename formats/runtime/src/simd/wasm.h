@@ -59,10 +59,10 @@ RBK_INLINE I4 shift_right_unsigned(I4 a) {
     return wasm_u32x4_shr(a, kBits);
 }
 RBK_INLINE I4 shuffle_bytes(I4 a, I4 indices) { return wasm_i8x16_swizzle(a, indices); }
-RBK_INLINE I4 shift_left_by(I4 a, const LaneShifts& by, int first) {
-    return wasm_i32x4_mul(a, load(by.factors + first));
+RBK_INLINE I4 shift_left_by(I4 a, const uint32_t* /*counts*/, const uint32_t* factors) {
+    return wasm_i32x4_mul(a, load(factors));
 }
-RBK_INLINE I4 shift_right_by(I4 a, const SharedShift& by) { return wasm_i32x4_shr(a, static_cast<uint32_t>(by.count)); }
+RBK_INLINE I4 shift_right_by(I4 a, uint32_t count) { return wasm_i32x4_shr(a, count); }
 RBK_INLINE I4 join_pairs(I4 low, I4 high) { return wasm_v128_bitselect(low, high, splat_int(0xFFFF)); }
 RBK_INLINE I4 dot_pairs(I4 a, I4 b) { return wasm_i32x4_dot_i16x8(a, b); }
 
