@@ -195,7 +195,7 @@ void add_contact_records(const Draft& draft, BakedPhysics& baked) {
 BakedPhysics make_records(const Draft& draft, std::span<const CookedBody> cooked, const RestScene& rig,
                           const WorldSettings& settings) {
     BakedPhysics baked;
-    baked.world = {.flags = settings.queries_hit_triggers ? RBK_WORLD_QUERIES_HIT_TRIGGERS : 0u,
+    baked.world = {.flags = settings.queries_hit_triggers ? uint32_t{RBK_WORLD_QUERIES_HIT_TRIGGERS} : 0u,
                    .step_rate = narrow(settings.step_rate),
                    .iterations = settings.iterations,
                    .bounce_threshold = narrow(settings.bounce_threshold)};

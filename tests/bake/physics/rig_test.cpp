@@ -108,6 +108,8 @@ TEST(Ragdoll, TheSampleGetsOneWithOrWithoutSkinAndClips) {
     expect_sound_ragdoll(skinned, 11, 22);
     for (const char* limb : {"upper_arm_l", "forearm_l", "thigh_r", "shin_r"}) EXPECT_GT(skinned.body(limb).mass, 0);
     EXPECT_EQ(skinned.constraint("shin_l").type, RBK_CONSTRAINT_HINGE);
+    EXPECT_TRUE(
+        quiet(Cooked(R"({"ragdoll": true, "secondary_motion": {"tail_1": {"frequency": 2}}})", {source}).diagnostics));
     EXPECT_EQ(skinned.bytes, Cooked(R"({"ragdoll": true})", {source}).bytes);
     source.scene.meshes.clear();
     source.scene.clips.clear();
