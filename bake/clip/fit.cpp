@@ -119,10 +119,6 @@ public:
                 if (round == 0 && !reported_) job_.advance(1 / static_cast<double>(searches.size()));
             });
             verify(result.clip, *timeline, limit, open, searches);
-            for (size_t s : open)
-                std::printf("SEG %s %zu round %d m %d ratio %.3f tb %d joint %u t %.3f\n", job_.clip.name.c_str(), s,
-                            round, result.clip.segments[s].multiplier, searches[s].worst.metres / limit,
-                            timeline->time_bytes, searches[s].worst.joint, searches[s].worst.seconds);
             std::erase_if(open, [&](size_t segment) { return searches[segment].worst.metres <= limit; });
             for (const size_t segment : open) {
                 tighten(searches[segment], result.clip.segments[segment].multiplier, limit, round);
