@@ -71,12 +71,12 @@ struct PhysicsLister {
 
     Affine model_from_body(uint32_t index) const {
         return index == RBK_NONE ? Affine{}
-                                 : frame_of(described<rbk_body_info>(rbk_physics_body, &physics, index).placement);
+                                 : frame_of(described<rbk_body_info>(rbk_body_describe, &physics, index).placement);
     }
 
     PhysicsFacts body(uint32_t index) const {
         constexpr const char* kTypes[] = {"static", "kinematic", "dynamic"};
-        const auto b = described<rbk_body_info>(rbk_physics_body, &physics, index);
+        const auto b = described<rbk_body_info>(rbk_body_describe, &physics, index);
         PhysicsFacts facts{name(RBK_PHYSICS_BODY, index),
                            {{"type", kTypes[b.type]},
                             {"joint", b.joint == RBK_NONE ? "none" : rbk_name(&asset, RBK_JOINT, b.joint)},
@@ -105,7 +105,7 @@ struct PhysicsLister {
 
     PhysicsFacts collider(uint32_t index) const {
         constexpr const char* kShapes[] = {"box", "sphere", "capsule", "cylinder", "plane", "hull", "mesh"};
-        const auto c = described<rbk_collider_info>(rbk_physics_collider, &physics, index);
+        const auto c = described<rbk_collider_info>(rbk_collider_describe, &physics, index);
         PhysicsFacts facts{name(RBK_PHYSICS_COLLIDER, index),
                            {{"shape", kShapes[c.shape]},
                             {"body", name(RBK_PHYSICS_BODY, c.body)},
@@ -120,7 +120,7 @@ struct PhysicsLister {
 
     PhysicsFacts constraint(uint32_t index) const {
         constexpr const char* kTypes[] = {"fixed", "hinge", "spring", "cone", "configurable"};
-        const auto c = described<rbk_constraint_info>(rbk_physics_constraint, &physics, index);
+        const auto c = described<rbk_constraint_info>(rbk_constraint_describe, &physics, index);
         PhysicsFacts facts{name(RBK_PHYSICS_CONSTRAINT, index),
                            {{"type", kTypes[c.type]},
                             {"first body", name(RBK_PHYSICS_BODY, c.body_a)},
@@ -141,7 +141,7 @@ struct PhysicsLister {
     }
 
     PhysicsFacts character(uint32_t index) const {
-        const auto c = described<rbk_character_info>(rbk_physics_character, &physics, index);
+        const auto c = described<rbk_character_info>(rbk_character_describe, &physics, index);
         return {name(RBK_PHYSICS_CHARACTER, index),
                 {},
                 {{"radius", c.radius},
@@ -158,7 +158,7 @@ struct PhysicsLister {
 
     PhysicsFacts material(uint32_t index) const {
         constexpr const char* kModes[] = {"average", "minimum", "multiply", "maximum"};
-        const auto m = described<rbk_physics_material_info>(rbk_physics_material, &physics, index);
+        const auto m = described<rbk_physics_material_info>(rbk_physics_material_describe, &physics, index);
         return {name(RBK_PHYSICS_MATERIAL, index),
                 {{"friction combine", kModes[m.friction_combine]}, {"bounce combine", kModes[m.bounce_combine]}},
                 {{"static friction", m.surface.static_friction},
@@ -186,7 +186,7 @@ struct PhysicsLister {
     }
 
     PhysicsFacts world(uint32_t /*index*/) const {
-        const auto w = described<rbk_world_info>(rbk_physics_world, &physics);
+        const auto w = described<rbk_world_info>(rbk_world_describe, &physics);
         PhysicsFacts facts{"world",
                            {},
                            {{"flags", w.flags},

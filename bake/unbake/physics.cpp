@@ -57,7 +57,7 @@ public:
         for (uint32_t i = 0; i < count(RBK_PHYSICS_CONSTRAINT); ++i) add_constraint(i);
         for (uint32_t i = 0; i < count(RBK_PHYSICS_IGNORED_PAIR); ++i) add_ignored_pair(i);
         lose(count(RBK_PHYSICS_CHARACTER) > 0, "character controllers");
-        const auto world = described<rbk_world_info>(rbk_physics_world, &physics_);
+        const auto world = described<rbk_world_info>(rbk_world_describe, &physics_);
         lose(distance(to_vec3(world.gravity), {0, -9.81, 0}) > 0.01, "the world's gravity");
         if (!lost_.empty()) {
             diagnostics.warn(codes::kNotExported, {scene_.file, "physics"},
@@ -101,7 +101,7 @@ private:
 
     void add_materials_and_layers() {
         for (uint32_t i = 0; i < count(RBK_PHYSICS_MATERIAL); ++i) {
-            const auto info = described<rbk_physics_material_info>(rbk_physics_material, &physics_, i);
+            const auto info = described<rbk_physics_material_info>(rbk_physics_material_describe, &physics_, i);
             // Where two modes differ glTF prefers the average and we never do, so it is left unsaid.
             const auto mode = [](rbk_combine combine) {
                 return combine == RBK_COMBINE_AVERAGE ? std::nullopt : std::optional(static_cast<CombineMode>(combine));
@@ -136,7 +136,7 @@ private:
     }
 
     void add_body(uint32_t index) {
-        const auto info = described<rbk_body_info>(rbk_physics_body, &physics_, index);
+        const auto info = described<rbk_body_info>(rbk_body_describe, &physics_, index);
         const bool trigger = (info.flags & RBK_BODY_TRIGGER) != 0, carried = info.carrier != RBK_NONE;
         PlacedBody body{info.joint, matrix_of_placement(info.placement)};
         if (info.joint == RBK_NONE || trigger) {
@@ -182,7 +182,7 @@ private:
     }
 
     void add_collider(uint32_t index, const PlacedBody& body, bool trigger, bool alone) {
-        const auto info = described<rbk_collider_info>(rbk_physics_collider, &physics_, index);
+        const auto info = described<rbk_collider_info>(rbk_collider_describe, &physics_, index);
         const std::string own_name = name(RBK_PHYSICS_COLLIDER, index);
         const Affine model = body.model_from_body * matrix_of_placement(info.placement);
         // What a collider without a material or a filter gets is not spelt out.
@@ -213,7 +213,7 @@ private:
     }
 
     void add_constraint(uint32_t index) {
-        const auto info = described<rbk_constraint_info>(rbk_physics_constraint, &physics_, index);
+        const auto info = described<rbk_constraint_info>(rbk_constraint_describe, &physics_, index);
         const bool round_cone = info.type == RBK_CONSTRAINT_CONE && info.angular[1].high == info.angular[2].high;
         SourceConstraintRules rules;
         for (uint32_t axis = 0; axis < 3; ++axis) {

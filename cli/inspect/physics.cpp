@@ -18,7 +18,7 @@ public:
 
     Value all() const {
         rbk_world_info world{sizeof(world)};
-        rbk_physics_world(&physics_, &world);
+        rbk_world_describe(&physics_, &world);
         return Value::object({{"gravity", floats(world.gravity)},
                               {"step_rate", world.step_rate},
                               {"iterations", world.iterations},
@@ -66,7 +66,7 @@ private:
     Value body(uint32_t index) const {
         constexpr const char* kTypes[] = {"static", "kinematic", "dynamic"};
         rbk_body_info b{sizeof(b)};
-        rbk_physics_body(&physics_, index, &b);
+        rbk_body_describe(&physics_, index, &b);
         return Value::object({{"type", kTypes[b.type]},
                               {"flags", bit_names(b.flags, {"trigger", "ragdoll", "never_sleeps", "starts_asleep",
                                                             "interpolate", "extrapolate", "continuous"})},
@@ -95,7 +95,7 @@ private:
     Value collider(uint32_t index) const {
         constexpr const char* kShapes[] = {"box", "sphere", "capsule", "cylinder", "plane", "hull", "mesh"};
         rbk_collider_info c{sizeof(c)};
-        rbk_physics_collider(&physics_, index, &c);
+        rbk_collider_describe(&physics_, index, &c);
         return Value::object({{"shape", kShapes[c.shape]},
                               {"body", name(RBK_PHYSICS_BODY, c.body)},
                               {"layer", name(RBK_PHYSICS_LAYER, c.layer)},
@@ -127,7 +127,7 @@ private:
     Value constraint(uint32_t index) const {
         constexpr const char* kTypes[] = {"fixed", "hinge", "spring", "cone", "configurable"};
         rbk_constraint_info c{sizeof(c)};
-        rbk_physics_constraint(&physics_, index, &c);
+        rbk_constraint_describe(&physics_, index, &c);
         const auto three = [](const rbk_freedom* axes) {
             return Value::array({freedom(axes[0]), freedom(axes[1]), freedom(axes[2])});
         };
@@ -146,7 +146,7 @@ private:
 
     Value character(uint32_t index) const {
         rbk_character_info c{sizeof(c)};
-        rbk_physics_character(&physics_, index, &c);
+        rbk_character_describe(&physics_, index, &c);
         return Value::object({{"radius", c.radius},
                               {"height", c.height},
                               {"max_slope", c.max_slope},
@@ -162,7 +162,7 @@ private:
     Value material(uint32_t index) const {
         constexpr const char* kModes[] = {"average", "minimum", "multiply", "maximum"};
         rbk_physics_material_info m{sizeof(m)};
-        rbk_physics_material(&physics_, index, &m);
+        rbk_physics_material_describe(&physics_, index, &m);
         return Value::object({{"static_friction", m.surface.static_friction},
                               {"dynamic_friction", m.surface.dynamic_friction},
                               {"bounce", m.surface.bounce},

@@ -20,14 +20,14 @@ TEST(RuntimePhysics, FindsPartsByNameAndRefusesIndicesPastTheEnd) {
     const Fixture fixture("physics");
     const rbk_physics physics = physics_of(fixture);
     rbk_collider_info shard{sizeof(shard)};
-    ASSERT_EQ(rbk_physics_collider(&physics, rbk_physics_find(&physics, RBK_PHYSICS_COLLIDER, "shard"), &shard),
+    ASSERT_EQ(rbk_collider_describe(&physics, rbk_physics_find(&physics, RBK_PHYSICS_COLLIDER, "shard"), &shard),
               RBK_OK);
     EXPECT_EQ(shard.vertex_count, 4u);
     EXPECT_STREQ(rbk_physics_name(&physics, RBK_PHYSICS_LAYER, shard.layer), "debris");
     EXPECT_EQ(rbk_physics_find(&physics, RBK_PHYSICS_BODY, "Shard"), RBK_NONE);
     EXPECT_EQ(rbk_physics_name(&physics, RBK_PHYSICS_IGNORED_PAIR, 0), nullptr);
     EXPECT_EQ(rbk_physics_count(&physics, 99), 0u);
-    EXPECT_EQ(rbk_physics_collider(&physics, rbk_physics_count(&physics, RBK_PHYSICS_COLLIDER), &shard),
+    EXPECT_EQ(rbk_collider_describe(&physics, rbk_physics_count(&physics, RBK_PHYSICS_COLLIDER), &shard),
               RBK_ERROR_NOT_FOUND);
     rbk_surface surface;
     EXPECT_EQ(rbk_physics_surface(&physics, 0, RBK_NONE, &surface), RBK_ERROR_NOT_FOUND);
@@ -38,7 +38,7 @@ TEST(RuntimePhysics, WritesNoMoreOfAStructThanItsSize) {
     const rbk_physics physics = physics_of(fixture);
     rbk_body_info body{offsetof(rbk_body_info, mass)};
     body.mass = -1;
-    ASSERT_EQ(rbk_physics_body(&physics, 0, &body), RBK_OK);
+    ASSERT_EQ(rbk_body_describe(&physics, 0, &body), RBK_OK);
     EXPECT_EQ(body.type, RBK_BODY_DYNAMIC);
     EXPECT_EQ(body.mass, -1);
 }
@@ -51,7 +51,7 @@ TEST(RuntimePhysics, TheRestPosePutsEveryBodyWhereItStarts) {
     std::vector<rbk_placement> bodies(count);
     for (uint32_t i = 0; i < count; ++i) {
         rbk_body_info body{sizeof(body)};
-        rbk_physics_body(&physics, i, &body);
+        rbk_body_describe(&physics, i, &body);
         bodies[i] = body.placement;
     }
     const rbk_transform* rest = rbk_rest_pose(fixture.asset());

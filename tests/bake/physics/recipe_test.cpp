@@ -33,7 +33,7 @@ TEST(PhysicsRecipe, EveryKeyOfABodyAndTheWorldReachesTheRuntime) {
         R"("gravity": [0, -20, 0], "step_rate": 60, "iterations": 8, "bounce_threshold": 2, "queries_hit_triggers": false)"));
     EXPECT_TRUE(quiet(cooked.diagnostics));
     rbk_world_info world{sizeof(world)};
-    ASSERT_EQ(rbk_physics_world(cooked.handle(), &world), RBK_OK);
+    ASSERT_EQ(rbk_world_describe(cooked.handle(), &world), RBK_OK);
     EXPECT_TRUE(near({world.gravity[1], world.step_rate, world.bounce_threshold}, {-20, 60, 2}, 0));
     EXPECT_EQ(world.iterations + world.flags, 8u);
 
@@ -153,7 +153,7 @@ TEST(PhysicsRecipe, ACharacterStandsOnItsPosition) {
     const Cooked cooked(physics_recipe(
         R"("characters": {"hero": {"position": [1, 2, 3], "height": 2, "radius": 0.5, "max_slope": 45}})"));
     rbk_character_info hero{sizeof(hero)};
-    ASSERT_EQ(rbk_physics_character(cooked.handle(), 0, &hero), RBK_OK);
+    ASSERT_EQ(rbk_character_describe(cooked.handle(), 0, &hero), RBK_OK);
     EXPECT_FLOAT_EQ(hero.max_slope, kPi / 4);
     EXPECT_TRUE(near(to_vec3(cooked.body("hero").placement.position), {1, 3, 3}, 0));
     EXPECT_EQ(cooked.collider("hero").half_height, 0.5);

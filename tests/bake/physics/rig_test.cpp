@@ -44,7 +44,7 @@ void expect_sound_ragdoll(const Cooked& cooked, uint32_t fewest, uint32_t most) 
     ASSERT_EQ(cooked.count(RBK_PHYSICS_CONSTRAINT), bodies - 1);
     for (uint32_t i = 0; i + 1 < bodies; ++i) {
         rbk_constraint_info c{sizeof(c)};
-        rbk_physics_constraint(cooked.handle(), i, &c);
+        rbk_constraint_describe(cooked.handle(), i, &c);
         EXPECT_LT(c.body_a, c.body_b);
         EXPECT_TRUE(
             near(cooked.placed(c.body_a, c.frame_a).position, cooked.placed(c.body_b, c.frame_b).position, 1e-5));
@@ -116,7 +116,7 @@ TEST(Ragdoll, TheSampleGetsOneWithOrWithoutSkinAndClips) {
     const Cooked bare(R"({"ragdoll": true})", {source});
     expect_sound_ragdoll(bare, 9, 22);
     rbk_constraint_info first{sizeof(first)};
-    rbk_physics_constraint(bare.handle(), 0, &first);
+    rbk_constraint_describe(bare.handle(), 0, &first);
     EXPECT_NEAR(first.angular[1].high, radians(30), 1e-6);
 }
 

@@ -48,19 +48,19 @@ uint32_t Cooked::find(rbk_physics_part part, const char* name) const {
 
 rbk_body_info Cooked::body(const char* name) const {
     rbk_body_info info{sizeof(info)};
-    rbk_physics_body(handle(), find(RBK_PHYSICS_BODY, name), &info);
+    rbk_body_describe(handle(), find(RBK_PHYSICS_BODY, name), &info);
     return info;
 }
 
 rbk_collider_info Cooked::collider(const char* name) const {
     rbk_collider_info info{sizeof(info)};
-    rbk_physics_collider(handle(), find(RBK_PHYSICS_COLLIDER, name), &info);
+    rbk_collider_describe(handle(), find(RBK_PHYSICS_COLLIDER, name), &info);
     return info;
 }
 
 rbk_constraint_info Cooked::constraint(const char* name) const {
     rbk_constraint_info info{sizeof(info)};
-    rbk_physics_constraint(handle(), find(RBK_PHYSICS_CONSTRAINT, name), &info);
+    rbk_constraint_describe(handle(), find(RBK_PHYSICS_CONSTRAINT, name), &info);
     return info;
 }
 
@@ -78,7 +78,7 @@ Rigid Cooked::placed(const rbk_collider_info& collider) const { return placed(co
 
 Rigid Cooked::placed(uint32_t body, const rbk_placement& frame) const {
     rbk_body_info info{sizeof(info)};
-    const bool world = rbk_physics_body(handle(), body, &info) != RBK_OK;
+    const bool world = rbk_body_describe(handle(), body, &info) != RBK_OK;
     return (world ? Rigid{} : rigid_of(info.placement)) * rigid_of(frame);
 }
 

@@ -17,7 +17,7 @@ void exercise_physics_parts(const rbk_physics& physics, rbk_status (*get)(const 
 
 void exercise_physics_geometry(const rbk_physics& physics) {
     rbk_collider_info collider{sizeof(collider)};
-    for (uint32_t i = 0; i < kMostPhysicsParts && rbk_physics_collider(&physics, i, &collider) == RBK_OK; ++i) {
+    for (uint32_t i = 0; i < kMostPhysicsParts && rbk_collider_describe(&physics, i, &collider) == RBK_OK; ++i) {
         for (size_t corner = 0; corner < size_t{collider.triangle_count} * 3; ++corner) {
             touch(collider.vertices + size_t{collider.triangles[corner]} * 3, 3 * sizeof(float));
         }
@@ -32,7 +32,7 @@ void exercise_physics(const rbk_asset& asset) {
     rbk_physics physics;
     if (rbk_physics_get(&asset, &physics) != RBK_OK) return;
     rbk_world_info world{sizeof(world)};
-    rbk_physics_world(&physics, &world);
+    rbk_world_describe(&physics, &world);
     for (uint32_t i = 0; i < kMostPhysicsParts; ++i) {
         for (rbk_physics_part part = 0; part <= RBK_PHYSICS_IGNORED_PAIR + 1; ++part) {
             const char* name = rbk_physics_name(&physics, part, i);
@@ -43,10 +43,10 @@ void exercise_physics(const rbk_asset& asset) {
         rbk_physics_ignored_pair(&physics, i, pair);
         touch(pair, sizeof(pair));
     }
-    exercise_physics_parts(physics, rbk_physics_body);
-    exercise_physics_parts(physics, rbk_physics_material);
-    exercise_physics_parts(physics, rbk_physics_constraint);
-    exercise_physics_parts(physics, rbk_physics_character);
+    exercise_physics_parts(physics, rbk_body_describe);
+    exercise_physics_parts(physics, rbk_physics_material_describe);
+    exercise_physics_parts(physics, rbk_constraint_describe);
+    exercise_physics_parts(physics, rbk_character_describe);
     exercise_physics_geometry(physics);
 
     const uint32_t joints = rbk_count(&asset, RBK_JOINT), count = rbk_physics_count(&physics, RBK_PHYSICS_BODY);

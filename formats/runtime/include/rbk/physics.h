@@ -54,7 +54,7 @@ typedef struct rbk_world_info {
     uint32_t iterations;    /* Of the solver, each step: 1 to 1000. */
     float bounce_threshold; /* Bodies that meet more slowly than this do not bounce. */
 } rbk_world_info;
-RBK_API rbk_status rbk_physics_world(const rbk_physics* physics, rbk_world_info* world);
+RBK_API rbk_status rbk_world_describe(const rbk_physics* physics, rbk_world_info* info);
 
 typedef uint32_t rbk_body_type;
 enum {
@@ -113,7 +113,7 @@ typedef struct rbk_body_info {
     float travel[3];
     float travel_seconds;
 } rbk_body_info;
-RBK_API rbk_status rbk_physics_body(const rbk_physics* physics, uint32_t index, rbk_body_info* body);
+RBK_API rbk_status rbk_body_describe(const rbk_physics* physics, uint32_t index, rbk_body_info* info);
 
 /* Every primitive is centred on its frame. Scale has been applied. */
 typedef uint32_t rbk_shape;
@@ -145,7 +145,7 @@ typedef struct rbk_collider_info {
     const float* vertices;     /* Three numbers each. Colliders with equal geometry have equal pointers. */
     const uint32_t* triangles; /* Three indices each, below `vertex_count`, anticlockwise from outside. */
 } rbk_collider_info;
-RBK_API rbk_status rbk_physics_collider(const rbk_physics* physics, uint32_t index, rbk_collider_info* collider);
+RBK_API rbk_status rbk_collider_describe(const rbk_physics* physics, uint32_t index, rbk_collider_info* info);
 
 /* Bit n is set if `layer` collides with layer n. The matrix is symmetric. Layers that the asset does not name, up to
  * 31, collide with all; beyond that the mask is 0. */
@@ -170,8 +170,8 @@ typedef struct rbk_physics_material_info {
     rbk_combine bounce_combine;
     uint32_t colour; /* 0xRRGGBB in sRGB, for drawing its colliders; or RBK_NONE. */
 } rbk_physics_material_info;
-RBK_API rbk_status rbk_physics_material(const rbk_physics* physics, uint32_t index,
-                                        rbk_physics_material_info* material);
+RBK_API rbk_status rbk_physics_material_describe(const rbk_physics* physics, uint32_t index,
+                                                 rbk_physics_material_info* info);
 /* What to use where two materials touch, with their combine modes resolved. */
 RBK_API rbk_status rbk_physics_surface(const rbk_physics* physics, uint32_t material_a, uint32_t material_b,
                                        rbk_surface* surface);
@@ -221,9 +221,9 @@ typedef struct rbk_constraint_info {
     float break_torque;
     rbk_freedom linear[3];
     rbk_freedom angular[3];
-    rbk_freedom distance; /* Between the frames' origins. Free except in a spring, which has no drive or motor. */
+    rbk_freedom distance; /* Between the frames' origins. Only a spring limits it, and nothing drives it. */
 } rbk_constraint_info;
-RBK_API rbk_status rbk_physics_constraint(const rbk_physics* physics, uint32_t index, rbk_constraint_info* constraint);
+RBK_API rbk_status rbk_constraint_describe(const rbk_physics* physics, uint32_t index, rbk_constraint_info* info);
 
 /* The tuning of a character controller. Up is +Y. */
 typedef struct rbk_character_info {
@@ -240,7 +240,7 @@ typedef struct rbk_character_info {
     float jump_cut;        /* Multiplies its upward speed when a jump is released early. */
     float wall_jump_speed; /* Away from the wall; 0 if it cannot jump off walls. */
 } rbk_character_info;
-RBK_API rbk_status rbk_physics_character(const rbk_physics* physics, uint32_t index, rbk_character_info* character);
+RBK_API rbk_status rbk_character_describe(const rbk_physics* physics, uint32_t index, rbk_character_info* info);
 
 /* From animation to physics: where each body is in the pose whose model matrices are `model` (rbk_local_to_model).
  * A body without a joint gets its starting placement. `model` needs one element a joint, and `bodies` one a body. */

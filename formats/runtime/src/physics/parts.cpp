@@ -45,68 +45,68 @@ uint32_t rbk_physics_find(const rbk_physics* physics, rbk_physics_part part, con
     return RBK_NONE;
 }
 
-rbk_status rbk_physics_world(const rbk_physics* physics, rbk_world_info* world) {
+rbk_status rbk_world_describe(const rbk_physics* physics, rbk_world_info* info) {
     const layout::WorldRecord& found = physics_header(physics).world;
-    rbk_world_info info{0, found.flags, {}, found.step_rate, found.iterations, found.bounce_threshold};
-    store(info.gravity, load3(found.gravity));
-    return copy_sized(info, world);
+    rbk_world_info facts{0, found.flags, {}, found.step_rate, found.iterations, found.bounce_threshold};
+    store(facts.gravity, load3(found.gravity));
+    return copy_sized(facts, info);
 }
 
-rbk_status rbk_physics_body(const rbk_physics* physics, uint32_t index, rbk_body_info* body) {
+rbk_status rbk_body_describe(const rbk_physics* physics, uint32_t index, rbk_body_info* info) {
     const auto* found = physics_record<layout::BodyRecord>(physics, &PhysicsHeader::bodies, index);
     if (!found) return RBK_ERROR_NOT_FOUND;
     const auto& dynamics = *physics_record<layout::DynamicsRecord>(physics, &PhysicsHeader::dynamics, found->dynamics);
     const auto* first =
         physics_record<layout::ColliderRecord>(physics, &PhysicsHeader::colliders, found->first_collider);
-    rbk_body_info info{.type = found->type,
-                       .flags = found->flags,
-                       .locks = found->locks,
-                       .joint = found->joint,
-                       .carrier = found->carrier,
-                       .layer = found->collider_count > 0 ? first->layer : 0u,
-                       .first_collider = found->first_collider,
-                       .collider_count = found->collider_count,
-                       .placement = found->placement,
-                       .origin = found->origin,
-                       .mass = found->mass,
-                       .volume = found->volume,
-                       .drag = dynamics.drag,
-                       .angular_drag = dynamics.angular_drag,
-                       .gravity_factor = dynamics.gravity_factor,
-                       .sleep_speed = dynamics.sleep_speed,
-                       .sleep_angular_speed = dynamics.sleep_angular_speed,
-                       .swept_radius = found->swept_radius,
-                       .travel_seconds = dynamics.travel_seconds};
-    store(info.inertia, load3(found->inertia));
-    store(info.velocity, load3(dynamics.velocity));
-    store(info.angular_velocity, load3(dynamics.angular_velocity));
-    store(info.friction_scale, load3(dynamics.friction_scale));
-    store(info.travel, load3(dynamics.travel));
-    return copy_sized(info, body);
+    rbk_body_info facts{.type = found->type,
+                        .flags = found->flags,
+                        .locks = found->locks,
+                        .joint = found->joint,
+                        .carrier = found->carrier,
+                        .layer = found->collider_count > 0 ? first->layer : 0u,
+                        .first_collider = found->first_collider,
+                        .collider_count = found->collider_count,
+                        .placement = found->placement,
+                        .origin = found->origin,
+                        .mass = found->mass,
+                        .volume = found->volume,
+                        .drag = dynamics.drag,
+                        .angular_drag = dynamics.angular_drag,
+                        .gravity_factor = dynamics.gravity_factor,
+                        .sleep_speed = dynamics.sleep_speed,
+                        .sleep_angular_speed = dynamics.sleep_angular_speed,
+                        .swept_radius = found->swept_radius,
+                        .travel_seconds = dynamics.travel_seconds};
+    store(facts.inertia, load3(found->inertia));
+    store(facts.velocity, load3(dynamics.velocity));
+    store(facts.angular_velocity, load3(dynamics.angular_velocity));
+    store(facts.friction_scale, load3(dynamics.friction_scale));
+    store(facts.travel, load3(dynamics.travel));
+    return copy_sized(facts, info);
 }
 
-rbk_status rbk_physics_collider(const rbk_physics* physics, uint32_t index, rbk_collider_info* collider) {
+rbk_status rbk_collider_describe(const rbk_physics* physics, uint32_t index, rbk_collider_info* info) {
     const auto* found = physics_record<layout::ColliderRecord>(physics, &PhysicsHeader::colliders, index);
     if (!found) return RBK_ERROR_NOT_FOUND;
-    rbk_collider_info info{.shape = found->shape,
-                           .body = found->body,
-                           .layer = found->layer,
-                           .material = found->material,
-                           .placement = found->placement,
-                           .radius = found->radius,
-                           .half_height = found->half_height,
-                           .uncovered = found->uncovered,
-                           .bulge = found->bulge};
-    store(info.half_extents, load3(found->half_extents));
+    rbk_collider_info facts{.shape = found->shape,
+                            .body = found->body,
+                            .layer = found->layer,
+                            .material = found->material,
+                            .placement = found->placement,
+                            .radius = found->radius,
+                            .half_height = found->half_height,
+                            .uncovered = found->uncovered,
+                            .bulge = found->bulge};
+    store(facts.half_extents, load3(found->half_extents));
     if (const auto* mesh =
             physics_record<layout::GeometryRecord>(physics, &PhysicsHeader::geometries, found->geometry)) {
         const uint8_t* chunk = physics->private_.chunk;
-        info.vertex_count = mesh->vertex_count;
-        info.triangle_count = mesh->triangle_count;
-        info.vertices = packed<float>(chunk, physics_header(physics).coordinates) + size_t{mesh->first_vertex} * 3;
-        info.triangles = packed<uint32_t>(chunk, physics_header(physics).corners) + size_t{mesh->first_triangle} * 3;
+        facts.vertex_count = mesh->vertex_count;
+        facts.triangle_count = mesh->triangle_count;
+        facts.vertices = packed<float>(chunk, physics_header(physics).coordinates) + size_t{mesh->first_vertex} * 3;
+        facts.triangles = packed<uint32_t>(chunk, physics_header(physics).corners) + size_t{mesh->first_triangle} * 3;
     }
-    return copy_sized(info, collider);
+    return copy_sized(facts, info);
 }
 
 uint32_t rbk_physics_layer_mask(const rbk_physics* physics, uint32_t layer) {
@@ -122,10 +122,10 @@ rbk_status rbk_physics_ignored_pair(const rbk_physics* physics, uint32_t index, 
     return RBK_OK;
 }
 
-rbk_status rbk_physics_material(const rbk_physics* physics, uint32_t index, rbk_physics_material_info* material) {
+rbk_status rbk_physics_material_describe(const rbk_physics* physics, uint32_t index, rbk_physics_material_info* info) {
     const auto* found = physics_record<layout::PhysicsMaterialRecord>(physics, &PhysicsHeader::materials, index);
     if (!found) return RBK_ERROR_NOT_FOUND;
-    return copy_sized({0, found->surface, found->friction_combine, found->bounce_combine, found->colour}, material);
+    return copy_sized({0, found->surface, found->friction_combine, found->bounce_combine, found->colour}, info);
 }
 
 rbk_status rbk_physics_surface(const rbk_physics* physics, uint32_t material_a, uint32_t material_b,
@@ -136,7 +136,7 @@ rbk_status rbk_physics_surface(const rbk_physics* physics, uint32_t material_a, 
     return RBK_OK;
 }
 
-rbk_status rbk_physics_constraint(const rbk_physics* physics, uint32_t index, rbk_constraint_info* constraint) {
+rbk_status rbk_constraint_describe(const rbk_physics* physics, uint32_t index, rbk_constraint_info* info) {
     const auto* found = physics_record<layout::ConstraintRecord>(physics, &PhysicsHeader::constraints, index);
     if (!found) return RBK_ERROR_NOT_FOUND;
     const auto freedom = [&](uint32_t slot) {
@@ -153,14 +153,14 @@ rbk_status rbk_physics_constraint(const rbk_physics* physics, uint32_t index, rb
                        .linear = {freedom(0), freedom(1), freedom(2)},
                        .angular = {freedom(3), freedom(4), freedom(5)},
                        .distance = freedom(6)},
-                      constraint);
+                      info);
 }
 
-rbk_status rbk_physics_character(const rbk_physics* physics, uint32_t index, rbk_character_info* character) {
+rbk_status rbk_character_describe(const rbk_physics* physics, uint32_t index, rbk_character_info* info) {
     const auto* found = physics_record<layout::CharacterRecord>(physics, &PhysicsHeader::characters, index);
     if (!found) return RBK_ERROR_NOT_FOUND;
     return copy_sized(
         {0, found->body, found->radius, found->height, found->max_slope, found->step_height, found->snap_distance,
          found->speed, found->air_control, found->jump_speed, found->jump_cut, found->wall_jump_speed},
-        character);
+        info);
 }
