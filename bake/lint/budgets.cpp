@@ -29,7 +29,7 @@ void check_error_budget(const rbk_asset& asset, double budget, const std::string
     rbk_clip clip;
     rbk_clip_info clip_info{sizeof clip_info};
     for (uint32_t i = 0; rbk_clip_get(&asset, i, &clip) == RBK_OK; ++i) {
-        rbk_clip_get_info(&clip, &clip_info);
+        rbk_clip_describe(&clip, &clip_info);
         judge("clip", RBK_CLIP, i, double{clip_info.worst_error} + clip_info.resampling_error,
               clip_info.resampling_error > 0 ? "bake it at its own rate, or lower --tolerance" : "lower --tolerance");
     }

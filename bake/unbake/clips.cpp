@@ -51,7 +51,7 @@ TrackValue interpolated(TrackValue a, const TrackValue& b, double u, Property pr
 // slightly wherever two of the codec's segments meet.
 std::vector<double> probe_times(const rbk_clip& clip) {
     std::vector<double> times{0};
-    const uint32_t frames = described<rbk_clip_info>(rbk_clip_get_info, &clip).frame_count;
+    const uint32_t frames = described<rbk_clip_info>(rbk_clip_describe, &clip).frame_count;
     for (uint32_t frame = 1; frame < frames; ++frame) {
         const double seconds = rbk_clip_frame_time(&clip, frame), previous = times.back();
         if (!(seconds > previous)) continue;

@@ -77,7 +77,7 @@ void inspect_clips(const rbk_asset& asset, Detail detail, Report& report) {
             report.add_line(fmt::format("Clip '{}' {}", figures.name, rbk_status_text(status)));
             continue;
         }
-        rbk_clip_get_info(&clip, &figures.info);
+        rbk_clip_describe(&clip, &figures.info);
         figures.duration = rbk_clip_duration(&clip);
         figures.worst_joint = rbk_name(&asset, RBK_JOINT, figures.info.worst_joint);
         list.push(clip_json(figures));

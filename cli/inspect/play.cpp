@@ -37,7 +37,7 @@ void inspect_playback(const rbk_asset& asset, Detail detail, Report& report) {
     for (uint32_t index = 0; const char* name = rbk_name(&asset, RBK_CLIP, index); ++index) {
         rbk_clip clip;
         rbk_playback_info info{sizeof(info)};
-        if (rbk_clip_get(&asset, index, &clip) != RBK_OK || rbk_clip_playback_info(&clip, &info) != RBK_OK) continue;
+        if (rbk_clip_get(&asset, index, &clip) != RBK_OK || rbk_playback_describe(&clip, &info) != RBK_OK) continue;
         const bool loops = info.wrap == RBK_WRAP_LOOP;
         if (!loops && !info.additive && info.root_joint == RBK_NONE && info.event_count == 0) continue;
         Value& json = list.push(Value::object({{"clip", name}, {"loop", loops}, {"closed", info.closed != 0}}));
@@ -49,7 +49,8 @@ void inspect_playback(const rbk_asset& asset, Detail detail, Report& report) {
         rbk_event event;
         for (uint32_t i = 0; rbk_clip_event(&clip, i, &event) == RBK_OK; ++i) {
             listed.push(Value::object({{"name", event.name}, {"time", event.seconds}, {"marker", event.marker != 0}}));
-            events.rows.push_back({name, fmt::format("{:.3f} s", event.seconds), event.name, event.marker ? "marker" : "event"});
+            events.rows.push_back(
+                {name, fmt::format("{:.3f} s", event.seconds), event.name, event.marker ? "marker" : "event"});
         }
     }
     report.json.set("playback", std::move(list));
@@ -78,10 +79,11 @@ void inspect_trees(const rbk_asset& asset, Report& report) {
         rbk_tree tree;
         if (rbk_tree_get(&asset, index, &tree) != RBK_OK) continue;
         const std::vector<std::string> names = tree_part_names(tree, RBK_PARAMETER);
-        const std::vector<std::string> states = tree_part_names(tree, RBK_STATE), layers = tree_part_names(tree, RBK_LAYER);
+        const std::vector<std::string> states = tree_part_names(tree, RBK_STATE),
+                                       layers = tree_part_names(tree, RBK_LAYER);
         Value parameters = Value::array();
         rbk_parameter_info info{sizeof(info)};
-        for (uint32_t i = 0; rbk_tree_parameter_info(&tree, i, &info) == RBK_OK; ++i) {
+        for (uint32_t i = 0; rbk_parameter_describe(&tree, i, &info) == RBK_OK; ++i) {
             parameters.push(Value::object({{"name", names[i]},
                                            {"trigger", info.trigger != 0},
                                            {"initial", info.initial},

@@ -76,9 +76,9 @@ public:
         }
         if (count_ > 0) report.tables.push_back(std::move(table));
         if (missed_ == 0) return;
-        report.diagnostics.warn(codes::kOverLimit, {},
-                                fmt::format("only the first {} events are listed, and {} more came; sample less time",
-                                            count_, missed_));
+        report.diagnostics.warn(
+            codes::kOverLimit, {},
+            fmt::format("only the first {} events are listed, and {} more came; sample less time", count_, missed_));
     }
 
 private:
@@ -108,7 +108,7 @@ public:
     void run_to(double seconds) {
         for (; next_ < pending_.size() && pending_[next_].seconds <= seconds; ++next_) {
             advance_to(pending_[next_].seconds);
-            rbk_player_set(player_, pending_[next_].parameter, pending_[next_].value);
+            rbk_player_set_parameter(player_, pending_[next_].parameter, pending_[next_].value);
         }
         advance_to(seconds);
     }
@@ -176,9 +176,9 @@ Table playing_table(std::span<const double> times, std::span<const Value> states
     Table table{"Playing", {">time", "state", "clip", ">at", ">weight"}};
     for (size_t i = 0; i < times.size(); ++i) {
         for (const Value& clip : playing[i].items()) {
-            table.rows.push_back({fmt::format("{}", times[i]), states[i][static_cast<size_t>(clip["layer"].number())].text(),
-                                  clip["clip"].text(), six_places(clip["time"].number()),
-                                  fmt::format("{:.3f}", clip["weight"].number())});
+            table.rows.push_back({fmt::format("{}", times[i]),
+                                  states[i][static_cast<size_t>(clip["layer"].number())].text(), clip["clip"].text(),
+                                  six_places(clip["time"].number()), fmt::format("{:.3f}", clip["weight"].number())});
         }
     }
     return table;
@@ -186,7 +186,8 @@ Table playing_table(std::span<const double> times, std::span<const Value> states
 
 bool check_tree_times(std::span<const double> times, double step_seconds, Diagnostics& diagnostics) {
     const auto [first, last] = std::minmax_element(times.begin(), times.end());
-    if (*first < 0) return diagnostics.error(codes::kBadValue, {"", "--times"}, "a tree starts at time 0; give no earlier time");
+    if (*first < 0)
+        return diagnostics.error(codes::kBadValue, {"", "--times"}, "a tree starts at time 0; give no earlier time");
     return *last / step_seconds <= kMostTreeSteps ||
            diagnostics.error(codes::kOverLimit, {"", "--times"},
                              fmt::format("{:g} s is more than {:g} steps away; raise --step", *last, kMostTreeSteps));
@@ -196,7 +197,8 @@ bool check_tree_times(std::span<const double> times, double step_seconds, Diagno
 
 void describe(Fields& fields, PlaySampleOptions& options) {
     fields.text("tree", options.tree, "The tree to play from time 0");
-    const Value schema = Value::object({{"type", Value::array({"array", "string"})}, {"items", Value::object({{"type", "string"}})}});
+    const Value schema =
+        Value::object({{"type", Value::array({"array", "string"})}, {"items", Value::object({{"type", "string"}})}});
     fields
         .custom("set", "Set a parameter of the tree, at the start or at a time; may be repeated", schema,
                 one_or_many(options.changes, read_parameter_change))
@@ -236,10 +238,11 @@ std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const std::string&
     return frames;
 }
 
-void sample_motion(const rbk_asset& asset, uint32_t clip, std::span<const double> times, rbk_wrap wrap, Report& report) {
+void sample_motion(const rbk_asset& asset, uint32_t clip, std::span<const double> times, rbk_wrap wrap,
+                   Report& report) {
     rbk_clip handle;
     rbk_playback_info info{sizeof(info)};
-    if (rbk_clip_get(&asset, clip, &handle) != RBK_OK || rbk_clip_playback_info(&handle, &info) != RBK_OK) return;
+    if (rbk_clip_get(&asset, clip, &handle) != RBK_OK || rbk_playback_describe(&handle, &info) != RBK_OK) return;
     if (info.root_joint != RBK_NONE) {
         std::vector<rbk_motion> places(times.size());
         for (size_t i = 0; i < times.size(); ++i) rbk_clip_root_motion(&handle, 0, times[i], wrap, &places[i]);

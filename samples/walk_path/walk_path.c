@@ -94,7 +94,8 @@ int main(int argc, char** argv) {
     void* memory = allocate(rbk_player_size(&tree));
     check(rbk_player_create(&tree, memory, rbk_player_size(&tree), &self.player), "the player");
     const float speed = argc > 2 ? strtof(argv[2], NULL) : 0.8f;
-    check(rbk_player_set(self.player, rbk_tree_find(&tree, RBK_PARAMETER, "speed"), speed), "the parameter 'speed'");
+    check(rbk_player_set_parameter(self.player, rbk_tree_find(&tree, RBK_PARAMETER, "speed"), speed),
+          "the parameter 'speed'");
     self.pose.joint_capacity = rbk_count(&self.asset, RBK_JOINT);
     self.pose.joints = allocate(self.pose.joint_capacity * sizeof(rbk_transform));
     self.model = allocate(self.pose.joint_capacity * sizeof(rbk_matrix));

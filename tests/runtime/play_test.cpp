@@ -22,10 +22,10 @@ std::vector<uint8_t> recorded_tree_run(const rbk_asset& asset) {
     const auto keep = [&](const void* bytes, size_t size) {
         record.insert(record.end(), static_cast<const uint8_t*>(bytes), static_cast<const uint8_t*>(bytes) + size);
     };
-    rbk_player_set(player, rbk_tree_find(&tree, RBK_PARAMETER, "lean"), 0.6f);
-    rbk_player_set(player, rbk_tree_find(&tree, RBK_PARAMETER, "wave"), 1);
+    rbk_player_set_parameter(player, rbk_tree_find(&tree, RBK_PARAMETER, "lean"), 0.6f);
+    rbk_player_set_parameter(player, rbk_tree_find(&tree, RBK_PARAMETER, "wave"), 1);
     for (int frame = 0; frame < 60; ++frame) {
-        rbk_player_set(player, rbk_tree_find(&tree, RBK_PARAMETER, "speed"), static_cast<float>(frame) / 40);
+        rbk_player_set_parameter(player, rbk_tree_find(&tree, RBK_PARAMETER, "speed"), static_cast<float>(frame) / 40);
         rbk_step step{sizeof(step)};
         EXPECT_EQ(rbk_player_advance(player, 0.04, &step), RBK_OK);
         const rbk_pose_buffers buffers{pose.data(), weights.data(), joints, morphs};

@@ -124,7 +124,7 @@ public:
     rbk_status status() const { return status_; }
     rbk_player* get() const { return player_; }
 
-    rbk_status set(uint32_t parameter, float value) { return rbk_player_set(player_, parameter, value); }
+    rbk_status set(uint32_t parameter, float value) { return rbk_player_set_parameter(player_, parameter, value); }
     rbk_status advance(double seconds, rbk_step* step = nullptr) { return rbk_player_advance(player_, seconds, step); }
 
     template <class Pose, class Weights>

@@ -29,12 +29,14 @@ Clip& add_clip(Scene& scene, const std::string& name, double duration) {
 
 void add_moves(Clip& clip, uint32_t joint, int frames, const std::function<Vec3(double)>& curve) {
     Track& track = clip.tracks.emplace_back(Track{joint, Property::kTranslation});
-    for (int i = 0; i <= frames; ++i) append_key(track, clip.duration * i / frames, {curve(clip.duration * i / frames)});
+    for (int i = 0; i <= frames; ++i)
+        append_key(track, clip.duration * i / frames, {curve(clip.duration * i / frames)});
 }
 
 void add_turns(Clip& clip, uint32_t joint, int frames, const std::function<Quat(double)>& curve) {
     Track& track = clip.tracks.emplace_back(Track{joint, Property::kRotation});
-    for (int i = 0; i <= frames; ++i) append_key(track, clip.duration * i / frames, {{}, curve(clip.duration * i / frames)});
+    for (int i = 0; i <= frames; ++i)
+        append_key(track, clip.duration * i / frames, {{}, curve(clip.duration * i / frames)});
 }
 
 Clip& add_clock_clip(Scene& scene, const std::string& name, double duration, double x, double metres) {
@@ -72,7 +74,7 @@ rbk_clip PuppetBake::clip(const char* name) const {
 rbk_playback_info PuppetBake::info(const char* name) const {
     const rbk_clip found = clip(name);
     rbk_playback_info result{sizeof(result)};
-    EXPECT_EQ(rbk_clip_playback_info(&found, &result), RBK_OK);
+    EXPECT_EQ(rbk_playback_describe(&found, &result), RBK_OK);
     return result;
 }
 
@@ -113,8 +115,10 @@ std::vector<double> StepLog::times_of(std::string_view name) const {
 testing::AssertionResult same_times(const std::vector<double>& found, const std::vector<double>& expected,
                                     double tolerance) {
     const auto close = [&](double a, double b) { return std::abs(a - b) <= tolerance; };
-    if (std::equal(found.begin(), found.end(), expected.begin(), expected.end(), close)) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << testing::PrintToString(found) << " is not " << testing::PrintToString(expected);
+    if (std::equal(found.begin(), found.end(), expected.begin(), expected.end(), close))
+        return testing::AssertionSuccess();
+    return testing::AssertionFailure() << testing::PrintToString(found) << " is not "
+                                       << testing::PrintToString(expected);
 }
 
 }  // namespace rigbake::test

@@ -39,7 +39,7 @@ struct TreeRunner : StepLog {
         EXPECT_EQ(rbk_player_create(&tree, memory.data(), memory.size(), &player), RBK_OK);
     }
     void set(const char* name, double value) {
-        EXPECT_EQ(rbk_player_set(player, rbk_tree_find(&tree, RBK_PARAMETER, name), narrow(value)), RBK_OK);
+        EXPECT_EQ(rbk_player_set_parameter(player, rbk_tree_find(&tree, RBK_PARAMETER, name), narrow(value)), RBK_OK);
     }
     void advance(double seconds, int steps = 1) {
         for (int i = 0; i < steps; ++i)
@@ -80,10 +80,10 @@ TEST(PlayTree, ALineBlendsItsTwoNeighbours) {
         EXPECT_NEAR(run.pose().smile, x, 0.01);
     }
     rbk_parameter_info info{sizeof(info)};
-    ASSERT_EQ(rbk_tree_parameter_info(&run.tree, 0, &info), RBK_OK);
+    ASSERT_EQ(rbk_parameter_describe(&run.tree, 0, &info), RBK_OK);
     EXPECT_EQ(info.high, 4);
-    EXPECT_EQ(rbk_player_set(run.player, 0, NAN), RBK_ERROR_ARGUMENT);
-    EXPECT_EQ(rbk_player_set(run.player, 1, 0), RBK_ERROR_NOT_FOUND);
+    EXPECT_EQ(rbk_player_set_parameter(run.player, 0, NAN), RBK_ERROR_ARGUMENT);
+    EXPECT_EQ(rbk_player_set_parameter(run.player, 1, 0), RBK_ERROR_NOT_FOUND);
 }
 
 TEST(PlayTree, MarkersKeepClipsInStepAtAnyTimeStep) {
@@ -160,7 +160,7 @@ TEST(PlayTree, TransitionsFallDueInsideAStep) {
         run.set("grounded", 1);
         run.advance(1, steps);
         EXPECT_EQ(run.state(), "go");
-        EXPECT_EQ(rbk_player_get(run.player, 0), 0);
+        EXPECT_EQ(rbk_player_parameter(run.player, 0), 0);
         EXPECT_NEAR(run.pose().x(), (4 + 1) / 2.0, kPuppetSlack);
         EXPECT_NEAR(run.place.translation[2], 3 + 0.25 * 0.25, 1e-6);
         EXPECT_TRUE(same_times(run.times_of("land"), {1.75}));

@@ -46,7 +46,7 @@ void exercise_blends(const rbk_asset& asset, PlayBuffers& buffers) {
 
 void exercise_motion(const rbk_asset& asset, const rbk_clip& clip, PlayBuffers& buffers) {
     rbk_playback_info info{sizeof(info)};
-    rbk_clip_playback_info(&clip, &info);
+    rbk_playback_describe(&clip, &info);
     touch(rbk_name(&asset, RBK_JOINT, info.root_joint));
     rbk_event event;
     if (rbk_clip_event(&clip, info.event_count - 1, &event) == RBK_OK) touch(event.name);
@@ -104,8 +104,8 @@ void exercise_tree(const rbk_tree& tree, PlayBuffers& buffers) {
     for (const double seconds : kPlayedSteps) {
         for (uint32_t parameter = 0; parameter < kPlayedObjects; ++parameter) {
             rbk_parameter_info info{sizeof(info)};
-            rbk_tree_parameter_info(&tree, parameter, &info);
-            rbk_player_set(player, parameter, rbk_player_get(player, parameter) + 0.4f);
+            rbk_parameter_describe(&tree, parameter, &info);
+            rbk_player_set_parameter(player, parameter, rbk_player_parameter(player, parameter) + 0.4f);
         }
         rbk_player_enter(player, round++, 0.5, RBK_EASE_LINEAR);
         rbk_step step = buffers.step();

@@ -26,7 +26,7 @@ typedef struct rbk_clip_info {
     float resampling_error; /* What baking at another rate cost, apart from `worst_error`; otherwise 0. */
     uint32_t closed;        /* 1 if the two ends give the same bits because the clip was made a closed loop. */
 } rbk_clip_info;
-RBK_API rbk_status rbk_clip_get_info(const rbk_clip* clip, rbk_clip_info* info);
+RBK_API rbk_status rbk_clip_describe(const rbk_clip* clip, rbk_clip_info* info);
 /* The time of a stored frame; past the last one, the duration. Two frames at one time are a jump. */
 RBK_API double rbk_clip_frame_time(const rbk_clip* clip, uint32_t frame);
 

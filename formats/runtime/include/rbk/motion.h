@@ -26,7 +26,7 @@ typedef struct rbk_playback_info {
     uint32_t base_clip; /* Its base is this clip of the same file at `base_seconds`, or the rest pose for RBK_NONE. */
     double base_seconds;
 } rbk_playback_info;
-RBK_API rbk_status rbk_clip_playback_info(const rbk_clip* clip, rbk_playback_info* info);
+RBK_API rbk_status rbk_playback_describe(const rbk_clip* clip, rbk_playback_info* info);
 
 /* How the character moves between two times, in its own axes at `from`. `to` may be the earlier, and any number of
  * loop ends may lie between. The motion from 0 to t, applied to the pose at t, gives the clip as it was authored.

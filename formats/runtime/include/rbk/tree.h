@@ -30,7 +30,7 @@ typedef struct rbk_parameter_info {
     float initial;
     float low, high; /* The range in which it makes a difference, for a slider. Values outside it are allowed. */
 } rbk_parameter_info;
-RBK_API rbk_status rbk_tree_parameter_info(const rbk_tree* tree, uint32_t parameter, rbk_parameter_info* info);
+RBK_API rbk_status rbk_parameter_describe(const rbk_tree* tree, uint32_t parameter, rbk_parameter_info* info);
 
 typedef struct rbk_player rbk_player;
 
@@ -39,9 +39,9 @@ RBK_API size_t rbk_player_size(const rbk_tree* tree);
 RBK_API rbk_status rbk_player_create(const rbk_tree* tree, void* memory, size_t size, rbk_player** player);
 
 /* `value` must be finite. Blends follow at once, and transitions at the next advance. */
-RBK_API rbk_status rbk_player_set(rbk_player* player, uint32_t parameter, float value);
+RBK_API rbk_status rbk_player_set_parameter(rbk_player* player, uint32_t parameter, float value);
 /* 0 if there is no such parameter. */
-RBK_API float rbk_player_get(const rbk_player* player, uint32_t parameter);
+RBK_API float rbk_player_parameter(const rbk_player* player, uint32_t parameter);
 /* Fades the state's layer to it, whatever the transitions say. */
 RBK_API rbk_status rbk_player_enter(rbk_player* player, uint32_t state, double fade_seconds, rbk_ease ease);
 /* The state that a layer is in or is fading to; RBK_NONE if there is no such layer. */

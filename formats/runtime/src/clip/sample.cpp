@@ -78,7 +78,7 @@ double rbk_clip_duration(const rbk_clip* clip) {
     return read_unaligned<layout::ClipHeader>(clip->private_.chunk).duration;
 }
 
-rbk_status rbk_clip_get_info(const rbk_clip* clip, rbk_clip_info* info) {
+rbk_status rbk_clip_describe(const rbk_clip* clip, rbk_clip_info* info) {
     const rbk_private& handle = clip->private_;
     const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
     const uint32_t frames = header.duration > 0 ? header.frame_count : 1;

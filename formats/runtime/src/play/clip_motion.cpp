@@ -137,7 +137,7 @@ void rbk_motion_matrix(const rbk_motion* place, rbk_matrix* world_from_model) {
     *world_from_model = {{{c, 0, s, origin(0)}, {0, 1, 0, origin(1)}, {0 - s, 0, c, origin(2)}}};
 }
 
-rbk_status rbk_clip_playback_info(const rbk_clip* clip, rbk_playback_info* info) {
+rbk_status rbk_playback_describe(const rbk_clip* clip, rbk_playback_info* info) {
     const ClipMotion motion = clip_motion(*clip);
     const layout::MotionRecord& found = *motion.found;
     return copy_sized<rbk_playback_info>({.wrap = found.flags & layout::kMotionLoops ? RBK_WRAP_LOOP : RBK_WRAP_CLAMP,

@@ -53,7 +53,8 @@ Voice in_step_with(const Voice& old, Voice voice) {
 }
 
 const layout::ConditionRecord& condition_of(const rbk_player& player, layout::Run conditions, uint32_t i) {
-    return record<layout::ConditionRecord>(player.tree.chunk, tree_header(player.tree).conditions, conditions.first + i);
+    return record<layout::ConditionRecord>(player.tree.chunk, tree_header(player.tree).conditions,
+                                           conditions.first + i);
 }
 
 bool condition_holds(const layout::ConditionRecord& condition, float value) {
@@ -107,7 +108,8 @@ void take_transition(rbk_player& player, uint32_t layer, const layout::Transitio
             clamp(transition.fade_seconds, 0.0, kMaxSeconds), transition.ease);
     for (uint32_t i = 0; i < transition.conditions.count; ++i) {
         const uint32_t parameter = condition_of(player, transition.conditions, i).parameter;
-        if (record<layout::ParameterRecord>(player.tree.chunk, tree_header(player.tree).parameters, parameter).trigger) {
+        if (record<layout::ParameterRecord>(player.tree.chunk, tree_header(player.tree).parameters, parameter)
+                .trigger) {
             player.parameters[parameter] = 0;
         }
     }
@@ -150,14 +152,14 @@ rbk_status rbk_player_create(const rbk_tree* tree, void* memory, size_t size, rb
     return RBK_OK;
 }
 
-rbk_status rbk_player_set(rbk_player* player, uint32_t parameter, float value) {
+rbk_status rbk_player_set_parameter(rbk_player* player, uint32_t parameter, float value) {
     if (parameter >= tree_header(player->tree).parameters.count) return RBK_ERROR_NOT_FOUND;
     if (!is_finite(value)) return RBK_ERROR_ARGUMENT;
     player->parameters[parameter] = value;
     return RBK_OK;
 }
 
-float rbk_player_get(const rbk_player* player, uint32_t parameter) {
+float rbk_player_parameter(const rbk_player* player, uint32_t parameter) {
     return parameter < tree_header(player->tree).parameters.count ? player->parameters[parameter] : 0;
 }
 

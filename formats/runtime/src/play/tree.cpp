@@ -23,7 +23,8 @@ const char* rbk_tree_name(const rbk_tree* tree, rbk_kind kind, uint32_t index) {
     const rbk_private& handle = tree->private_;
     const layout::TreeHeader& header = tree_header(handle);
     if (kind == RBK_STATE) return name_text(handle, state_record(handle, index).name);
-    if (kind == RBK_LAYER) return name_text(handle, record<layout::LayerRecord>(handle.chunk, header.layers, index).name);
+    if (kind == RBK_LAYER)
+        return name_text(handle, record<layout::LayerRecord>(handle.chunk, header.layers, index).name);
     return name_text(handle, record<layout::ParameterRecord>(handle.chunk, header.parameters, index).name);
 }
 
@@ -34,7 +35,7 @@ uint32_t rbk_tree_find(const rbk_tree* tree, rbk_kind kind, const char* name) {
     return RBK_NONE;
 }
 
-rbk_status rbk_tree_parameter_info(const rbk_tree* tree, uint32_t parameter, rbk_parameter_info* info) {
+rbk_status rbk_parameter_describe(const rbk_tree* tree, uint32_t parameter, rbk_parameter_info* info) {
     const layout::ArrayRef parameters = tree_header(tree->private_).parameters;
     if (parameter >= parameters.count) return RBK_ERROR_NOT_FOUND;
     const auto& found = record<layout::ParameterRecord>(tree->private_.chunk, parameters, parameter);
