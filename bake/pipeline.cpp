@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/crowd/stages.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/path/stages.h"
@@ -139,6 +140,7 @@ struct BakeRun {
         Bytes bytes;
         rbk_asset opened;
         if (!write(bytes, opened)) return std::nullopt;
+        asset.crowd = bake_crowd(opened, rig, settings.crowd, context, diagnostics);
         if (settings.meshes && !rig.meshes.empty()) {
             measure_meshes(opened, rig, settings.mesh, asset.meshes, context, diagnostics);
             if (diagnostics.failed() || !write(bytes, opened)) return std::nullopt;

@@ -70,6 +70,7 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
     begin("Meshes");
     fields.boolean("meshes", settings.meshes, "Write the meshes");
     describe(fields, settings.mesh);
+    describe(fields, settings.crowd);
     begin("Paths");
     describe(fields, settings.path);
     begin("Physics");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/clip/settings.h"
+#include "bake/crowd/settings.h"
 #include "bake/lint/settings.h"
 #include "bake/mesh/settings.h"
 #include "bake/path/settings.h"
@@ -32,6 +33,7 @@ struct Settings {
     ClipSettings clip;
     Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.
     MeshSettings mesh;
+    CrowdSettings crowd;
     PathSettings path;
     PlaySettings play;
     PhysicsSettings physics;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/inspect/clip.h"
+#include "cli/inspect/crowd.h"
 #include "cli/inspect/mesh.h"
 #include "cli/inspect/path.h"
 #include "cli/inspect/physics.h"
@@ -102,6 +103,7 @@ void inspect_asset(const OpenAsset& opened, const std::string& name, Detail deta
     inspect_skeleton(asset, detail, report);
     inspect_meshes(asset, detail, report);
     inspect_clips(asset, detail, report);
+    inspect_crowd(asset, detail, report);
     inspect_play(asset, detail, report);
     inspect_paths(asset, detail, report);
     inspect_physics(asset, detail, report);

@@ -36,7 +36,7 @@ install_generated(fish rigbake.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_complet
 install_generated(recipe-schema recipe.schema.json ${data_folder})
 install_generated(manifest-schema manifest.schema.json ${data_folder})
 
-install(DIRECTORY ${here}/bazel DESTINATION ${data_folder})
+install(DIRECTORY ${here}/bazel ${PROJECT_SOURCE_DIR}/formats/runtime/shaders DESTINATION ${data_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples TYPE DOC
         PATTERN .rigbake EXCLUDE PATTERN baked EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)

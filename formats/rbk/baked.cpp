@@ -12,6 +12,7 @@ std::optional<Bytes> write_asset(const BakedAsset& asset) {
     write_paths(asset.paths, file);
     write_play(asset.play, file);
     write_physics(asset.physics, file);
+    write_crowd(asset.crowd, file);
     return std::move(file).finish();
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "formats/rbk/clip.h"
+#include "formats/rbk/crowd.h"
 #include "formats/rbk/mesh.h"
 #include "formats/rbk/path.h"
 #include "formats/rbk/physics.h"
@@ -19,6 +20,7 @@ struct BakedAsset {
     BakedPaths paths;
     BakedPlay play;
     BakedPhysics physics;
+    BakedCrowd crowd;
 };
 
 /// The bytes of the .rbk file, or nothing if they would pass 4 GiB.

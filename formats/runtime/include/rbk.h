@@ -5,6 +5,7 @@
 
 #include "rbk/clip.h"
 #include "rbk/core.h"
+#include "rbk/crowd.h"
 #include "rbk/mesh.h"
 #include "rbk/path.h"
 #include "rbk/physics.h"

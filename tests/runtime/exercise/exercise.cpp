@@ -36,6 +36,7 @@ void exercise(const rbk_asset& asset) {
     exercise_paths(asset);
     exercise_play(asset);
     exercise_physics(asset);
+    exercise_crowd(asset);
 }
 
 }  // namespace rigbake::test

@@ -1,0 +1,50 @@
+// Plays a draft file's clips as the columns of a crowd texture.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rbk/clip.h"
+#include "rbk/mesh.h"
+
+namespace rigbake {
+
+/// One mesh at one level.
+struct CrowdPalette {
+    rbk_mesh mesh;
+    uint32_t level = 0;
+    uint32_t vertex_count = 0;  ///< Of the whole mesh.
+    std::vector<rbk_draw> draws;
+    std::vector<uint32_t> columns;  ///< One for each matrix.
+};
+
+/// Palettes share a column wherever they use one slot of a skin, or follow one joint without a skin.
+struct CrowdColumns {
+    uint32_t count = 0;
+    std::vector<CrowdPalette> palettes;  ///< By mesh, and then by level.
+};
+CrowdColumns assign_columns(const rbk_asset& draft);
+
+/// For one thread.
+class CrowdPlayer {
+public:
+    CrowdPlayer(const rbk_asset& draft, const CrowdColumns& columns, uint32_t clip);
+
+    /// One matrix a column, valid until the next call.
+    std::span<const rbk_matrix> frame(double seconds);
+    /// How far the worst vertex lies from where the clip has it at `seconds`, when it is skinned with `shown`.
+    double error(double seconds, std::span<const rbk_matrix> shown);
+    /// The first morph of a mesh that has a weight at `seconds`, or RBK_NONE.
+    uint32_t morph_in_use(double seconds);
+
+private:
+    const rbk_asset& draft_;
+    const CrowdColumns& columns_;
+    rbk_clip clip_{};
+    std::vector<rbk_transform> pose_;
+    std::vector<rbk_matrix> model_, palette_, frame_;
+    std::vector<rbk_vertex> vertices_;
+    std::vector<float> morphs_;
+};
+
+}  // namespace rigbake

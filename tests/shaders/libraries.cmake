@@ -1,0 +1,13 @@
+# Without EGL's headers and libraries only the tests that need no GPU are built.
+find_library(EGL_LIBRARY EGL)
+find_library(GLES_LIBRARY GLESv2)
+find_path(EGL_INCLUDE_DIR EGL/egl.h)
+find_path(GLES_INCLUDE_DIR GLES3/gl31.h)
+if(EGL_LIBRARY AND GLES_LIBRARY AND EGL_INCLUDE_DIR AND GLES_INCLUDE_DIR)
+    target_link_libraries(${name} PRIVATE ${EGL_LIBRARY} ${GLES_LIBRARY})
+    target_include_directories(${name} SYSTEM PRIVATE ${EGL_INCLUDE_DIR} ${GLES_INCLUDE_DIR})
+else()
+    message(STATUS "EGL or OpenGL ES is missing, so the shaders will not be tested")
+    list(FILTER sources EXCLUDE REGEX "/(gl|shaders_test)\\.cpp$")
+    set_property(TARGET ${name} PROPERTY SOURCES ${sources})
+endif()
