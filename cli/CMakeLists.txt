@@ -12,7 +12,7 @@ add_library(rigbake_cli STATIC ${cli_sources})
 target_link_libraries(rigbake_cli PUBLIC rigbake_bake rigbake_import rigbake_json
                       PRIVATE rigbake_gltf CLI11::CLI11 spdlog::spdlog Threads::Threads pugixml::pugixml ${XXHASH_LIBRARY})
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS RIGBAKE_VERSION="${PROJECT_VERSION}")
-include(preview/page.cmake OPTIONAL)
+include(preview/page.cmake)
 
 add_executable(rigbake main.cpp)
 target_link_libraries(rigbake PRIVATE rigbake_cli)

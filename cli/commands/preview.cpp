@@ -1,9 +1,128 @@
 #include "cli/commands/preview.h"
 
+#include <fmt/core.h>
+
+#include "cli/asset.h"
+#include "cli/disk.h"
+#include "cli/inspect/asset.h"
+#include "cli/preview/error_plots.h"
+#include "cli/preview/page.h"
+#include "cli/preview/replay.h"
+#include "cli/recipe.h"
+#include "cli/version.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/text.h"
+#include "formats/scene/scene.h"
+#include "rbk/mesh.h"
+
 namespace rigbake {
+namespace {
+
+// In base 64 this stays below the longest string that a browser holds, which is 512 MiB in Chromium.
+constexpr size_t kLargestPreviewBytes = size_t{256} << 20;
+
+struct PreviewOptions {
+    std::string output;
+    std::string replay;
+};
+
+void describe(Fields& fields, PreviewOptions& options) {
+    fields.text("output", options.output, "The .html file to write").short_flag('o').shown_as("FILE");
+    fields.text("replay", options.replay, "A run to replay, as `simulate --record` wrote it").shown_as("FILE");
+}
+
+std::string preview_usage_fault(const PreviewOptions& options, const Invocation& invocation) {
+    if (options.output.empty()) return "no output was named; add -o FILE.html";
+    if (!has_extension(options.output, ".html") && !has_extension(options.output, ".htm")) {
+        return fmt::format("preview writes HTML; name the output '{}'", with_extension(options.output, ".html"));
+    }
+    bool overwrites = same_file(options.replay, options.output);
+    for (const std::string& input : invocation.inputs) overwrites = overwrites || same_file(input, options.output);
+    if (overwrites) return "the output is also an input; give it another name";
+    if (is_baked_file(invocation.inputs[0]) && !invocation.settings.members().empty()) {
+        return "a baked file is shown as it is; give settings with its source, or leave them out";
+    }
+    return "";
+}
+
+// The page must stand alone, so it takes a copy of each image that was baked as a reference. Others get "".
+Value referenced_images(const rbk_asset& asset, const std::string& beside, Diagnostics& diagnostics) {
+    DiskFiles files;
+    Value images = Value::array();
+    rbk_image image{sizeof(rbk_image)};
+    for (uint32_t index = 0; rbk_image_describe(&asset, index, &image) == RBK_OK; ++index) {
+        std::optional<Bytes> bytes;
+        if (image.byte_count == 0 && *image.reference != 0) {
+            bytes = files.read_reference({beside}, image.reference, Severity::kWarning, diagnostics);
+        }
+        images.push(bytes ? to_base64(*bytes) : "");
+    }
+    return images;
+}
+
+// The error plots need the source, which a baked file no longer has.
+std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& data, Diagnostics& diagnostics) {
+    Scene rig;
+    std::optional<OpenAsset> opened =
+        load_asset(invocation.inputs, invocation.settings, invocation.context, diagnostics, &rig);
+    if (!opened) return std::nullopt;
+    const bool baked = is_baked_file(invocation.inputs[0]);
+    DiskFiles files;
+    Diagnostics told_by_the_bake;
+    const std::optional<Recipe> recipe =
+        baked ? std::nullopt : load_recipe(invocation.inputs, invocation.settings, files, told_by_the_bake);
+    data.set("errors",
+             recipe ? error_plots(opened->asset(), rig, recipe->settings, invocation.context) : Value::array());
+    data.set("images", baked ? referenced_images(opened->asset(), invocation.inputs[0], diagnostics)
+                             : referenced_images(opened->asset(), rig.file, told_by_the_bake));
+    return opened;
+}
+
+Report run_preview(const PreviewOptions& options, const Invocation& invocation) {
+    if (std::string fault = preview_usage_fault(options, invocation); !fault.empty()) {
+        return usage_error(std::move(fault));
+    }
+    Report report;
+    Value data = Value::object({{"title", valid_utf8(file_stem(invocation.inputs[0]))}, {"version", version()}});
+    const std::optional<OpenAsset> opened = load_for_preview(invocation, data, report.diagnostics);
+    if (!opened) return report;
+    const size_t asset_bytes = opened->bytes().size();
+    if (asset_bytes > kLargestPreviewBytes) {
+        report.diagnostics.error(codes::kOverLimit, {invocation.inputs[0]},
+                                 fmt::format("the asset is {}, and a page holds 256 MiB; preview a part of it",
+                                             format_bytes(asset_bytes)));
+        return report;
+    }
+    if (!options.replay.empty()) {
+        std::optional<Value> replay = load_replay(options.replay, opened->asset(), report.diagnostics);
+        if (!replay) return report;
+        data.set("replay", std::move(*replay));
+    }
+    data.set("chunks", chunk_sizes(opened->asset()));
+    data.set("asset", to_base64(opened->bytes()));
+
+    const std::optional<std::string> page = assemble_page(embedded_page_parts(), std::move(data), report.diagnostics);
+    if (!page || !write_whole_file(options.output, bytes_of(*page), report.diagnostics)) return report;
+    report.json.set("file", options.output);
+    report.json.set("bytes", page->size());
+    report.add_line(fmt::format("{}: {}; open it in a browser", options.output, format_bytes(page->size())));
+    return report;
+}
+
+}  // namespace
 
 Command preview_command() {
-    return {{"preview"}, [](Fields&) {}, [](const Invocation&) { return usage_error("not built yet"); }};
+    return make_command(
+        {.name = "preview",
+         .summary = "Write one HTML page that plays the asset, offline",
+         .details = "INPUT is an .rbk file, or source files or a recipe, which are baked in memory first. The page "
+                    "holds the asset, the runtime built for WebAssembly and the shipped shaders, and needs no network. "
+                    "The plot of error over time needs the source; from an .rbk file it shows the worst error alone.",
+         .examples = {"rigbake preview hero.rbk -o hero.html", "rigbake preview hero.json rail.svg -o hero.html",
+                      "rigbake preview level.rbk --replay run.json -o run.html"},
+         .inputs = "INPUT...",
+         .takes_settings = true},
+        run_preview);
 }
 
 }  // namespace rigbake

@@ -1,0 +1,84 @@
+// What an opened file lists: joints, morphs, clips, trees, meshes and levels.
+import {kind, NONE, RBK} from './layouts.js';
+import {times} from './maths.js';
+
+/**
+ * @typedef {import('./runtime.js').Runtime} Runtime
+ * @typedef {ReturnType<typeof openAsset>} Asset
+ * @typedef {ReturnType<typeof describeClip>} Clip
+ * @typedef {ReturnType<typeof describeTree>} Tree
+ * @typedef {ReturnType<typeof describeMesh>} Mesh
+ */
+
+/** @param {Runtime} runtime @param {number} file @param {string} name @param {number} index */
+function describeClip(runtime, file, name, index) {
+  const {c} = runtime;
+  const handle = runtime.handle((out) => c.rbk_clip_get(file, index, out));
+  const playback = runtime.get(RBK.playbackInfo, (out) => c.rbk_clip_playback_info(handle, out));
+  return {
+    name, index, handle, playback,
+    duration: c.rbk_clip_duration(handle),
+    info: runtime.get(RBK.clipInfo, (out) => c.rbk_clip_get_info(handle, out)),
+    events: times(playback.eventCount, (i) => {
+      const event = runtime.get(RBK.event, (out) => c.rbk_clip_event(handle, i, out));
+      return {name: runtime.text(event.name), seconds: event.seconds};
+    }),
+  };
+}
+
+/** @param {Runtime} runtime @param {number} file @param {string} name @param {number} index */
+function describeTree(runtime, file, name, index) {
+  const {c} = runtime;
+  const handle = runtime.handle((out) => c.rbk_tree_get(file, index, out));
+  /** @param {string} tag */
+  const names = (tag) =>
+    times(c.rbk_tree_count(handle, kind(tag)), (i) => runtime.text(c.rbk_tree_name(handle, kind(tag), i)));
+  return {
+    name, handle,
+    layers: names('LAYR'),
+    states: names('STAT'),
+    parameters: names('PARM').map((label, i) => ({
+      name: label, ...runtime.get(RBK.parameter, (out) => c.rbk_tree_parameter_info(handle, i, out)),
+    })),
+  };
+}
+
+/** @param {Runtime} runtime @param {number} file @param {number} index */
+function describeMesh(runtime, file, index) {
+  const {c} = runtime;
+  const handle = runtime.handle((out) => c.rbk_mesh_get(file, index, out));
+  const info = runtime.get(RBK.mesh, (out) => c.rbk_mesh_describe(handle, out));
+  const skin = info.skin === NONE ? null : runtime.get(RBK.skin, (out) => c.rbk_skin_describe(file, info.skin, out));
+  const slotJoints = skin ? runtime.shorts(skin.joints, skin.slotCount) : [info.joint];
+  const levels = times(c.rbk_level_count(file), (level) => times(info.drawCount, (i) => {
+    const draw = runtime.get(RBK.draw, (out) => c.rbk_mesh_draw(handle, level, i, out));
+    return {...draw, joints: Array.from(runtime.shorts(draw.slots, draw.matrixCount), (slot) => slotJoints[slot])};
+  }));
+  return {index, handle, info, levels};
+}
+
+/** @param {Runtime} runtime @param {Uint8Array} bytes */
+export function openAsset(runtime, bytes) {
+  const {c} = runtime;
+  const stored = runtime.store(bytes);
+  const file = runtime.handle((out) => c.rbk_open(stored, bytes.length, 0, out));
+  /** @param {string} tag */
+  const names = (tag) => times(c.rbk_count(file, kind(tag)), (i) => runtime.text(c.rbk_name(file, kind(tag), i)));
+  const meshes = times(c.rbk_count(file, kind('MESH')), (i) => describeMesh(runtime, file, i));
+  const surfaces = meshes.filter((mesh) => mesh.info.topology === 0);
+  return {
+    runtime, file, names, meshes,
+    byteCount: bytes.length,
+    /** A root's parent is -1. */
+    joints: names('JOIN').map((name, i) => ({name, parent: c.rbk_joint_parent(file, i)})),
+    /** The joints that move some vertex. */
+    deformers: new Set(meshes.flatMap((mesh) => mesh.levels[0].flatMap((draw) => draw.joints))),
+    morphs: names('MRPH'),
+    clips: names('CLIP').map((name, i) => describeClip(runtime, file, name, i)),
+    trees: names('TREE').map((name, i) => describeTree(runtime, file, name, i)),
+    levels: times(c.rbk_level_count(file), (level) => ({
+      error: runtime.get(RBK.level, (out) => c.rbk_level_describe(file, level, out)).error,
+      triangles: surfaces.flatMap((mesh) => mesh.levels[level]).reduce((sum, draw) => sum + draw.indexCount / 3, 0),
+    })),
+  };
+}

@@ -1,0 +1,33 @@
+// What the tool wrote into the page. Bytes are in base 64.
+
+/**
+ * @typedef {{name: string, seconds: number}} Moment
+ *
+ * @typedef {object} ReplayData
+ * @property {string} name
+ * @property {number} step Seconds between frames.
+ * @property {number} count Of frames.
+ * @property {string} frames Float32: x, y, z and a rotation, for each body of each frame.
+ * @property {string} poses Float32: an rbk_transform for each joint of each frame. May be empty.
+ * @property {number | null} floor
+ * @property {Moment[]} events
+ *
+ * @typedef {object} PageData
+ * @property {string} title
+ * @property {string} version
+ * @property {string} runtime The WebAssembly module.
+ * @property {string} asset The .rbk file.
+ * @property {Record<string, string>} shaders By file name.
+ * @property {string[]} images For each image that the asset only refers to, its file; otherwise empty.
+ * @property {number[][][]} errors For each clip, a list of [seconds, metres, joint]. Empty without the source.
+ * @property {{tag: string, count: number, bytes: number}[]} chunks
+ * @property {ReplayData} [replay]
+ */
+
+/** @param {string} base64 */
+export function decode(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}

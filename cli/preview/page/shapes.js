@@ -1,0 +1,61 @@
+// Triangles for colliders, bones and arrows: a position and a normal for each corner.
+import {corners, cross, scaled, subtract, times, unit} from './maths.js';
+
+/** @typedef {import('./maths.js').Vector} Vector */
+
+const ROUND_STEPS = 24;
+
+/** @param {Vector[]} points @param {ArrayLike<number>} indices */
+export function facetedShape(points, indices) {
+  const shape = new Float32Array(indices.length * 6);
+  for (let i = 0; i < indices.length; i += 3) {
+    const [a, b, c] = times(3, (corner) => points[indices[i + corner]]);
+    const normal = unit(cross(subtract(b, a), subtract(c, a)));
+    shape.set([...a, ...normal, ...b, ...normal, ...c, ...normal], i * 6);
+  }
+  return shape;
+}
+
+/** @param {Vector} half */
+export function boxShape(half) {
+  const faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+  return facetedShape(corners({low: scaled(half, -1), high: half}), faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]));
+}
+
+/** @param {number[][]} profile From bottom to top: a radius, a height, and the normal's parts outwards and upwards. */
+function turnedShape(profile) {
+  /** @type {(ring: number, step: number) => number[]} */
+  const vertex = (ring, step) => {
+    const [radius, y, outwards, upwards] = profile[ring];
+    const x = Math.sin(2 * Math.PI * step / ROUND_STEPS), z = Math.cos(2 * Math.PI * step / ROUND_STEPS);
+    return [radius * x, y, radius * z, outwards * x, upwards, outwards * z];
+  };
+  const quad = [[0, 0], [0, 1], [1, 1], [0, 0], [1, 1], [1, 0]];
+  return Float32Array.from(times(profile.length - 1, (ring) =>
+    times(ROUND_STEPS, (step) => quad.map(([up, on]) => vertex(ring + up, step + on)))).flat(3));
+}
+
+/** @param {number} radius @param {number} halfHeight Zero gives a sphere. */
+export function capsuleShape(radius, halfHeight) {
+  const rings = ROUND_STEPS / 4;
+  return turnedShape([-1, 1].flatMap((end) => times(rings + 1, (i) => {
+    const angle = Math.PI / 2 * (i / rings - (end < 0 ? 1 : 0));
+    return [radius * Math.cos(angle), end * halfHeight + radius * Math.sin(angle), Math.cos(angle), Math.sin(angle)];
+  })));
+}
+
+/** @param {number} radius @param {number} y Half of the height. */
+export function cylinderShape(radius, y) {
+  return turnedShape(
+    [[0, -y, 0, -1], [radius, -y, 0, -1], [radius, -y, 1, 0], [radius, y, 1, 0], [radius, y, 0, 1], [0, y, 0, 1]]);
+}
+
+/** From the origin to 1 along Y. */
+export const BONE_SHAPE = facetedShape(
+  [[0, 0, 0], [1, 0.2, 0], [0, 0.2, -1], [-1, 0.2, 0], [0, 0.2, 1], [0, 1, 0]],
+  [1, 2, 3, 4].flatMap((i) => [0, i % 4 + 1, i, 5, i, i % 4 + 1]));
+export const BALL_SHAPE = capsuleShape(1, 0);
+/** Points along +Z, with a ridge towards +Y. */
+export const ARROW_SHAPE = facetedShape(
+  [[0, 0, 1], [0.7, 0, -0.8], [0, 0.5, -0.4], [-0.7, 0, -0.8], [0, -0.05, -0.4]],
+  [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1, 1, 4, 2, 2, 4, 3]);
