@@ -14,11 +14,11 @@ import {times} from './maths.js';
 function describeClip(runtime, file, name, index) {
   const {c} = runtime;
   const handle = runtime.handle((out) => c.rbk_clip_get(file, index, out));
-  const playback = runtime.get(RBK.playbackInfo, (out) => c.rbk_clip_playback_info(handle, out));
+  const playback = runtime.get(RBK.playbackInfo, (out) => c.rbk_playback_describe(handle, out));
   return {
     name, index, handle, playback,
     duration: c.rbk_clip_duration(handle),
-    info: runtime.get(RBK.clipInfo, (out) => c.rbk_clip_get_info(handle, out)),
+    info: runtime.get(RBK.clipInfo, (out) => c.rbk_clip_describe(handle, out)),
     events: times(playback.eventCount, (i) => {
       const event = runtime.get(RBK.event, (out) => c.rbk_clip_event(handle, i, out));
       return {name: runtime.text(event.name), seconds: event.seconds};
@@ -38,7 +38,7 @@ function describeTree(runtime, file, name, index) {
     layers: names('LAYR'),
     states: names('STAT'),
     parameters: names('PARM').map((label, i) => ({
-      name: label, ...runtime.get(RBK.parameter, (out) => c.rbk_tree_parameter_info(handle, i, out)),
+      name: label, ...runtime.get(RBK.parameter, (out) => c.rbk_parameter_describe(handle, i, out)),
     })),
   };
 }

@@ -77,14 +77,14 @@ export class Physics {
     const [bodyCount, colliderCount, constraintCount] = times(3, (part) => c.rbk_physics_count(handle, part));
     this.asset = asset;
     this.handle = handle;
-    this.bodies = times(bodyCount, (i) => runtime.get(RBK.body, (out) => c.rbk_physics_body(handle, i, out)));
+    this.bodies = times(bodyCount, (i) => runtime.get(RBK.body, (out) => c.rbk_body_describe(handle, i, out)));
     /** An rbk_placement for each body: where it is now. */
     this.placements = runtime.allocate(bodyCount * BYTES.placement);
     this.constraints =
-      times(constraintCount, (i) => runtime.get(RBK.constraint, (out) => c.rbk_physics_constraint(handle, i, out)));
+      times(constraintCount, (i) => runtime.get(RBK.constraint, (out) => c.rbk_constraint_describe(handle, i, out)));
     this.colliders = times(colliderCount, (i) => {
-      const info = runtime.get(RBK.collider, (out) => c.rbk_physics_collider(handle, i, out));
-      const {colour} = runtime.get(RBK.physicsMaterial, (out) => c.rbk_physics_material(handle, info.material, out));
+      const info = runtime.get(RBK.collider, (out) => c.rbk_collider_describe(handle, i, out));
+      const {colour} = runtime.get(RBK.physicsMaterial, (out) => c.rbk_physics_material_describe(handle, info.material, out));
       const body = this.bodies[info.body];
       return {
         info,

@@ -84,12 +84,12 @@ export class Playback {
 
   /** @param {number} parameter @param {number} value */
   setParameter(parameter, value) {
-    this.asset.runtime.check(this.asset.runtime.c.rbk_player_set(this.player, parameter, value));
+    this.asset.runtime.check(this.asset.runtime.c.rbk_player_set_parameter(this.player, parameter, value));
   }
 
   /** @param {number} parameter */
   parameter(parameter) {
-    return this.asset.runtime.c.rbk_player_get(this.player, parameter);
+    return this.asset.runtime.c.rbk_player_parameter(this.player, parameter);
   }
 
   /** @param {number} layer @returns {number} Its state, or -1. */
