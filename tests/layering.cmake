@@ -33,7 +33,9 @@ set(libraries
     "libqhull => bake/physics/.*\\.cpp"
     "xxhash => cli/hash\\.cpp"
     "bt[A-Z]|Bullet|LinearMath => formats/bullet/"
-    "(filesystem|fstream|iostream|thread|chrono|unistd\\.h|cstdio)$ => cli/")
+    "(filesystem|fstream|iostream|thread|chrono|unistd\\.h)$ => cli/"
+    # Qhull can only complain to a FILE, which is kept in memory.
+    "cstdio$ => cli/|bake/physics/hull\\.cpp")
 
 function(split_rule rule left right)
     string(REGEX MATCH "^(.*) => (.*)$" matched "${rule}")

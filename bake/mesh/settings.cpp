@@ -46,7 +46,7 @@ void describe(Fields& fields, MeshSettings& settings) {
     fields.integer("max_influences", settings.max_influences, "The most joints that one vertex may follow",
                    {1, kInfluences});
     fields.boolean("fit_weights", settings.fit_weights,
-                   "For a vertex over that limit, choose the weights that deform best rather than the heaviest");
+                   "Choose the weights that deform best, rather than the heaviest, for a vertex over that limit");
     // The smallest palette still holds any one triangle.
     fields.integer("palette_size", settings.palette_size, "The most matrices in one draw; larger meshes are split",
                    {3 * kInfluences, RBK_MAX_PALETTE});
@@ -59,12 +59,12 @@ void describe(Fields& fields, MeshSettings& settings) {
                 })
         .shown_as("LENGTH,...");
     fields.boolean("keep_uv_seams", settings.keep_uv_seams,
-                   "Levels of detail never join vertices across a seam in UVs or colours");
+                   "Stop levels of detail from joining vertices across a seam in UVs or colours");
     fields.boolean("prune_joints", settings.prune_joints, "Drop the joints that move no vertex");
     fields.texts("keep_joints", settings.keep_joints,
                  "Joints, such as sockets, that pruning and every level of detail keep; * and ? match");
     fields.boolean("embed_textures", settings.embed_textures,
-                   "Store the bytes of image files, and not only their paths");
+                   "Store the bytes of image files, which are otherwise left as paths");
     fields.number("max_volume_loss", settings.max_volume_loss,
                   "The share of its volume that the skin at a joint may lose before validate warns", {0, 1});
     fields.boolean("check_intersections", settings.check_intersections,

@@ -40,7 +40,7 @@ END
 trap "kill $!" EXIT
 cp "$1" first && cp "$2" first/bin && cp -r first second
 for checkout in first second; do
-    (cd $checkout && bazel --batch --ignore_all_rc_files --output_user_root="$PWD/../root-$checkout" build //:hero //:mocap \
+    (cd $checkout && bazel --batch --nohome_rc --output_user_root="$PWD/../root-$checkout" build //:hero //:mocap \
         --remote_cache="http://127.0.0.1:$3" > ../$checkout.log 2>&1) || { cat $checkout.log; exit 1; }
 done
 first/bin/rigbake bake first/art/hero.gltf --allow-read first -o direct.rbk
