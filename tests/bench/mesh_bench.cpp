@@ -1,4 +1,4 @@
-// Skinning against the yardstick's plain loop over float vertices.
+// Skinning against the yardstick's plain loop over float vertices, and how baking a mesh scales.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -126,6 +126,53 @@ BENCHMARK_CAPTURE(skinning, horse, corpus_path("corpus/gltf/horse.glb"));
 BENCHMARK_CAPTURE(skinning, kaiju, corpus_path("corpus/gltf/kaiju.glb"));
 BENCHMARK_CAPTURE(skinning, dragon, corpus_path("corpus/gltf/dragon.glb"));
 BENCHMARK_CAPTURE(skinning, spider, corpus_path("corpus/gltf/spider.glb"));
+
+// A sheet 3 m tall and 1,000 vertices wide on a chain of 60 joints, with 8 influences a vertex and one clip.
+Scene large_sheet_rig(uint32_t rows) {
+    constexpr uint32_t kJoints = 60, kColumns = 1000, kInfluences = 8;
+    constexpr double kBone = 0.05;
+    Scene rig{.skins = {{}}, .meshes = {{.skin = 0, .influences_per_vertex = kInfluences}}, .clips = {{.duration = 1}}};
+    for (uint32_t joint = 0; joint < kJoints; ++joint) {
+        rig.nodes.push_back({std::to_string(joint), joint - 1, {.translation = {0, kBone, 0}}});
+        rig.skins[0].joints.push_back(joint);
+        rig.skins[0].inverse_bind.push_back({.origin = {0, -kBone * (joint + 1), 0}});
+        rig.clips[0].tracks.push_back(
+            {joint, Property::kRotation, Interpolation::kLinear, {0, 1}, {0, 0, 0, 1, 0.05, 0, 0, 1}});
+    }
+    Mesh& mesh = rig.meshes[0];
+    for (uint32_t vertex = 0; vertex < rows * kColumns; ++vertex) {
+        const uint32_t row = vertex / kColumns, column = vertex % kColumns;
+        const double along = (kJoints - kInfluences) * static_cast<double>(row) / rows;
+        mesh.positions.push_back(narrow({column * 0.001, (along + 4) * kBone, 0}));
+        mesh.normals.push_back({0, 0, 1});
+        for (uint32_t i = 0; i < kInfluences; ++i) {
+            const uint32_t joint = static_cast<uint32_t>(along) + i;
+            mesh.influences.push_back({joint, narrow((4.5 - std::abs(joint - along - 3)) / 20)});
+        }
+        if (row == 0 || column == 0) continue;
+        const uint32_t below = vertex - kColumns;
+        mesh.indices.insert(mesh.indices.end(), {below - 1, below, vertex, below - 1, vertex, vertex - 1});
+    }
+    return rig;
+}
+
+// On one thread. Ten times the vertices should take ten times as long.
+void mesh_scale(benchmark::State& state) {
+    const auto seconds_to_bake = [](uint32_t rows) {
+        Scene rig = large_sheet_rig(rows);
+        Diagnostics diagnostics;
+        const std::clock_t start = std::clock();
+        repair_weights(rig, {}, diagnostics);
+        benchmark::DoNotOptimize(bake_meshes(rig, {}, {}, diagnostics));
+        return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    };
+    while (state.KeepRunning()) {
+        const double tenth = seconds_to_bake(100), million = seconds_to_bake(1000);
+        state.counters["million_s"] = million;
+        state.counters["ratio_to_tenth"] = million / tenth;
+    }
+}
+BENCHMARK(mesh_scale)->Iterations(1);
 
 }  // namespace
 }  // namespace rigbake::test
