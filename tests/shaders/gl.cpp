@@ -50,6 +50,7 @@ void prepare_drawing() {
 GlContext::GlContext(bool desktop) {
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    setenv("GALLIVM_PERF", "nopt", 1);  // Optimising the shaders takes far longer than running them.
     display_ = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
     if (!eglInitialize(display_, nullptr, nullptr) || !eglBindAPI(desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API)) return;
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, desktop ? 4 : 3, EGL_CONTEXT_MINOR_VERSION, desktop ? 3 : 1,

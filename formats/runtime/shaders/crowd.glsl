@@ -14,8 +14,8 @@ uniform ivec4 rbk_columns[64];      // What rbk_crowd_columns wrote for the draw
 uniform float rbk_seconds;          // One clock for all instances.
 
 // The first texels of the frames on either side of the instance's time, and how far it lies between them.
-ivec2 rbk_frame_before, rbk_frame_after;
-float rbk_frame_share;
+ivec2 rbk_frame_before = ivec2(0), rbk_frame_after = ivec2(0);
+float rbk_frame_share = 0.0;
 
 vec4 rbk_palette_part(int entry, int part) {
     ivec2 offset = ivec2(RBK_PARTS * rbk_columns[entry >> 2][entry & 3] + part, 0);

@@ -34,8 +34,13 @@ vec3 rbk_read_floats(int word) {
 
 vec4 rbk_read_shorts(int word) { return vec4(unpackUnorm2x16(rbk_stored[word]), unpackUnorm2x16(rbk_stored[word + 1])); }
 
+// Not unpackUnorm4x8 and unpackSnorm4x8, whose results have only medium precision in OpenGL ES.
+ivec4 rbk_read_signed_bytes(int word) { return (ivec4(int(rbk_stored[word])) << ivec4(24, 16, 8, 0)) >> 24; }
+ivec4 rbk_read_bytes(int word) { return rbk_read_signed_bytes(word) & 255; }
+vec4 rbk_read_direction(int word) { return max(vec4(rbk_read_signed_bytes(word)) / 127.0, -1.0); }
+
 vec4 rbk_read_weights(int word) {
-    if (rbk_weight_format == RBK_FORMAT_UNORM8) return unpackUnorm4x8(rbk_stored[word]);
+    if (rbk_weight_format == RBK_FORMAT_UNORM8) return vec4(rbk_read_bytes(word)) / 255.0;
     if (rbk_weight_format != RBK_FORMAT_FLOAT32) return rbk_read_shorts(word);
     return vec4(rbk_read_floats(word), uintBitsToFloat(rbk_stored[word + 3]));
 }
@@ -55,10 +60,10 @@ void main() {
         bool is_float = rbk_position_format == RBK_FORMAT_FLOAT32;
         vec3 stored = is_float ? rbk_read_floats(first_word) : rbk_read_shorts(first_word).xyz;
         vertex.position = rbk_position_bias + rbk_position_scale * stored;
-        if (has[0]) vertex.normal = unpackSnorm4x8(rbk_stored[words[0]]).xyz;
+        if (has[0]) vertex.normal = rbk_read_direction(words[0]).xyz;
     }
-    if (has[1]) vertex.tangent = unpackSnorm4x8(rbk_stored[words[1]]);
-    ivec4 entries = has[2] ? ivec4((uvec4(rbk_stored[words[2]]) >> uvec4(0u, 8u, 16u, 24u)) & 255u) : ivec4(0);
+    if (has[1]) vertex.tangent = rbk_read_direction(words[1]);
+    ivec4 entries = has[2] ? rbk_read_bytes(words[2]) : ivec4(0);
     vec4 weights = has[3] ? rbk_read_weights(words[3]) : vec4(1.0, 0.0, 0.0, 0.0);
 
     vertex = rbk_skin(vertex, entries, weights);
