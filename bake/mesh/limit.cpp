@@ -152,6 +152,9 @@ bool fit_sites(Binding& binding, const Separations& separations, uint32_t limit,
         Site& site = binding.sites[i];
         if (site.source.size() <= limit) return;
         site.kept = fit_influences(site, separations, limit, bend_share);
+        // A gain in the bends never pays for a loss in the clips that the game really plays.
+        const SquaredErrors in_clips = site_errors(site, separations, limit, PoseKind::kClips);
+        if (in_clips.chosen > in_clips.heaviest) site.kept = heaviest_influences(site.source, limit);
         bent[i] = site_errors(site, separations, limit, PoseKind::kBends);
     });
     SquaredErrors sum, worst;

@@ -85,6 +85,12 @@ BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separati
     bake.context.for_each(count, diagnostics, [&](size_t i, Diagnostics& found) {
         const Mesh& source = *binding.meshes[i];
         report_limit(bake.rig, source, costs[i], settings, found);
+        if (widths[i].error_metres > settings.tolerance_metres) {
+            found.note(codes::kMeshToleranceMissed, mesh_location(bake.rig, source),
+                       fmt::format("even as floats its weights may move a vertex by {}; check the asset's scale, or "
+                                   "raise --mesh-tolerance",
+                                   format_length(widths[i].error_metres)));
+        }
         baked.meshes[i] = assemble_mesh(bound(i), packed[i], std::move(draws[i]), slot_maps);
         baked.meshes[i].name = source.name.empty() ? bake.rig.nodes[source.node].name : source.name;
         baked.meshes[i].cost = {source_mesh_bytes(source, binding.joints.size()), narrow(widths[i].error_metres),

@@ -22,6 +22,9 @@ inline constexpr Code kUnusedInfluence{"unused_influence",
 inline constexpr Code kInfluencesLimited{"influences_limited",
                                          "Some vertices have more influences than `--max-influences`; the message "
                                          "gives the cost. Limit them in the modelling tool to choose for yourself."};
+inline constexpr Code kMeshToleranceMissed{"mesh_tolerance_missed",
+                                           "A mesh is so large, or `--mesh-tolerance` so small, that even float "
+                                           "weights do not hold it. The message gives what they do hold."};
 inline constexpr Code kEmptyMesh{"empty_mesh", "A mesh has no vertices, and was left out. Delete it from the source."};
 inline constexpr Code kLevelsGainLittle{"levels_gain_little",
                                         "Even the coarsest level of detail keeps over three quarters of the triangles. "

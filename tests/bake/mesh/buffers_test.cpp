@@ -76,6 +76,12 @@ TEST(MeshQuantising, HoldsTheToleranceAtAnyTimeWithTheNarrowestFormatsThatDo) {
     EXPECT_EQ(weights, (std::set<rbk_format>{RBK_FORMAT_UNORM8, RBK_FORMAT_UNORM16, RBK_FORMAT_FLOAT32}));
 }
 
+TEST(MeshQuantising, SaysWhenEvenFloatsMissTheTolerance) {
+    const BakedRig baked(tube_rig({.rings = 12, .bone = 1e6, .radius = 1e5}));
+    EXPECT_TRUE(raised(baked.diagnostics, codes::kMeshToleranceMissed, {"Tube", "--mesh-tolerance"}));
+    EXPECT_GT(baked.info().quantisation_error, 0.0005);
+}
+
 TEST(MeshQuantising, RealRigsShrinkBelowTheTarget) {
     std::vector<std::string> paths{source_path("samples/character.glb")};
     for (const std::string name : {"Knight", "horse", "kaiju", "dragon", "spider", "RobotExpressive", "human-female"}) {
