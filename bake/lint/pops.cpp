@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "bake/lint/checks.h"
 #include "formats/base/codes/lint.h"
@@ -15,9 +17,14 @@ namespace {
 /// Keys further apart than a frame at 20 fps show their in-betweens, and so cannot pop.
 constexpr double kLongestFrameSeconds = 0.051;
 constexpr double kShortestFrameSeconds = 1.0 / 240;
-/// The least that is reported: a turn, and a move as a share of the rig's size.
+/// The least that is reported: a turn, a move as a share of the rig's size, a change of scale as a share of the larger
+/// scale, and a change of a morph's weight. A blink closes over at least two frames.
 constexpr double kLeastPopRadians = radians(25);
 constexpr double kLeastPopShare = 0.1;
+constexpr double kLeastPopScaling = 0.25;
+constexpr double kLeastPopWeight = 0.75;
+/// Scaling to under this share of the size, or back, is how glTF hides and shows things.
+constexpr double kHiddenScale = 0.02;
 /// How many times faster than the frames around it a pop is. Hand-keyed punches and gallops can pause for a frame
 /// between two fast ones, so several frames count.
 constexpr double kPopContrast = 12;
@@ -33,10 +40,15 @@ constexpr size_t kMostPopTimes = 8;
 struct Pop {
     const Track* track = nullptr;
     double from = 0, to = 0;  ///< Seconds.
-    double amount = 0;        ///< Radians or metres.
+    double amount = 0;        ///< In the units of the least that is reported.
     double severity = 0;      ///< `amount` over the least that is reported.
     bool returns = false;
 };
+
+double scaling(double a, double b) {
+    const auto [smaller, larger] = std::minmax({std::abs(a), std::abs(b)});
+    return smaller <= kHiddenScale * larger ? 0 : std::abs(a - b) / larger;
+}
 
 /// Measures how far one track moves.
 struct TrackGauge {
@@ -47,10 +59,12 @@ struct TrackGauge {
     double moved(double from, double to, bool inclusive) const {
         const auto a = evaluate_track(track, from, inclusive ? Side::kBefore : Side::kAfter);
         const auto b = evaluate_track(track, to, inclusive ? Side::kAfter : Side::kBefore);
-        if (track.property == Property::kRotation) {
-            return angle_between({a[0], a[1], a[2], a[3]}, {b[0], b[1], b[2], b[3]});
+        switch (track.property) {
+            case Property::kRotation: return angle_between({a[0], a[1], a[2], a[3]}, {b[0], b[1], b[2], b[3]});
+            case Property::kScale: return std::max({scaling(a[0], b[0]), scaling(a[1], b[1]), scaling(a[2], b[2])});
+            case Property::kWeight: return std::abs(a[0] - b[0]);
+            default: return metres_per_unit * distance({a[0], a[1], a[2]}, {b[0], b[1], b[2]});
         }
-        return metres_per_unit * distance({a[0], a[1], a[2]}, {b[0], b[1], b[2]});
     }
 
     /// The largest motion in one of the frames that lie before and after a span.
@@ -97,12 +111,47 @@ void find_pops(const TrackGauge& gauge, double least, double duration, std::vect
     }
 }
 
+double weight_change(const Track& track, double from, double to) {
+    return evaluate_track(track, to, Side::kAfter)[0] - evaluate_track(track, from, Side::kBefore)[0];
+}
+
+/// In a flip book, a viseme track or a shape with in-betweens, one morph hands its weight to another of the same mesh.
+void drop_handovers(const Scene& rig, const Clip& clip, std::vector<Pop>& pops) {
+    std::map<std::tuple<uint32_t, double, double>, double> net_changes;
+    std::erase_if(pops, [&](const Pop& pop) {
+        if (pop.track->property != Property::kWeight) return false;
+        const uint32_t node = rig.morphs[pop.track->target].node;
+        const auto [net, is_new] = net_changes.try_emplace({node, pop.from, pop.to});
+        for (size_t i = 0; is_new && i < clip.tracks.size(); ++i) {
+            const Track& other = clip.tracks[i];
+            if (other.property != Property::kWeight || rig.morphs[other.target].node != node) continue;
+            net->second += weight_change(other, pop.from, pop.to);
+        }
+        return std::abs(net->second) <= kLeastPopWeight;
+    });
+}
+
+/// 0 if the track is not judged.
+double least_pop(const RigSurvey& survey, const Track& track) {
+    if (track.interpolation == Interpolation::kStep) return 0;
+    if (track.property == Property::kWeight) return kLeastPopWeight;
+    if (!survey.shows[track.target]) return 0;
+    if (track.property == Property::kTranslation) return kLeastPopShare * survey.size_metres;
+    return track.property == Property::kRotation ? kLeastPopRadians : kLeastPopScaling;
+}
+
+std::string what_pops(const Pop& pop) {
+    switch (pop.track->property) {
+        case Property::kRotation: return fmt::format("the joint turns {:.0f} degrees", degrees(pop.amount));
+        case Property::kScale: return fmt::format("the joint's scale changes by {:.0f}%", 100 * pop.amount);
+        case Property::kWeight: return fmt::format("the morph's weight changes by {:.2f}", pop.amount);
+        default: return "the joint moves " + format_length(pop.amount);
+    }
+}
+
 std::string pop_message(const Clip& clip, const Pop& worst, const std::set<double>& times) {
-    std::string message = worst.track->property == Property::kRotation
-                              ? fmt::format("turns {:.0f} degrees", degrees(worst.amount))
-                              : "moves " + format_length(worst.amount);
-    message = fmt::format("'{}' pops: the joint {} in one frame{}", clip.name, message,
-                          worst.returns ? ", then snaps back" : "");
+    std::string message = fmt::format("'{}' pops: {} in one frame{}", clip.name, what_pops(worst),
+                                      worst.returns ? ", then snaps back" : "");
     size_t listed = 0;
     for (const double seconds : times) {
         if (seconds == worst.to) continue;
@@ -122,20 +171,21 @@ std::string pop_message(const Clip& clip, const Pop& worst, const std::set<doubl
 void check_pops(const Scene& rig, const RigSurvey& survey, const Clip& clip, Diagnostics& diagnostics) {
     std::vector<Pop> pops;
     for (const Track& track : clip.tracks) {
-        const bool turns = track.property == Property::kRotation;
-        if (!turns && track.property != Property::kTranslation) continue;
-        if (track.interpolation == Interpolation::kStep || !survey.shows[track.target]) continue;
-        const double least = turns ? kLeastPopRadians : kLeastPopShare * survey.size_metres;
-        if (least > 0) find_pops({track, translation_unit(rig, survey, track.target)}, least, clip.duration, pops);
+        const double least = least_pop(survey, track);
+        const double unit = track.property == Property::kTranslation ? translation_unit(rig, survey, track.target) : 1;
+        if (least > 0) find_pops({track, unit}, least, clip.duration, pops);
     }
+    drop_handovers(rig, clip, pops);
     if (pops.empty()) return;
 
     const Pop& worst =
         *std::max_element(pops.begin(), pops.end(), [](const Pop& a, const Pop& b) { return a.severity < b.severity; });
     std::set<double> times;
     for (const Pop& pop : pops) times.insert(pop.to);
-    const std::string place =
-        fmt::format("clip '{}', {}, {:.3f} s", clip.name, joint_place(rig, worst.track->target), worst.to);
+    const uint32_t target = worst.track->target;
+    const std::string owner = worst.track->property == Property::kWeight ? "morph '" + rig.morphs[target].name + "'"
+                                                                         : joint_place(rig, target);
+    const std::string place = fmt::format("clip '{}', {}, {:.3f} s", clip.name, owner, worst.to);
     diagnostics.warn(codes::kPop, {clip.file.empty() ? rig.file : clip.file, place}, pop_message(clip, worst, times));
 }
 

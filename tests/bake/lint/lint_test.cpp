@@ -123,6 +123,41 @@ TEST(Pops, ATeleportIsFoundButNotAMoveBetweenSparseKeys) {
     EXPECT_TRUE(quiet(linted(with_track(track))));
 }
 
+/// One second at 30 fps, with every component at `value(frame)`.
+Track keyed_each_frame(uint32_t target, Property property, double (*value)(int)) {
+    Track track{target, property};
+    for (int frame = 0; frame <= 30; ++frame) {
+        track.times.push_back(frame / 30.0);
+        track.values.insert(track.values.end(), component_count(property), value(frame));
+    }
+    return track;
+}
+
+TEST(Pops, AJumpInScaleIsFoundButNotGrowthOrHiding) {
+    const auto scaled = [](double (*value)(int)) {
+        return linted(with_track(keyed_each_frame(kArm, Property::kScale, value)));
+    };
+    EXPECT_TRUE(raised(scaled([](int frame) { return frame == 12 ? 0.6 : 1.0; }), codes::kPop,
+                       {"'arm'", "0.400 s", "scale changes by 40%", "snaps back"}));
+    EXPECT_TRUE(quiet(scaled([](int frame) { return std::pow(1.5, frame - 30); })));
+    EXPECT_TRUE(quiet(scaled([](int frame) { return frame < 12 ? 1.0 : 0.0; })));
+    EXPECT_TRUE(quiet(scaled([](int frame) { return frame < 12 ? 0.001 : 1.0; })));
+}
+
+TEST(Pops, AJumpInAMorphIsFoundButNotABlinkOrAHandover) {
+    const auto morphed = [](double (*smile)(int), double (*frown)(int)) {
+        Scene rig = with_track(keyed_each_frame(0, Property::kWeight, smile));
+        rig.morphs = {{"smile", kBody}, {"frown", kBody}};
+        rig.clips[0].tracks.push_back(keyed_each_frame(1, Property::kWeight, frown));
+        return linted(rig);
+    };
+    const auto still = [](int /*frame*/) { return 0.0; };
+    const auto sudden = [](int frame) { return frame < 9 ? 0.0 : 0.9; };
+    EXPECT_TRUE(raised(morphed(sudden, still), codes::kPop, {"morph 'smile'", "0.300 s", "changes by 0.90"}));
+    EXPECT_TRUE(quiet(morphed([](int frame) { return std::max(0.0, 1 - std::abs(frame - 9) / 2.0); }, still)));
+    EXPECT_TRUE(quiet(morphed(sudden, [](int frame) { return frame < 9 ? 1.0 : 0.0; })));
+}
+
 Scene with_weight(uint32_t owner, Influence added) {
     Scene rig = figure();
     Influence* vertex = &rig.meshes[0].influences[size_t{2} * owner * kVerticesPerBone];
