@@ -138,7 +138,8 @@ AssetResult update_asset(const Builder& builder, size_t index) {
     DiskFiles recipe_files;
     if (!check_output(builder.plan, index, result.diagnostics)) return result;
     const std::optional<Value> recipe = job_recipe(builder.plan, job, recipe_files, result.diagnostics);
-    if (!recipe) return result;
+    if (recipe && builder.mode == BuildMode::kList) result.recipe = *recipe;
+    if (!recipe || builder.mode == BuildMode::kList) return result;
     result.budget = byte_budget(*recipe);
 
     std::optional<AssetRecord> record = builder.ledger.find(job.output);

@@ -12,6 +12,7 @@ enum class BuildMode : uint8_t {
     kWrite,
     kDryRun,  ///< Says what would be done, and bakes nothing.
     kCheck,   ///< Finds the right bytes, and compares the output with them.
+    kList,    ///< Gives each asset's recipe, and reads no source.
 };
 
 enum class AssetStatus : uint8_t { kUpToDate, kCached, kBaked, kStale, kFailed, kRemoved };
@@ -23,6 +24,7 @@ struct AssetResult {
     uint64_t bytes = 0;
     std::optional<uint64_t> budget;
     Diagnostics diagnostics;
+    Value recipe;  ///< Only for `BuildMode::kList`. Its paths are relative to the manifest's folder.
 };
 
 struct Builder {

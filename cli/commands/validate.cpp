@@ -17,11 +17,13 @@ namespace {
 
 struct ValidateOptions {
     FindingsFormat format = FindingsFormat::kText;
+    std::string profile;
     bool list_codes = false;
 };
 
 void describe(Fields& fields, ValidateOptions& options) {
     fields.choice("format", options.format, "The form of the report on stdout", findings_format_names());
+    fields.text("profile", options.profile, "The profile of a manifest to check its assets under");
     fields.boolean("list_codes", options.list_codes, "Explain every diagnostic code, and check nothing");
 }
 
@@ -85,8 +87,25 @@ void validate_baked(const std::string& path, const LintSettings& lint, Diagnosti
     diagnostics.merge(apply_policy(found, lint));
 }
 
-std::vector<Findings> validate_all(const Invocation& invocation) {
-    std::vector<ValidationTarget> targets = find_validation_targets(invocation.inputs, invocation.settings);
+Findings validate_target(const ValidationTarget& target, const Context& context) {
+    Findings findings = target.findings;
+    if (!target.recipe) return findings;
+    // One asset that is too large for the machine must not hide what is wrong with the others.
+    try {
+        if (target.is_baked) {
+            validate_baked(findings.name, target.recipe->settings.lint, findings.diagnostics);
+        } else {
+            DiskFiles files;
+            bake_recipe(*target.recipe, files, context, findings.diagnostics);
+        }
+    } catch (const std::exception& error) {
+        report_exception(error, findings.name, findings.diagnostics);
+    }
+    return findings;
+}
+
+std::vector<Findings> validate_all(const Invocation& invocation, const std::string& profile) {
+    std::vector<ValidationTarget> targets = find_validation_targets(invocation.inputs, invocation.settings, profile);
     const std::map<std::string, LoadedReference> references = attach_references(targets);
     Context context{.parallel_for = invocation.context.parallel_for, .lint = true};
     if (targets.size() == 1) context.progress = invocation.context.progress;
@@ -94,14 +113,7 @@ std::vector<Findings> validate_all(const Invocation& invocation) {
     std::vector<Findings> findings(targets.size());
     std::atomic<uint64_t> done = 0;
     context.parallel_for(targets.size(), [&](size_t i) {
-        const ValidationTarget& target = targets[i];
-        findings[i] = target.findings;
-        if (target.recipe && target.is_baked) {
-            validate_baked(findings[i].name, target.recipe->settings.lint, findings[i].diagnostics);
-        } else if (target.recipe) {
-            DiskFiles files;
-            bake_recipe(*target.recipe, files, context, findings[i].diagnostics);
-        }
+        findings[i] = validate_target(targets[i], context);
         invocation.context.progress("validating", ++done, targets.size());
     });
     return findings;
@@ -121,7 +133,7 @@ Report run_validate(const ValidateOptions& options, const Invocation& invocation
     if (invocation.json && options.format != FindingsFormat::kText && options.format != FindingsFormat::kJson) {
         return usage_error("--json and --format ask for different reports; leave one out");
     }
-    const std::vector<Findings> findings = validate_all(invocation);
+    const std::vector<Findings> findings = validate_all(invocation, options.profile);
     const FindingsFormat format = invocation.json ? FindingsFormat::kJson : options.format;
     Report report;
     for (const Findings& asset : findings) report.diagnostics.merge(asset.diagnostics);
@@ -135,12 +147,12 @@ Report run_validate(const ValidateOptions& options, const Invocation& invocation
 Command validate_command() {
     return make_command(
         {.name = "validate",
-         .summary = "Report everything that is wrong with sources, recipes, folders and baked files",
-         .details =
-             "Each file is an asset of its own, and folders are searched. A source or recipe is baked in memory, "
-             "so every fault of a bake is found, and its art is judged too: pops, stray weights, bind poses, "
-             "uneven scales and open loops. A baked file is checked for damage and against the budgets and the "
-             "reference skeleton. Nothing is written. Warnings fail the run only with --strict or --deny.",
+         .summary = "Report everything that is wrong with sources, recipes, manifests, folders and baked files",
+         .details = "Each file is an asset of its own, a manifest stands for its assets, and folders are searched. A "
+                    "source or recipe is baked in memory, "
+                    "so every fault of a bake is found, and its art is judged too: pops, stray weights, bind poses, "
+                    "uneven scales and open loops. A baked file is checked for damage and against the budgets and the "
+                    "reference skeleton. Nothing is written. Warnings fail the run only with --strict or --deny.",
          .examples = {"rigbake validate art/", "rigbake validate hero.glb --strict --allow pop --max-joints 80",
                       "rigbake validate clips/ --reference-skeleton hero.fbx --format sarif > rigbake.sarif"},
          .inputs = "INPUT...",

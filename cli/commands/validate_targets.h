@@ -14,10 +14,13 @@ struct ValidationTarget {
     /// Empty if that failed. A baked file has one without inputs, for the budgets and the policy.
     std::optional<Recipe> recipe;
     bool is_baked = false;
+    std::string output;  ///< Of an asset of a manifest, which may make several from one source.
 };
 
-/// One target for each file named, and for each asset below each folder named, in order and without repeats.
-/// In a folder, a source that a recipe uses is left to that recipe, whose settings it may need.
-std::vector<ValidationTarget> find_validation_targets(std::span<const std::string> paths, const Value& flags);
+/// One target for each file named, for each asset of each manifest, and for each asset below each folder named, in
+/// order and without repeats. In a folder, a file that a recipe or a manifest uses is left to it, since it may need
+/// those settings. `profile` is chosen in every manifest, and it is an error if there is none.
+std::vector<ValidationTarget> find_validation_targets(std::span<const std::string> paths, const Value& flags,
+                                                      const std::string& profile);
 
 }  // namespace rigbake

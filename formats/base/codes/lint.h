@@ -5,9 +5,10 @@
 
 namespace rigbake::codes {
 
-inline constexpr Code kPop{"pop",
-                           "A joint jumps between two frames, far faster than it moves before and after. Fix or delete "
-                           "the key, or give the track stepped keys if the cut is meant."};
+inline constexpr Code kPop{
+    "pop",
+    "A joint or a morph jumps between two frames, far faster than it moves before and after. Fix or delete "
+    "the key, or give the track stepped keys if the cut is meant."};
 inline constexpr Code kStrayWeight{"stray_weight",
                                    "Vertices have weight on a joint in a distant part of the body, which will pull "
                                    "them out as spikes. Paint that weight away."};
@@ -24,7 +25,7 @@ inline constexpr Code kSkeletonDiffers{"skeleton_differs",
 inline constexpr Code kOverBudget{"over_budget",
                                   "The baked asset has more joints, vertices, bytes or error than its budget. Reduce "
                                   "the asset as the message suggests, or raise the budget."};
-inline constexpr Code kNoAssets{"no_assets",
-                                "A folder given to `validate` holds no asset, so nothing was checked. Check its path."};
+inline constexpr Code kNoAssets{
+    "no_assets", "A folder or manifest given to `validate` holds no asset, so nothing was checked. Check its paths."};
 
 }  // namespace rigbake::codes

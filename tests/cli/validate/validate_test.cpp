@@ -76,6 +76,32 @@ TEST_F(Validate, AFolderIsReportedInFullAndNothingIsWritten) {
     EXPECT_EQ(list_files(folder.path(), found), before);
 }
 
+TEST_F(Validate, AManifestsAssetsAreCheckedWithItsSettings) {
+    folder.write("art/loose.bvh", twitch_bvh(80));
+    folder.write("art/report.json", R"({"assets": [{"name": "calm.bvh", "passed": true}]})");
+    folder.write("art/rigbake.json", R"({
+        "defaults": {"reference_skeleton": "calm.bvh"},
+        "profiles": {"small": {"max_joints": 2}},
+        "assets": [{"each": "*.bvh", "except": "loose.*"}, {"inputs": "twitch.BVH", "output": "z.rbk", "allow": "pop"}],
+        "overrides": [{"match": "twitch.rbk", "strict": true}]})");
+    const std::string listed = "art/calm.bvh art/twitch.BVH:pop art/twitch.BVH";
+    EXPECT_EQ(verdict({"art/rigbake.json"}), "1 " + listed);
+    EXPECT_EQ(verdict({"art"}), "1 art/loose.bvh:pop " + listed);
+    EXPECT_EQ(verdict({"art/rigbake.json", "--allow", "pop", "--reference-skeleton", "art/loose.bvh"}),
+              "0 art/calm.bvh art/twitch.BVH art/twitch.BVH");
+    EXPECT_TRUE(verdict({"art/rigbake.json", "--profile", "small"}).starts_with("1 art/calm.bvh:over_budget "));
+    EXPECT_EQ(verdict({"art/rigbake.json", "--profile", "smal"}), "1 art/rigbake.json:unknown_name");
+    EXPECT_EQ(run({"validate", "art/calm.bvh", "--profile", "small"}).exit_code, 2);
+    EXPECT_FALSE(is_folder(folder / "art/.rigbake") || is_folder(folder / "art/baked"));
+}
+
+TEST_F(Validate, FaultsOfAManifestAreReportedWithThoseOfTheFilesBesideIt) {
+    folder.write("art/rigbake.json", R"({"assets": [{"eech": "*.bvh"}]})");
+    EXPECT_EQ(verdict({"art"}), "1 art/calm.bvh art/rigbake.json:unknown_key art/twitch.BVH:pop");
+    folder.write("other.json", R"({"assets": [{"each": "gone/*.bvh"}]})");
+    EXPECT_EQ(verdict({"other.json"}), "1 other.json:no_match,no_assets");
+}
+
 TEST_F(Validate, CheckingNothingIsNeverASuccess) {
     folder.write("empty/notes.txt", "");
     EXPECT_TRUE(mentions(run({"validate", "empty"}).err, {"[no_assets]"}));
