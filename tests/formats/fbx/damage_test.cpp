@@ -105,6 +105,13 @@ TEST(FbxLimits, ASmallFileCannotAskForEndlessAnimation) {
     EXPECT_TRUE(raised(said(10, 1e-9), codes::kOverLimit));
 }
 
+TEST(FbxLimits, AFileOfAFewMegabytesGetsNoMoreRoomThanATinyOne) {
+    FbxWriter file{.settings = fbx_row("TimeMode", "12")};
+    file.animate(file.take("t", 0, 3000), file.model("a"), "Lcl Translation", "X", {{0, 0}, {3000, 1}});
+    const std::string padding = ";" + std::string(4'000'000, ' ') + "\n";
+    EXPECT_TRUE(raised(said_of(file.text() + padding), codes::kOverLimit, {"2097152 animation samples"}));
+}
+
 TEST(FbxLimits, TakesAreCountedTogetherAndStillOnesCostNothing) {
     const auto said = [](double last_value) {
         FbxWriter file;
