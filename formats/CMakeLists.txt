@@ -33,4 +33,4 @@ rigbake_library(rigbake_svg svg PUBLIC rigbake_scene PRIVATE pugixml::pugixml)
 rigbake_library(rigbake_import . PUBLIC rigbake_scene
                 PRIVATE rigbake_json rigbake_gltf rigbake_fbx rigbake_bvh rigbake_svg)
 rigbake_library(rigbake_rbk rbk PUBLIC rigbake_scene rigbake::runtime)
-include(bullet/bullet.cmake OPTIONAL)
+include(bullet/bullet.cmake)
