@@ -1,0 +1,238 @@
+#include "bake/simulate/settle.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/base/codes/simulate.h"
+#include "formats/base/text.h"
+
+namespace rigbake::simulate {
+namespace {
+
+using rbk::bullet::BodyState;
+
+/// A body is at rest once it has been too slow to stay awake for this long, which is longer than the top of a swing.
+constexpr double kRestSeconds = 1;
+/// For bodies whose own sleep speeds are lower still.
+constexpr double kRestSpeed = 0.02, kRestAngularSpeed = 0.1;
+/// How long a body may coast after something has driven it.
+constexpr double kCoastSeconds = 5;
+/// A constraint may end this far open, or this share of the size of the constrained bodies if that is more. In an
+/// impact it may open by the last share.
+constexpr double kClosedGap = 0.01, kClosedShare = 0.005, kTornShare = 0.25;
+/// So that a ragdoll does not land balanced on its feet.
+constexpr Vec3 kRagdollTilt{12, 0, 9};
+
+bool is_solid(const rbk_body_info& body) { return !(body.flags & RBK_BODY_TRIGGER) && body.collider_count > 0; }
+bool is_ground(const rbk_body_info& body) { return is_solid(body) && body.type != RBK_BODY_DYNAMIC; }
+
+bool has_upward_plane(const Stage& stage) {
+    rbk_collider_info collider{sizeof collider};
+    for (uint32_t i = 0; rbk_physics_collider(&stage.physics, i, &collider) == RBK_OK; ++i) {
+        const Rigid frame = rigid_of(stage.bodies[collider.body].placement) * rigid_of(collider.placement);
+        if (collider.shape == RBK_SHAPE_PLANE && rotate(frame.rotation, {0, 1, 0}).y > 0.01) return true;
+    }
+    return false;
+}
+
+/// Leaves out endless planes, and allows for travel.
+double lowest_point(const Stage& stage) {
+    double lowest = HUGE_VAL;
+    for (uint32_t i = 0; i < stage.bodies.size(); ++i) {
+        const BodyState state = stage.body(i);
+        const double low = state.low.y > -1e9 ? state.low.y : state.placement.position[1];
+        lowest = std::min(lowest, low + std::min(0.0f, stage.bodies[i].travel[1]));
+    }
+    return lowest;
+}
+
+std::string body_place(const Stage& stage, uint32_t body) {
+    return fmt::format("body '{}'", stage.name(RBK_PHYSICS_BODY, body));
+}
+
+}  // namespace
+
+Scenario drop_scenario(Stage& stage, const std::string& file, const DropOptions& options) {
+    Scenario scenario{.where = {file}, .duration = options.seconds, .settles = true};
+    const auto is_ragdoll = [](const rbk_body_info& body) { return (body.flags & RBK_BODY_RAGDOLL) != 0; };
+    const auto holds_world = [](const rbk_constraint_info& tie) {
+        return std::max(tie.body_a, tie.body_b) == RBK_NONE;
+    };
+    if (std::ranges::all_of(stage.bodies, is_ragdoll) && std::ranges::none_of(stage.constraints, holds_world)) {
+        Diagnostics none;
+        stage.begin({.rotation = scenario.start.rotation = kRagdollTilt}, none);
+    }
+    if (!has_upward_plane(stage)) scenario.floor = lowest_point(stage) - options.height_metres;
+    return scenario;
+}
+
+SettleWatch::SettleWatch(const Stage& stage, bool floor_is_a_net)
+    : stage_(stage),
+      has_net_(floor_is_a_net && std::ranges::any_of(stage.bodies, is_ground)),
+      watched_(stage.bodies.size()) {
+    for (uint32_t i = 0; i < watched_.size(); ++i) watched_[i].centre = rigid_of(stage.body(i).placement).position;
+    uint32_t pair[2];
+    for (uint32_t i = 0; rbk_physics_ignored_pair(&stage.physics, i, pair) == RBK_OK; ++i)
+        passable_.emplace(pair[0], pair[1]);
+    Box box;
+    for (const rbk_constraint_info& tie : stage.constraints) {
+        if (!(tie.flags & RBK_CONSTRAINT_COLLIDE)) passable_.emplace(std::minmax(tie.body_a, tie.body_b));
+        for (const uint32_t body : {tie.body_a, tie.body_b}) {
+            const BodyState state = stage.body(body);
+            if (state.type != RBK_BODY_DYNAMIC) continue;
+            box.add(vec3_of(state.low));
+            box.add(vec3_of(state.high));
+        }
+    }
+    size_ = length(box.size());
+}
+
+void SettleWatch::follow(uint32_t body, const BodyState& state) {
+    Watched& watched = watched_[body];
+    const rbk_body_info& info = stage_.bodies[body];
+    if (length(vec3_of(state.velocity)) >= std::max<double>(info.sleep_speed, kRestSpeed) ||
+        length(vec3_of(state.angular_velocity)) >= std::max<double>(info.sleep_angular_speed, kRestAngularSpeed)) {
+        watched.moved_at = seconds_;
+    }
+    const Vec3 centre = rigid_of(state.placement).position;
+    if (watched.crossing &&
+        dot(centre - vec3_of(watched.crossing->hit.point), vec3_of(watched.crossing->hit.normal)) > 0) {
+        watched.crossing.reset();
+    }
+    rbk::bullet::Hit hit;
+    const rbk::bullet::Filter solids{rbk_physics_layer_mask(&stage_.physics, info.layer), false, body};
+    if (has_net_ && is_solid(info) && stage_.world.ray(vector_of(watched.centre), vector_of(centre), &hit, 1, solids) &&
+        is_ground(stage_.bodies[hit.body]) && !passable_.contains(std::minmax(body, hit.body))) {
+        watched.crossing = {hit, seconds_};
+    }
+    watched.centre = centre;
+}
+
+void SettleWatch::share_drive(uint32_t a, uint32_t b) {
+    if (a == RBK_NONE || b == RBK_NONE) return;
+    const double latest = std::max(watched_[a].driven_at, watched_[b].driven_at);
+    for (const uint32_t body : {a, b}) {
+        if (stage_.body(body).type == RBK_BODY_DYNAMIC) watched_[body].driven_at = latest;
+    }
+}
+
+void SettleWatch::watch(uint32_t step) {
+    seconds_ = stage_.seconds_at(step);
+    for (uint32_t i = 0; i < watched_.size(); ++i) {
+        const BodyState state = stage_.body(i);
+        if (state.type == RBK_BODY_DYNAMIC && !state.asleep) follow(i, state);
+        if (state.type == RBK_BODY_KINEMATIC && !state.asleep) watched_[i].driven_at = seconds_;
+    }
+    last_ = {};
+    for (uint32_t i = 0; i < stage_.constraints.size(); ++i) {
+        const rbk::bullet::ConstraintState state = stage_.constraint(i);
+        if (state.broken) continue;
+        const uint32_t a = stage_.constraints[i].body_a, b = stage_.constraints[i].body_b;
+        for (const uint32_t body : {a, b}) {
+            if (state.driven && stage_.body(body).type == RBK_BODY_DYNAMIC) watched_[body].driven_at = seconds_;
+        }
+        share_drive(a, b);
+        if (state.gap > last_.metres) last_ = {state.gap, seconds_, i};
+    }
+    if (last_.metres > widest_.metres) widest_ = last_;
+    for (const rbk::bullet::Event& event : stage_.world.events()) {
+        if (event.point_count == 0) continue;
+        share_drive(event.body, event.other);
+        std::optional<double>& netted_at = watched_[event.body].netted_at;
+        if (has_net_ && event.other == stage_.floor && !netted_at) netted_at = seconds_;
+    }
+}
+
+bool SettleWatch::is_driven(uint32_t body) const { return seconds_ - watched_[body].driven_at < kCoastSeconds; }
+
+bool SettleWatch::is_at_rest(uint32_t body) const {
+    const BodyState state = stage_.body(body);
+    return state.type != RBK_BODY_DYNAMIC || state.asleep || seconds_ - watched_[body].moved_at >= kRestSeconds;
+}
+
+bool SettleWatch::is_over() const {
+    for (uint32_t i = 0; i < watched_.size(); ++i) {
+        const bool may_sleep = !(stage_.bodies[i].flags & RBK_BODY_NEVER_SLEEPS);
+        if (is_driven(i) || !is_at_rest(i) || (may_sleep && !stage_.body(i).asleep)) return false;
+    }
+    return seconds_ >= kRestSeconds;
+}
+
+Verdict SettleWatch::judge_rest(const std::string& file) const {
+    Verdict verdict{"comes to rest"};
+    double rested_at = 0;
+    uint32_t driven = 0;
+    std::vector<uint32_t> moving;
+    for (uint32_t i = 0; i < watched_.size(); ++i) {
+        if (is_at_rest(i)) {
+            rested_at = std::max(rested_at, watched_[i].moved_at);
+        } else if (is_driven(i)) {
+            ++driven;
+        } else {
+            moving.push_back(i);
+        }
+    }
+    if (moving.empty()) {
+        verdict.found = Value::object({{"time", rested_at}, {"driven", driven}});
+        return verdict;
+    }
+    verdict.found = Value::object({{"moving", moving.size()}, {"driven", driven}});
+    const auto speed = [this](uint32_t body) { return length(vec3_of(stage_.body(body).velocity)); };
+    const uint32_t fastest = std::ranges::max(moving, {}, speed);
+    verdict.diagnostics.error(
+        codes::kNotSettled, {file, body_place(stage_, fastest)},
+        fmt::format("after {:g} s it still moves at {}/s and {:.0f} degrees/s ({} moving in all); give it drag or "
+                    "friction, or allow a longer duration",
+                    seconds_, format_length(speed(fastest)),
+                    degrees(length(vec3_of(stage_.body(fastest).angular_velocity))),
+                    counted(moving.size(), "body", "bodies")));
+    return verdict;
+}
+
+Verdict SettleWatch::judge_constraints(const std::string& file) const {
+    Verdict verdict{"holds together", Value::object({{"gap", last_.metres}, {"widest_gap", widest_.metres}})};
+    const double closed = std::max(kClosedGap, kClosedShare * size_), torn = std::max(closed, kTornShare * size_);
+    const bool is_torn = widest_.metres > torn;
+    if (!is_torn && last_.metres <= closed) return verdict;
+    const Gap& gap = is_torn ? widest_ : last_;
+    verdict.diagnostics.error(
+        codes::kConstraintApart,
+        {file, fmt::format("constraint '{}'", stage_.name(RBK_PHYSICS_CONSTRAINT, gap.constraint))},
+        fmt::format("at {:g} s it is open by {}, and the limit is {}; bring its bodies' masses closer, keep them from "
+                    "overlapping, or raise 'iterations' or 'step_rate'",
+                    gap.seconds, format_length(gap.metres), format_length(is_torn ? torn : closed)));
+    return verdict;
+}
+
+Verdict SettleWatch::judge_falls(const std::string& file) const {
+    Verdict verdict{"stays above its ground"};
+    uint32_t fallen = 0;
+    for (uint32_t i = 0; i < watched_.size(); ++i) {
+        const Watched& watched = watched_[i];
+        if (!watched.netted_at) continue;
+        ++fallen;
+        if (watched.crossing) {
+            verdict.diagnostics.error(
+                codes::kFellThrough, {file, body_place(stage_, i)},
+                fmt::format("at {:g} s it passed through '{}'; make it continuous, or that collider thicker",
+                            watched.crossing->seconds,
+                            stage_.name(RBK_PHYSICS_COLLIDER, watched.crossing->hit.collider)));
+        } else {
+            verdict.diagnostics.warn(codes::kFellOff, {file, body_place(stage_, i)},
+                                     "it fell past all of the asset's own ground; if that is not meant, move it, or "
+                                     "check that their layers meet");
+        }
+    }
+    verdict.found = Value::object({{"fallen", fallen}});
+    return verdict;
+}
+
+std::vector<Verdict> SettleWatch::verdicts(const std::string& file) const {
+    std::vector<Verdict> all{judge_rest(file)};
+    if (!stage_.constraints.empty()) all.push_back(judge_constraints(file));
+    if (has_net_ && stage_.floor != RBK_NONE) all.push_back(judge_falls(file));
+    return all;
+}
+
+}  // namespace rigbake::simulate

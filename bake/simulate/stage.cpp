@@ -1,0 +1,117 @@
+#include "bake/simulate/stage.h"
+
+#include <fmt/core.h>
+
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/run.h"
+#include "formats/base/codes/simulate.h"
+#include "formats/base/text.h"
+#include "formats/rbk/convert.h"
+#include "rbk/clip.h"
+
+namespace rigbake::simulate {
+namespace {
+
+bool start_in_clip(Stage& stage, const Reference& name, double seconds, Diagnostics& diagnostics) {
+    rbk_clip clip;
+    rbk_clip_get(&stage.asset, name.indices[0], &clip);
+    const double duration = rbk_clip_duration(&clip);
+    if (seconds > duration + 1e-6) {
+        return diagnostics.error(
+            codes::kBadValue, name.where,
+            fmt::format("the clip lasts {:g} s, so it has no moment {} s; choose an earlier 'time'", duration,
+                        seconds));
+    }
+    const auto joints = static_cast<uint32_t>(stage.first_pose.size());
+    const auto model_at = [&](double time) {
+        std::vector<rbk_matrix> model(joints);
+        rbk_clip_sample(&clip, time, stage.first_pose.data(), joints);
+        rbk_local_to_model(&stage.asset, stage.first_pose.data(), model.data(), joints);
+        return model;
+    };
+    const double elapsed = std::min(seconds, stage.seconds_at(1));
+    const std::vector<rbk_matrix> earlier = model_at(seconds - elapsed), now = model_at(seconds);
+    return stage.world.start_from_pose(stage.instance, now.data(), elapsed > 1e-4 ? earlier.data() : nullptr,
+                                       narrow(elapsed), joints) ||
+           diagnostics.error(codes::kBadValue, name.where, "no body can take this pose; choose another moment");
+}
+
+}  // namespace
+
+Rigid rigid_of(const rbk_placement& placement) {
+    return {normalised(to_quat(placement.rotation)), to_vec3(placement.position)};
+}
+
+rbk_placement placement_of(const Rigid& frame) {
+    rbk_placement placement;
+    store_floats(placement.rotation, frame.rotation);
+    store_floats(placement.position, frame.position);
+    return placement;
+}
+
+uint32_t layer_mask(const std::vector<Reference>& layers) {
+    uint32_t mask = layers.empty() ? ~0u : 0;
+    for (const Reference& reference : layers) {
+        for (const uint32_t layer : reference.indices) mask |= 1u << layer;
+    }
+    return mask;
+}
+
+std::optional<Stage> Stage::create(const rbk_asset& asset, const std::string& file, Diagnostics& diagnostics) {
+    rbk_physics physics;
+    if (rbk_physics_get(&asset, &physics) != RBK_OK || rbk_physics_count(&physics, RBK_PHYSICS_BODY) == 0) {
+        diagnostics.error(codes::kNoPhysics, {file},
+                          "it has no bodies; author some, add them in a recipe, or bake it with --ragdoll");
+        return std::nullopt;
+    }
+    std::optional<rbk::bullet::World> world = rbk::bullet::World::create(asset);
+    const std::optional<rbk::bullet::Instance> instance = world ? world->add(asset) : std::nullopt;
+    if (!world || !instance) {
+        diagnostics.error(codes::kBadBakedFile, {file}, "its physics holds impossible numbers; bake it again");
+        return std::nullopt;
+    }
+    Stage stage{std::move(*world), *instance, asset, physics, {sizeof(rbk_world_info)}};
+    rbk_physics_world(&physics, &stage.settings);
+    for (rbk_physics_part part = 0; part < stage.names.size(); ++part) {
+        for (uint32_t i = 0; i < rbk_physics_count(&physics, part); ++i) {
+            stage.names[part].emplace_back(rbk_physics_name(&physics, part, i));
+        }
+    }
+    rbk_body_info body{sizeof body};
+    for (uint32_t i = 0; rbk_physics_body(&physics, i, &body) == RBK_OK; ++i) stage.bodies.push_back(body);
+    rbk_constraint_info tie{sizeof tie};
+    for (uint32_t i = 0; rbk_physics_constraint(&physics, i, &tie) == RBK_OK; ++i) stage.constraints.push_back(tie);
+    rbk_character_info character{sizeof character};
+    for (uint32_t i = 0; rbk_physics_character(&physics, i, &character) == RBK_OK; ++i) {
+        stage.character_bodies.push_back(character.body);
+    }
+    stage.first_pose.assign(rbk_rest_pose(&asset), rbk_rest_pose(&asset) + rbk_count(&asset, RBK_JOINT));
+    return stage;
+}
+
+void Stage::add_floor(double height) {
+    floor = world.add_floor(narrow(height));
+    bodies.push_back({.joint = RBK_NONE, .carrier = RBK_NONE, .origin = rbk::bullet::kOrigin});
+    for (const rbk_physics_part part : {RBK_PHYSICS_BODY, RBK_PHYSICS_COLLIDER}) {
+        std::set<std::string> taken(names[part].begin(), names[part].end());
+        names[part].push_back(claim_name("floor", taken));
+    }
+}
+
+bool Stage::begin(const Start& start, Diagnostics& diagnostics) {
+    if (start.clip && !start_in_clip(*this, *start.clip, start.time, diagnostics)) return false;
+    const Rigid shift{physics::from_euler_degrees(start.rotation), start.position};
+    const auto turned = [&](rbk::bullet::Vector v) { return vector_of(rotate(shift.rotation, vec3_of(v))); };
+    for (uint32_t i = 0; i < bodies.size(); ++i) {
+        const rbk::bullet::BodyState state = body(i);
+        if (start.position != Vec3{} || start.rotation != Vec3{}) {
+            world.teleport(i, placement_of(shift * rigid_of(state.placement)));
+            if (state.type == RBK_BODY_DYNAMIC)
+                world.set_velocity(i, turned(state.velocity), turned(state.angular_velocity));
+        }
+        first_frames.push_back(frame(i));
+    }
+    return true;
+}
+
+}  // namespace rigbake::simulate
