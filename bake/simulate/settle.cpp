@@ -29,7 +29,7 @@ bool is_ground(const rbk_body_info& body) { return is_solid(body) && body.type !
 
 bool has_upward_plane(const Stage& stage) {
     rbk_collider_info collider{sizeof collider};
-    for (uint32_t i = 0; rbk_physics_collider(&stage.physics, i, &collider) == RBK_OK; ++i) {
+    for (uint32_t i = 0; rbk_collider_describe(&stage.physics, i, &collider) == RBK_OK; ++i) {
         const Rigid frame = rigid_of(stage.bodies[collider.body].placement) * rigid_of(collider.placement);
         if (collider.shape == RBK_SHAPE_PLANE && rotate(frame.rotation, {0, 1, 0}).y > 0.01) return true;
     }

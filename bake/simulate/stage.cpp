@@ -71,18 +71,18 @@ std::optional<Stage> Stage::create(const rbk_asset& asset, const std::string& fi
         return std::nullopt;
     }
     Stage stage{std::move(*world), *instance, asset, physics, {sizeof(rbk_world_info)}};
-    rbk_physics_world(&physics, &stage.settings);
+    rbk_world_describe(&physics, &stage.settings);
     for (rbk_physics_part part = 0; part < stage.names.size(); ++part) {
         for (uint32_t i = 0; i < rbk_physics_count(&physics, part); ++i) {
             stage.names[part].emplace_back(rbk_physics_name(&physics, part, i));
         }
     }
     rbk_body_info body{sizeof body};
-    for (uint32_t i = 0; rbk_physics_body(&physics, i, &body) == RBK_OK; ++i) stage.bodies.push_back(body);
+    for (uint32_t i = 0; rbk_body_describe(&physics, i, &body) == RBK_OK; ++i) stage.bodies.push_back(body);
     rbk_constraint_info tie{sizeof tie};
-    for (uint32_t i = 0; rbk_physics_constraint(&physics, i, &tie) == RBK_OK; ++i) stage.constraints.push_back(tie);
+    for (uint32_t i = 0; rbk_constraint_describe(&physics, i, &tie) == RBK_OK; ++i) stage.constraints.push_back(tie);
     rbk_character_info character{sizeof character};
-    for (uint32_t i = 0; rbk_physics_character(&physics, i, &character) == RBK_OK; ++i) {
+    for (uint32_t i = 0; rbk_character_describe(&physics, i, &character) == RBK_OK; ++i) {
         stage.character_bodies.push_back(character.body);
     }
     stage.first_pose.assign(rbk_rest_pose(&asset), rbk_rest_pose(&asset) + rbk_count(&asset, RBK_JOINT));

@@ -231,10 +231,10 @@ std::optional<Instance> World::add(const rbk_asset& asset, const rbk_placement& 
     State& state = *state_;
     rbk_physics physics;
     if (rbk_physics_get(&asset, &physics) != RBK_OK || !is_usable(placement)) return std::nullopt;
-    auto bodies = read_parts(physics, RBK_PHYSICS_BODY, rbk_physics_body);
-    auto colliders = read_parts(physics, RBK_PHYSICS_COLLIDER, rbk_physics_collider);
-    auto constraints = read_parts(physics, RBK_PHYSICS_CONSTRAINT, rbk_physics_constraint);
-    auto characters = read_parts(physics, RBK_PHYSICS_CHARACTER, rbk_physics_character);
+    auto bodies = read_parts(physics, RBK_PHYSICS_BODY, rbk_body_describe);
+    auto colliders = read_parts(physics, RBK_PHYSICS_COLLIDER, rbk_collider_describe);
+    auto constraints = read_parts(physics, RBK_PHYSICS_CONSTRAINT, rbk_constraint_describe);
+    auto characters = read_parts(physics, RBK_PHYSICS_CHARACTER, rbk_character_describe);
     if (!are_sound(bodies) || !are_sound(colliders) || !are_sound(constraints) || !are_sound(characters)) {
         return std::nullopt;
     }

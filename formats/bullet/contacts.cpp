@@ -80,8 +80,8 @@ rbk_surface surface_between(const State& state, const Collider& a, const Collide
         return surface;
     }
     rbk_physics_material_info x{sizeof x}, y{sizeof y};
-    rbk_physics_material(&physics_a, a.info.material, &x);
-    rbk_physics_material(&physics_b, b.info.material, &y);
+    rbk_physics_material_describe(&physics_a, a.info.material, &x);
+    rbk_physics_material_describe(&physics_b, b.info.material, &y);
     const rbk_combine friction = std::max(x.friction_combine, y.friction_combine);
     return {combined(x.surface.static_friction, y.surface.static_friction, friction),
             combined(x.surface.dynamic_friction, y.surface.dynamic_friction, friction),

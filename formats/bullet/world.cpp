@@ -161,7 +161,7 @@ World::~World() = default;
 std::optional<World> World::create(const rbk_asset& settings) {
     rbk_physics physics;
     rbk_world_info info{sizeof info};
-    if (rbk_physics_get(&settings, &physics) != RBK_OK || rbk_physics_world(&physics, &info) != RBK_OK ||
+    if (rbk_physics_get(&settings, &physics) != RBK_OK || rbk_world_describe(&physics, &info) != RBK_OK ||
         !is_usable(to_bullet(info.gravity)) || !(info.step_rate >= 1e-3f && info.step_rate <= 1e6f)) {
         return std::nullopt;
     }
