@@ -28,10 +28,8 @@ std::string shown_default(const Value& value) {
 Flag make_flag(const Field& field, FlagOwner owner, std::string group) {
     Flag flag{field.key, field.key, field.letter, field.placeholder, field.help, std::move(group), field.schema, owner};
     std::replace(flag.name.begin(), flag.name.end(), '_', '-');
-    const std::string fallback = field.is_required ? "" : shown_default(field.schema["default"]);
+    const std::string fallback = flag.is_on() ? "on" : field.is_required ? "" : shown_default(field.schema["default"]);
     if (!fallback.empty()) flag.help += fmt::format(" (default: {})", fallback);
-    if (flag.shown_name() != flag.name)
-        flag.help = "Do not " + lower_case(flag.help.substr(0, 1)) + flag.help.substr(1);
     return flag;
 }
 

@@ -19,8 +19,9 @@ struct Flag {
     FlagOwner owner = FlagOwner::kCommand;
 
     bool is_switch() const { return placeholder.empty(); }
+    bool is_on() const { return is_switch() && schema["default"].truth(); }
     /// The form that changes the default, without the dashes: "no-meshes" for a switch that is on.
-    std::string shown_name() const { return is_switch() && schema["default"].truth() ? "no-" + name : name; }
+    std::string shown_name() const { return is_on() ? "no-" + name : name; }
 };
 
 /// The options that every command has.

@@ -28,8 +28,8 @@ std::string wrapped(std::string lead, size_t column, std::string_view text) {
 }  // namespace
 
 std::string flag_synopsis(const Flag& flag) {
-    return fmt::format("{}--{}{}{}", flag.letter ? fmt::format("-{}, ", flag.letter) : "", flag.shown_name(),
-                       flag.is_switch() ? "" : " ", flag.placeholder);
+    return fmt::format("{}--{}{}{}", flag.letter ? fmt::format("-{}, ", flag.letter) : "",
+                       (flag.is_on() ? "[no-]" : "") + flag.name, flag.is_switch() ? "" : " ", flag.placeholder);
 }
 
 std::string overview_help(std::span<const Command> commands) {

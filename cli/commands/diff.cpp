@@ -67,7 +67,7 @@ std::string place_of_movement(const Movement& movement) {
 }
 
 void report_changes(const std::vector<Change>& changes, const std::vector<std::string>& files, Report& report) {
-    Table table{"", {"Change", "Object", "Detail"}};
+    Table table{"", {"change", "object", "detail"}};
     Value& list = report.json.set("changes", Value::array());
     for (const Change& change : changes) {
         const char* word = kChangeWords[static_cast<int>(change.kind)];
@@ -85,7 +85,7 @@ void report_changes(const std::vector<Change>& changes, const std::vector<std::s
 
 void report_movements(const std::vector<Movement>& movements, const std::vector<std::string>& files,
                       const DiffOptions& options, Report& report) {
-    Table table{"", {"Object", ">Moved", "Worst at", ""}};
+    Table table{"", {"object", ">moved", "worst at", ""}};
     Value& list = report.json.set("movements", Value::array());
     const Movement* worst = nullptr;
     size_t over_count = 0;

@@ -21,6 +21,8 @@ std::string hint_of(const std::string& help) {
     return hint;
 }
 
+std::string hint_of(const Flag& flag) { return hint_of(flag.is_on() ? "Turn off: " + flag.help : flag.help); }
+
 }  // namespace
 
 std::string bash_completion() {
@@ -58,7 +60,7 @@ std::string zsh_completion() {
         cases += fmt::format("    {}) _arguments '1:command:' '*:file:_files'", command.text.name);
         for (const Flag& flag : flags_of(command)) {
             const std::string action = choices_of(flag).empty() ? ":value:_files" : ":value:(" + choices_of(flag) + ")";
-            cases += fmt::format(" \\\n        '*--{}[{}]{}'", flag.shown_name(), hint_of(flag.help),
+            cases += fmt::format(" \\\n        '*--{}[{}]{}'", flag.shown_name(), hint_of(flag),
                                  flag.is_switch() ? "" : action);
         }
         cases += " ;;\n";
@@ -76,9 +78,8 @@ std::string fish_completion() {
                             hint_of(command.text.summary));
         for (const Flag& flag : flags_of(command)) {
             const std::string value = choices_of(flag).empty() ? " -r" : " -x -a '" + choices_of(flag) + "'";
-            text +=
-                fmt::format("complete -c rigbake -n '__fish_seen_subcommand_from {}' -l {}{} -d '{}'\n",
-                            command.text.name, flag.shown_name(), flag.is_switch() ? "" : value, hint_of(flag.help));
+            text += fmt::format("complete -c rigbake -n '__fish_seen_subcommand_from {}' -l {}{} -d '{}'\n",
+                                command.text.name, flag.shown_name(), flag.is_switch() ? "" : value, hint_of(flag));
         }
     }
     return text;

@@ -84,6 +84,20 @@ TEST(Build, ASecondCheckoutTakesBytesAndWarningsFromASharedCache) {
     EXPECT_TRUE(second.holds("baked/art/a.rbk", {"art/a.gltf"}));
 }
 
+TEST(Build, EveryFeatureGivesWhatBakeGivesAlsoFromTheCache) {
+    const Project project(R"({"assets": [{"each": "recipes/*.json"}]})");
+    for (const char* folder : {"recipes", "inputs"})
+        std::filesystem::copy(source_path("tests/compat/0.1.0/") + folder, project / folder);
+    const Statuses first = project.built();
+    ASSERT_GE(first.size(), 8u);
+    std::filesystem::remove_all(project / "baked");
+    for (const auto& [output, status] : project.built()) {
+        EXPECT_EQ(first.at(output), "baked");
+        EXPECT_EQ(status, "cached");
+        EXPECT_TRUE(project.holds(output, {"recipes/" + std::filesystem::path(output).stem().string() + ".json"}));
+    }
+}
+
 TEST(Build, PruningKeepsWhatWasUsedLastAndWhatIsNotOurs) {
     const Project project;
     project.add_clip("art/a.bvh", 1);

@@ -35,7 +35,7 @@ TEST(Usage, MistakesExitWithTwoAndSayTheCure) {
 TEST(Usage, HelpShowsExamplesAndDefaults) {
     EXPECT_TRUE(mentions(run_rigbake({"--help"}).out, {"bake", "build", "validate", "Exit codes"}));
     EXPECT_TRUE(
-        mentions(run_rigbake({"bake", "--help"}).out, {"Examples:", "--no-meshes", "--tolerance LENGTH", "0.1mm"}));
+        mentions(run_rigbake({"bake", "--help"}).out, {"Examples:", "--[no-]meshes", "--tolerance LENGTH", "0.1mm"}));
     EXPECT_TRUE(run_rigbake({"--version"}).out.starts_with("rigbake "));
 }
 
