@@ -40,9 +40,9 @@ Table clip_table(const std::vector<ClipFigures>& clips, Detail detail) {
     const bool full = detail == Detail::kFull;
     const bool resampled =
         std::any_of(clips.begin(), clips.end(), [](const ClipFigures& clip) { return clip.info.resampling_error > 0; });
-    Table table{"", {"Clip", ">Length", ">Size", ">Ratio", ">Worst error", "At joint", ">At time"}};
-    if (full) table.columns.insert(table.columns.end(), {">Bound", ">Frames"});
-    if (resampled) table.columns.emplace_back(">Resampling");
+    Table table{"", {"clip", ">length", ">size", ">ratio", ">worst error", "at joint", ">at time"}};
+    if (full) table.columns.insert(table.columns.end(), {">bound", ">frames"});
+    if (resampled) table.columns.emplace_back(">resampling");
     uint64_t bytes = 0, raw_bytes = 0;
     float worst = 0;
     for (const ClipFigures& clip : clips) {
