@@ -33,7 +33,7 @@ rbk_clip PlayedRig::clip(uint32_t index) const {
 rbk_clip_info PlayedRig::info(uint32_t index) const {
     const rbk_clip played = clip(index);
     rbk_clip_info found{sizeof(found)};
-    rbk_clip_get_info(&played, &found);
+    rbk_clip_describe(&played, &found);
     return found;
 }
 

@@ -17,7 +17,7 @@ void exercise_clips(const rbk_asset& asset) {
         rbk_clip clip;
         rbk_clip_info info{sizeof(info)};
         if (rbk_clip_get(&asset, index, &clip) != RBK_OK) continue;
-        rbk_clip_get_info(&clip, &info);
+        rbk_clip_describe(&clip, &info);
         if (info.worst_joint != RBK_NONE) touch(rbk_name(&asset, RBK_JOINT, info.worst_joint));
         const double duration = rbk_clip_duration(&clip), middle = rbk_clip_frame_time(&clip, info.frame_count / 2);
         for (const double seconds : {std::nan(""), 0.3 * duration, middle, 0.8 * duration, HUGE_VAL}) {
