@@ -87,8 +87,8 @@ std::vector<double> bake_geometry(const Spline& spline, double tolerance_metres,
         header.origin[axis] = spline.segments.front().points.front()[axis] + 0.0;
         header.end[axis] = spline.segments.back().points.back()[axis] + 0.0;
         const double margin = bounds.size()[axis] > 0 ? rounding + 1e-14 * bounds.size()[axis] : 0;
-        header.bounds_min[axis] = 0.0f - narrow_upwards(margin - bounds.low[axis]);
-        header.bounds_max[axis] = narrow_upwards(bounds.high[axis] + margin);
+        header.bounds_low[axis] = 0.0f - narrow_upwards(margin - bounds.low[axis]);
+        header.bounds_high[axis] = narrow_upwards(bounds.high[axis] + margin);
     }
     return knot_distances;
 }

@@ -28,6 +28,7 @@ struct Generator {
 
 constexpr Generator kGenerators[] = {{"recipe-schema", recipe_schema},
                                      {"manifest-schema", manifest_schema},
+                                     {"scenario-schema", scenario_schema},
                                      {"man", man_page},
                                      {"markdown", markdown_reference},
                                      {"bash", bash_completion},
@@ -54,8 +55,8 @@ Command generate_command() {
     return make_command(
         {.name = "generate",
          .summary = "Print a JSON Schema, the man page or shell completion",
-         .details = "WHAT is recipe-schema, manifest-schema, man, markdown, bash, zsh or fish. Each is made "
-                    "from the flags and keys of this very program.",
+         .details = "WHAT is recipe-schema, manifest-schema, scenario-schema, man, markdown, bash, zsh or fish. "
+                    "Each is made from the flags and keys of this very program.",
          .examples = {"rigbake generate recipe-schema -o recipe.schema.json", "source <(rigbake generate bash)"},
          .inputs = "WHAT",
          .most_inputs = 1},

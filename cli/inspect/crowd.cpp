@@ -26,7 +26,7 @@ void inspect_crowd(const rbk_asset& asset, Detail detail, Report& report) {
                                   {"frames", clip.frame_count},
                                   {"frame_error", clip.frame_error},
                                   {"worst_error", clip.worst_error},
-                                  {"worst_seconds", clip.worst_seconds}}));
+                                  {"worst_time", clip.worst_seconds}}));
         table.rows.push_back({name, std::to_string(clip.frame_count), format_length(clip.frame_error),
                               format_length(clip.worst_error), fmt::format("{:.3f} s", clip.worst_seconds)});
         if (index == 0 || clip.worst_error > worst.worst_error) worst = clip, worst_name = name;

@@ -45,8 +45,8 @@ Value path_json(const char* name, const rbk_path_info& info, uint32_t degree, Va
                           {"frames", info.frame_count},
                           {"polyline_points", info.polyline_count},
                           {"origin", Value::array_of(info.origin)},
-                          {"bounds", Value::object({{"min", Value::array_of(info.bounds_min)},
-                                                    {"max", Value::array_of(info.bounds_max)}})},
+                          {"bounds", Value::object({{"low", Value::array_of(info.bounds_low)},
+                                                    {"high", Value::array_of(info.bounds_high)}})},
                           {"markers", std::move(markers)}});
 }
 

@@ -35,6 +35,7 @@ install_generated(zsh _rigbake ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install_generated(fish rigbake.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install_generated(recipe-schema recipe.schema.json ${data_folder})
 install_generated(manifest-schema manifest.schema.json ${data_folder})
+install_generated(scenario-schema scenario.schema.json ${data_folder})
 
 install(DIRECTORY ${here}/bazel ${PROJECT_SOURCE_DIR}/formats/runtime/shaders DESTINATION ${data_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples TYPE DOC

@@ -1,5 +1,6 @@
 #include "cli/manual/schemas.h"
 
+#include "bake/simulate/scenario.h"
 #include "cli/batch/manifest.h"
 #include "cli/recipe.h"
 #include "formats/json/document.h"
@@ -36,5 +37,7 @@ std::string manifest_schema() {
     schema.set("definitions", std::move(definitions));
     return print_schema("rigbake manifest", schema);
 }
+
+std::string scenario_schema() { return print_schema("rigbake scenario", schema_of<simulate::Scenario>()); }
 
 }  // namespace rigbake

@@ -7,5 +7,6 @@ namespace rigbake {
 
 std::string recipe_schema();
 std::string manifest_schema();
+std::string scenario_schema();
 
 }  // namespace rigbake

@@ -81,7 +81,7 @@ TEST(PathCommands, TheSamplesAreCleanAndBakeBesideACharacter) {
     EXPECT_FALSE(found["joints"].items().empty());
     EXPECT_TRUE(found["paths"][1]["closed"].truth());
     EXPECT_EQ(found["paths"][1]["markers"][1]["name"].text(), "lookout");
-    EXPECT_EQ(found["paths"][1]["bounds"]["max"][1].number(), 0);
+    EXPECT_EQ(found["paths"][1]["bounds"]["high"][1].number(), 0);
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ TEST(Crowd, ReportsHowFarAChordFallsInsideItsArc) {
     EXPECT_EQ(clip["frames"].number(), 4);
     EXPECT_NEAR(clip["frame_error"].number(1), 0, 1e-6);
     EXPECT_NEAR(clip["worst_error"].number(), 1 - std::cos(radians(15)), 1e-5);
-    EXPECT_NEAR(std::fmod(3 * clip["worst_seconds"].number(), 1), 0.5, 0.02);
+    EXPECT_NEAR(std::fmod(3 * clip["worst_time"].number(), 1), 0.5, 0.02);
 }
 
 TEST(Crowd, ReportsWhatHalfFloatsCost) {

@@ -45,7 +45,7 @@ void expect_bound(const Rails& rails, const Reference& reference, double toleran
     for (size_t i = 0; i < reference.points.size(); ++i) {
         const Vec3 found = rails.position(reference.distances[i]);
         worst = std::max(worst, distance(found, reference.points[i]));
-        ASSERT_EQ(max(min(found, vector_of(info.bounds_max)), vector_of(info.bounds_min)), found)
+        ASSERT_EQ(max(min(found, vector_of(info.bounds_high)), vector_of(info.bounds_low)), found)
             << "outside the bounds";
     }
     EXPECT_LE(worst, info.error);
@@ -109,8 +109,8 @@ TEST(PathTable, SaysWhenTheToleranceIsOutOfReach) {
 TEST(PathTable, BoundsAreTight) {
     // The parabola peaks at half its handle's height.
     const rbk_path_info info = bake_sources({source_of({{{1, 0, 0}, {2, 6, 0}, {5, 0, 0}}})}).info();
-    EXPECT_TRUE(near(vector_of(info.bounds_min), {1, 0, 0}, 1e-5));
-    EXPECT_TRUE(near(vector_of(info.bounds_max), {5, 3, 0}, 1e-5));
+    EXPECT_TRUE(near(vector_of(info.bounds_low), {1, 0, 0}, 1e-5));
+    EXPECT_TRUE(near(vector_of(info.bounds_high), {5, 3, 0}, 1e-5));
 }
 
 TEST(PathQueries, ClosestPointBeatsADenseSearch) {

@@ -25,7 +25,7 @@ typedef struct rbk_path_info {
     double duration; /* 0 if it has none; a time is then a distance at 1 m/s. */
     double error;    /* How far a position at a distance may be from the true one. */
     double origin[3];
-    double bounds_min[3], bounds_max[3]; /* With the origin added. */
+    double bounds_low[3], bounds_high[3]; /* With the origin added. */
     uint32_t segment_count;
     uint32_t marker_count;
     uint32_t table_count; /* Entries in the distance table. */

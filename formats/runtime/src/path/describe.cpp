@@ -18,8 +18,8 @@ rbk_status rbk_path_describe(const rbk_path* path, rbk_path_info* info) {
     found.error = header.error;
     const Vec3d origin = load3d(header.origin);
     store(found.origin, origin);
-    store(found.bounds_min, origin + load3d(header.bounds_min));
-    store(found.bounds_max, origin + load3d(header.bounds_max));
+    store(found.bounds_low, origin + load3d(header.bounds_low));
+    store(found.bounds_high, origin + load3d(header.bounds_high));
     found.segment_count = view.segment_count();
     found.marker_count = header.markers.count;
     found.table_count = header.table.count;

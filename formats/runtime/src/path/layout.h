@@ -39,7 +39,7 @@ struct PathHeader {
     double end[3];  ///< The last point, unrounded.
     double length;
     double duration;
-    float bounds_min[3], bounds_max[3];  ///< About the origin.
+    float bounds_low[3], bounds_high[3];  ///< About the origin.
     float easing[4];
     float up[3];
     float error;

@@ -33,8 +33,8 @@ layout::PathHeader& copy_built_points(const float* points, uint32_t degree, uint
     auto* copy = reinterpret_cast<float*>(chunk + header.points.offset);
     for (size_t i = 0; i < size_t{3} * header.points.count; ++i) {
         copy[i] = points[i] - points[i % 3];
-        header.bounds_min[i % 3] = lesser(header.bounds_min[i % 3], copy[i]);
-        header.bounds_max[i % 3] = greater(header.bounds_max[i % 3], copy[i]);
+        header.bounds_low[i % 3] = lesser(header.bounds_low[i % 3], copy[i]);
+        header.bounds_high[i % 3] = greater(header.bounds_high[i % 3], copy[i]);
     }
     for (uint32_t i = 0; i <= segment_count; ++i)
         reinterpret_cast<uint32_t*>(chunk + header.knots.offset)[i] = i * degree;
