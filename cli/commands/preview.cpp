@@ -4,7 +4,6 @@
 
 #include "cli/asset.h"
 #include "cli/disk.h"
-#include "cli/inspect/asset.h"
 #include "cli/preview/error_plots.h"
 #include "cli/preview/page.h"
 #include "cli/preview/replay.h"
@@ -88,9 +87,9 @@ Report run_preview(const PreviewOptions& options, const Invocation& invocation) 
     if (!opened) return report;
     const size_t asset_bytes = opened->bytes().size();
     if (asset_bytes > kLargestPreviewBytes) {
-        report.diagnostics.error(codes::kOverLimit, {invocation.inputs[0]},
-                                 fmt::format("the asset is {}, and a page holds 256 MiB; preview a part of it",
-                                             format_bytes(asset_bytes)));
+        report.diagnostics.error(
+            codes::kOverLimit, {invocation.inputs[0]},
+            fmt::format("the asset is {}, and a page holds 256 MiB; preview a part of it", format_bytes(asset_bytes)));
         return report;
     }
     if (!options.replay.empty()) {
@@ -98,7 +97,6 @@ Report run_preview(const PreviewOptions& options, const Invocation& invocation) 
         if (!replay) return report;
         data.set("replay", std::move(*replay));
     }
-    data.set("chunks", chunk_sizes(opened->asset()));
     data.set("asset", to_base64(opened->bytes()));
 
     const std::optional<std::string> page = assemble_page(embedded_page_parts(), std::move(data), report.diagnostics);

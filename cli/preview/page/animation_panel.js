@@ -1,11 +1,16 @@
 // The left panel: what to play, and how.
-import {NONE} from './layouts.js';
+import {NONE} from './constants.js';
 import {element, nameOf, present, section} from './widgets.js';
 import {formatSeconds} from './words.js';
 
 /** @typedef {import('./widgets.js').Widgets} Widgets @typedef {import('./viewer.js').Viewer} Viewer */
 
-/** @param {Widgets} widgets @param {string} name @param {string} note @param {() => boolean} is @param {() => void} go */
+const CLIPS_WITHOUT_SEARCH = 12;
+
+/**
+ * @param {Widgets} widgets @param {string} name @param {string} note
+ * @param {() => boolean} is @param {() => void} go
+ */
 function listItem(widgets, name, note, is, go) {
   const item = widgets.choice([nameOf(name), element('small', {}, note)], is, go);
   item.className = 'item row';
@@ -24,7 +29,12 @@ function clipList(widgets, {asset, playback}) {
   });
   const isAtRest = () => !playback.clip && !playback.tree && !playback.replay;
   const rest = listItem(widgets, 'Rest pose', '', isAtRest, () => playback.choose({}));
-  return section('Clips', element('div', {class: 'list', id: 'clips'}, ...items, rest));
+  const search = element('input', {type: 'search', placeholder: 'Find a clip', 'aria-label': 'Find a clip'});
+  widgets.on(search, 'input', () => asset.clips.forEach(({name}, clip) => {
+    items[clip].hidden = !name.toLowerCase().includes(search.value.trim().toLowerCase());
+  }));
+  return section('Clips', items.length > CLIPS_WITHOUT_SEARCH && search,
+    element('div', {class: 'list', id: 'clips'}, ...items, rest));
 }
 
 /** @param {Widgets} widgets @param {Viewer} viewer @param {import('./asset.js').Tree} tree */
@@ -55,7 +65,8 @@ function treeControls(widgets, {playback}, tree) {
 function playbackControls(widgets, {asset, playback}) {
   const travels = asset.clips.some((clip) => clip.playback.rootJoint !== NONE);
   return section('Playback',
-    widgets.segments('At the end', ['Once', 'Loop', 'Ping-pong'], () => playback.wrap, (wrap) => playback.setWrap(wrap)),
+    widgets.segments('At the end', ['Once', 'Loop', 'Ping-pong'], () => playback.wrap,
+      (wrap) => playback.setWrap(wrap)),
     widgets.slider('Speed', {min: 0.05, max: 3, step: 0.05, text: (speed) => `${speed.toFixed(2)}×`},
       () => playback.speed, (speed) => (playback.speed = speed)),
     asset.clips.length > 1 && widgets.slider('Cross-fade', {min: 0, max: 2, step: 0.05, text: formatSeconds},
@@ -79,7 +90,8 @@ export function animationPanel(widgets, viewer) {
     replay && section('Simulation', element('div', {class: 'list'}, listItem(widgets, replay.name,
       formatSeconds(replay.duration), () => playback.replay === replay, () => playback.choose({replay})))),
     asset.clips.length > 0 && clipList(widgets, viewer),
-    asset.trees.length > 0 && section('Blend trees', ...asset.trees.flatMap((tree) => treeControls(widgets, viewer, tree))),
+    asset.trees.length > 0 && section('Blend trees',
+      ...asset.trees.flatMap((tree) => treeControls(widgets, viewer, tree))),
     (asset.clips.length > 0 || replay !== null) && playbackControls(widgets, viewer),
     asset.morphs.length > 0 && morphControls(widgets, viewer),
   ]);

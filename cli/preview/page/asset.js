@@ -1,5 +1,6 @@
 // What an opened file lists: joints, morphs, clips, trees, meshes and levels.
-import {kind, NONE, RBK} from './layouts.js';
+import {kind, NONE, TOPOLOGY} from './constants.js';
+import {RBK} from './layouts.js';
 import {times} from './maths.js';
 
 /**
@@ -38,7 +39,7 @@ function describeTree(runtime, file, name, index) {
     layers: names('LAYR'),
     states: names('STAT'),
     parameters: names('PARM').map((label, i) => ({
-      name: label, ...runtime.get(RBK.parameter, (out) => c.rbk_parameter_describe(handle, i, out)),
+      name: label, ...runtime.get(RBK.parameterInfo, (out) => c.rbk_parameter_describe(handle, i, out)),
     })),
   };
 }
@@ -47,14 +48,15 @@ function describeTree(runtime, file, name, index) {
 function describeMesh(runtime, file, index) {
   const {c} = runtime;
   const handle = runtime.handle((out) => c.rbk_mesh_get(file, index, out));
-  const info = runtime.get(RBK.mesh, (out) => c.rbk_mesh_describe(handle, out));
-  const skin = info.skin === NONE ? null : runtime.get(RBK.skin, (out) => c.rbk_skin_describe(file, info.skin, out));
+  const info = runtime.get(RBK.meshInfo, (out) => c.rbk_mesh_describe(handle, out));
+  const skin =
+    info.skin === NONE ? null : runtime.get(RBK.skinInfo, (out) => c.rbk_skin_describe(file, info.skin, out));
   const slotJoints = skin ? runtime.shorts(skin.joints, skin.slotCount) : [info.joint];
   const levels = times(c.rbk_level_count(file), (level) => times(info.drawCount, (i) => {
     const draw = runtime.get(RBK.draw, (out) => c.rbk_mesh_draw(handle, level, i, out));
     return {...draw, joints: Array.from(runtime.shorts(draw.slots, draw.matrixCount), (slot) => slotJoints[slot])};
   }));
-  return {index, handle, info, levels};
+  return {handle, info, levels};
 }
 
 /** @param {Runtime} runtime @param {Uint8Array} bytes */
@@ -65,7 +67,7 @@ export function openAsset(runtime, bytes) {
   /** @param {string} tag */
   const names = (tag) => times(c.rbk_count(file, kind(tag)), (i) => runtime.text(c.rbk_name(file, kind(tag), i)));
   const meshes = times(c.rbk_count(file, kind('MESH')), (i) => describeMesh(runtime, file, i));
-  const surfaces = meshes.filter((mesh) => mesh.info.topology === 0);
+  const surfaces = meshes.filter((mesh) => mesh.info.topology === TOPOLOGY.triangles);
   return {
     runtime, file, names, meshes,
     byteCount: bytes.length,

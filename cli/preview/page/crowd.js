@@ -1,13 +1,14 @@
 // An instanced crowd, played by the shipped crowd.glsl. It reads the texture of an asset that was baked with
 // `--crowd`; for any other, a texture of the same form is filled here for each mesh, one clip at a time.
-import {RBK, WRAP} from './layouts.js';
+import {MAX, WRAP} from './constants.js';
+import {RBK} from './layouts.js';
 import {clamp, times, turnedAt} from './maths.js';
 import {Pose} from './pose.js';
 import {bindTexture, createMatrixTexture, UNIT} from './programs.js';
 
 /** @typedef {import('./asset.js').Clip} Clip @typedef {import('./mesh.js').GpuMesh} GpuMesh */
 
-const INSTANCE_FLOATS = 17, MAX_PALETTE = 256;
+const INSTANCE_FLOATS = RBK.crowdInstance.size / 4;
 /** The location and size of each field of an rbk_crowd_instance. */
 const INSTANCE_FIELDS = [[11, 4], [12, 4], [13, 4], [14, 3], [15, 2]];
 const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
@@ -27,12 +28,12 @@ export class Crowd {
     this.count = 1;
     this.clip = asset.clips[0];
     this.pose = new Pose(asset);
-    this.columns = runtime.allocate(MAX_PALETTE * 4);
+    this.columns = runtime.allocate(MAX.palette * 4);
     this.instances = gl.createBuffer();
     /** @type {Map<GpuMesh, {texture: WebGLTexture | null, holds: string}>} */
     this.filled = new Map();
 
-    this.baked = runtime.find(RBK.crowd, (out) => runtime.c.rbk_crowd_describe(file, out));
+    this.baked = runtime.find(RBK.crowdInfo, (out) => runtime.c.rbk_crowd_describe(file, out));
     this.bakedTexture = this.baked ? createMatrixTexture(gl) : null;
     if (this.baked) {
       const {width, height, componentSize, bytes} = this.baked, isHalf = componentSize === 2;
@@ -66,8 +67,9 @@ export class Crowd {
       const own = seconds + clip.duration * (i * Math.SQRT2 % 1), steps = filledSteps(clip);
       let playing = [0, steps, WRAP.loop, clip.duration > 0 ? own / clip.duration * steps : 0, 0];
       if (this.baked) {
-        runtime.check(runtime.c.rbk_crowd_play(file, clip.index, own, 0, WRAP.loop, runtime.scratch));
-        playing = Array.from(runtime.floats(runtime.scratch, INSTANCE_FLOATS).subarray(12));
+        const {frames, clock} =
+          runtime.get(RBK.crowdInstance, (out) => runtime.c.rbk_crowd_play(file, clip.index, own, 0, WRAP.loop, out));
+        playing = [...frames, ...clock];
       }
       instances.set([...place, ...playing], i * INSTANCE_FLOATS);
     }
@@ -103,11 +105,11 @@ export class Crowd {
     if (this.baked) {
       bindTexture(this.gl, UNIT.matrices, this.bakedTexture);
       runtime.check(runtime.c.rbk_crowd_columns(handle, level, draw, this.columns));
-      const columns = Array.from(runtime.words(this.columns, MAX_PALETTE));
+      const columns = Array.from(runtime.words(this.columns, MAX.palette));
       return {rbk_column_count: this.baked.columnCount, rbk_columns: columns};
     }
     this.fill(mesh, level);
     const {firstMatrix} = levels[level][draw];
-    return {rbk_column_count: info.paletteCount, rbk_columns: times(MAX_PALETTE, (entry) => firstMatrix + entry)};
+    return {rbk_column_count: info.paletteCount, rbk_columns: times(MAX.palette, (entry) => firstMatrix + entry)};
   }
 }

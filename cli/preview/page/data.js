@@ -20,7 +20,6 @@
  * @property {Record<string, string>} shaders By file name.
  * @property {string[]} images For each image that the asset only refers to, its file; otherwise empty.
  * @property {number[][][]} errors For each clip, a list of [seconds, metres, joint]. Empty without the source.
- * @property {{tag: string, count: number, bytes: number}[]} chunks
  * @property {ReplayData} [replay]
  */
 

@@ -1,20 +1,15 @@
 // The right panel: what to draw, and where the file's bytes go.
+import {bytesSection} from './bytes_section.js';
 import {element, nameOf, present, section} from './widgets.js';
-import {counted, formatBytes, formatLength} from './words.js';
+import {counted, formatLength} from './words.js';
 
 /** @typedef {import('./widgets.js').Widgets} Widgets @typedef {import('./viewer.js').Viewer} Viewer */
 
 const CROWD_SIZES = [1, 10, 30, 100, 300, 1000];
-/** A name, a colour and the tags of its chunks. What is left over is "Other". */
-const BYTE_GROUPS = [
-  ['Clips', '#3e63dd', 'CLIP MOTN'], ['Meshes', '#12a594', 'MESH SKIN MSET'], ['Materials', '#f5a524', 'IMAG MATL'],
-  ['Skeleton', '#8e4ec6', 'SKEL'], ['Trees and masks', '#e5484d', 'TREE MASK'], ['Paths', '#5bb9f0', 'PATH'],
-  ['Physics', '#d6409f', 'PHYS'], ['Crowd texture', '#99b83b', 'CRWD'],
-];
 
 /**
  * @param {Widgets} widgets @param {Viewer} viewer @param {string} label
- * @param {'meshes' | 'skeleton' | 'paths' | 'polygons' | 'frames' | 'colliders' | 'constraints'} key
+ * @param {'meshes' | 'wireframe' | 'skeleton' | 'paths' | 'polygons' | 'frames' | 'colliders' | 'constraints'} key
  */
 const showToggle = (widgets, {shown}, label, key) => widgets.toggle(label, () => shown[key], (on) => (shown[key] = on));
 
@@ -61,32 +56,29 @@ function pathControls(widgets, viewer) {
     }));
 }
 
-/** @param {import('./data.js').PageData['chunks']} chunks @param {number} total */
-function byteShares(chunks, total) {
-  const named = BYTE_GROUPS.map(([name, colour, tags]) => ({
-    name, colour, bytes: chunks.reduce((sum, {tag, bytes}) => sum + (tags.split(' ').includes(tag) ? bytes : 0), 0),
-  })).filter(({bytes}) => bytes > 0).sort((a, b) => b.bytes - a.bytes);
-  const other = total - named.reduce((sum, {bytes}) => sum + bytes, 0);
-  const groups = [...named, {name: 'Other', colour: '#c6ccd7', bytes: other}];
-  return section('Where the bytes go',
-    element('div', {class: 'shares'},
-      ...groups.map(({colour, bytes}) => element('i', {style: `flex: ${bytes}; background: ${colour}`}))),
-    element('ul', {class: 'key', id: 'bytes'}, ...groups.map(({name, colour, bytes}) =>
-      element('li', {class: 'row', title: counted(bytes, 'byte')},
-        element('i', {style: `background: ${colour}`}), nameOf(name), element('small', {}, formatBytes(bytes))))));
+/** @param {Widgets} widgets @param {Viewer} viewer A switch for each node that carries meshes, if there are several. */
+function partControls(widgets, {asset, shown: {hiddenParts}}) {
+  const parts = [...new Set(asset.meshes.map(({info}) => info.joint))];
+  return parts.length > 1 && element('details', {id: 'parts'},
+    element('summary', {class: 'row'}, nameOf('Parts'), element('small', {}, String(parts.length))),
+    ...parts.map((joint) => widgets.toggle(asset.joints[joint].name, () => !hiddenParts.has(joint),
+      (on) => (on ? hiddenParts.delete(joint) : hiddenParts.add(joint)))));
 }
 
-/** @param {Widgets} widgets @param {Viewer} viewer @param {import('./data.js').PageData} data */
-export function displayPanel(widgets, viewer, data) {
+/** @param {Widgets} widgets @param {Viewer} viewer */
+export function displayPanel(widgets, viewer) {
   const {asset, physics} = viewer, hasMeshes = asset.meshes.length > 0;
   return present([
-    viewer.hasFigure && section('Character',
+    viewer.hasFigure && section('Model',
       hasMeshes && showToggle(widgets, viewer, 'Mesh', 'meshes'),
+      hasMeshes && showToggle(widgets, viewer, 'Wireframe', 'wireframe'),
       showToggle(widgets, viewer, 'Skeleton', 'skeleton'),
-      ...(hasMeshes ? meshControls(widgets, viewer) : [])),
+      ...(hasMeshes ? meshControls(widgets, viewer) : []),
+      partControls(widgets, viewer)),
     viewer.paths.length > 0 && pathControls(widgets, viewer),
     physics && section('Physics',
-      showToggle(widgets, viewer, 'Colliders', 'colliders'), showToggle(widgets, viewer, 'Constraints', 'constraints')),
-    byteShares(data.chunks, asset.byteCount),
+      showToggle(widgets, viewer, 'Colliders', 'colliders'),
+      physics.constraints.length > 0 && showToggle(widgets, viewer, 'Constraints', 'constraints')),
+    bytesSection(asset),
   ]);
 }

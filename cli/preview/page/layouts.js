@@ -1,20 +1,25 @@
-// The structs and constants of the C API, as wasm32 lays them out. Fields are in the headers' order.
+// The C API's structs, as wasm32 lays them out. `RBK.clipInfo` is rbk_clip_info, and fields are named and ordered as
+// there; a test holds them to the headers.
 
+/** @typedef {{path: string, type: string, offset: number}} Leaf A number or pointer, at a path such as `.low[2]`. */
 /**
  * @template T
- * @typedef {{size: number, align: number, read: (view: DataView, at: number) => T}} Layout
+ * @typedef {{size: number, align: number, leaves: Leaf[], read: (view: DataView, at: number) => T}} Layout
  */
 
-/** @type {(size: number, read: (view: DataView, at: number) => number) => Layout<number>} */
-const scalar = (size, read) => ({size, align: size, read});
+/** @type {(type: string, size: number, read: (view: DataView, at: number) => number) => Layout<number>} */
+const scalar = (type, size, read) => ({size, align: size, leaves: [{path: '', type, offset: 0}], read});
+/** @type {(layout: Layout<unknown>, step: string, by: number) => Leaf[]} */
+const nested = ({leaves}, step, by) =>
+  leaves.map((leaf) => ({...leaf, path: step + leaf.path, offset: by + leaf.offset}));
 /** @type {(offset: number, align: number) => number} */
 export const aligned = (offset, align) => Math.ceil(offset / align) * align;
 
-export const u32 = scalar(4, (view, at) => view.getUint32(at, true));
-export const f64 = scalar(8, (view, at) => view.getFloat64(at, true));
-const u64 = scalar(8, (view, at) => Number(view.getBigUint64(at, true)));
-const f32 = scalar(4, (view, at) => view.getFloat32(at, true));
-const pointer = u32;
+export const u32 = scalar('u32', 4, (view, at) => view.getUint32(at, true));
+export const f32 = scalar('f32', 4, (view, at) => view.getFloat32(at, true));
+export const f64 = scalar('f64', 8, (view, at) => view.getFloat64(at, true));
+export const pointer = scalar('pointer', 4, u32.read);
+const u64 = scalar('u64', 8, (view, at) => Number(view.getBigUint64(at, true)));
 
 /**
  * @template T
@@ -26,6 +31,7 @@ export function arrayOf(item, length) {
   return {
     size: item.size * length,
     align: item.align,
+    get leaves() { return Array.from({length}, (_, i) => nested(item, `[${i}]`, i * item.size)).flat(); },
     read: (view, at) => Array.from({length}, (_, i) => item.read(view, at + i * item.size)),
   };
 }
@@ -35,7 +41,7 @@ export function arrayOf(item, length) {
  * @param {Fields} fields
  * @returns {Layout<{[Name in keyof Fields]: ReturnType<Fields[Name]['read']>}>}
  */
-function struct(fields) {
+export function struct(fields) {
   let end = 0;
   const placed = Object.entries(fields).map(([name, field]) => {
     const offset = aligned(end, field.align);
@@ -43,29 +49,35 @@ function struct(fields) {
     return {name, field, offset};
   });
   const align = Math.max(...placed.map(({field}) => field.align));
+  const leaves = placed.flatMap(({name, field, offset}) => nested(field, `.${name}`, offset));
   /** @type {(view: DataView, at: number) => any} */
   const read = (view, at) => Object.fromEntries(placed.map((one) => [one.name, one.field.read(view, at + one.offset)]));
-  return {size: aligned(end, align), align, read};
+  return {size: aligned(end, align), align, leaves, read};
 }
 
-/** @param {string} tag */
-export const kind = (tag) => [...tag].reduceRight((value, letter) => value * 256 + letter.charCodeAt(0), 0);
-export const NONE = 0xFFFFFFFF;
-export const WRAP = {clamp: 0, loop: 1, pingPong: 2};
-export const BYTES = {handle: 44, transform: 40, matrix: 48, dual: 80, vertex: 32, placement: 28};
-
 const vec2 = arrayOf(f32, 2), vec3 = arrayOf(f32, 3), vec4 = arrayOf(f32, 4), dvec3 = arrayOf(f64, 3);
+const matrix = struct({rows: arrayOf(vec4, 3)});
 const placement = struct({rotation: vec4, position: vec3});
 const meshError = struct({rms: f32, worst: f32});
 const rootMotion = struct({translation: dvec3, yaw: f64});
 const textureUse = struct({
   image: u32, uvSet: u32, address: arrayOf(u32, 2), nearest: u32, offset: vec2, scale: vec2, rotation: f32,
 });
-const freedom = struct({low: f32, high: f32, drives: arrayOf(f32, 9)});
+const freedom = struct({
+  low: f32, high: f32, limitStiffness: f32, limitDamping: f32, springStiffness: f32, springDamping: f32,
+  springTarget: f32, springVelocity: f32, springForce: f32, motorVelocity: f32, motorForce: f32,
+});
 
 export const RBK = {
-  matrix: arrayOf(f32, 12),
-  motion: rootMotion,
+  /** The inside of every handle. */
+  private: struct({
+    file: pointer, chunk: pointer, skeleton: pointer, pointers: arrayOf(pointer, 2), backend: u32, index: u32,
+    words: arrayOf(u32, 4),
+  }),
+  chunk: struct({tag: u32, version: u32, name: pointer, bytes: pointer, byteCount: u32}),
+  transform: struct({rotation: vec4, translation: vec3, scale: vec3}),
+  matrix,
+
   clipInfo: struct({
     size: u32, frameCount: u32, byteCount: u64, rawByteCount: u64, bound: f32, worstError: f32, worstSeconds: f32,
     worstJoint: u32, resamplingError: f32, closed: u32,
@@ -74,12 +86,17 @@ export const RBK = {
     size: u32, wrap: u32, closed: u32, seam: f32, rootJoint: u32, eventCount: u32, additive: u32, baseClip: u32,
     baseSeconds: f64,
   }),
+  motion: rootMotion,
   event: struct({name: pointer, seconds: f64, after: f64, clip: u32, marker: u32, weight: f32, layer: u32}),
-  step: struct({size: u32, eventCapacity: u32, events: pointer, motion: rootMotion, eventCount: u32, missed: u32}),
+  step: struct({
+    size: u32, eventCapacity: u32, events: pointer, motion: rootMotion, eventCount: u32, eventsMissed: u32,
+  }),
+  poseBuffers: struct({joints: pointer, morphs: pointer, jointCapacity: u32, morphCapacity: u32}),
   playing: struct({seconds: f64, clip: u32, weight: f32, finished: u32, layer: u32}),
-  parameter: struct({size: u32, trigger: u32, initial: f32, low: f32, high: f32}),
-  skin: struct({size: u32, slotCount: u32, joints: pointer, inverseBinds: pointer}),
-  mesh: struct({
+  parameterInfo: struct({size: u32, trigger: u32, initial: f32, low: f32, high: f32}),
+
+  skinInfo: struct({size: u32, slotCount: u32, joints: pointer, inverseBinds: pointer}),
+  meshInfo: struct({
     size: u32, topology: u32, joint: u32, skin: u32, material: u32, vertexCount: u32, indexCount: u32, indexSize: u32,
     influences: u32, drawCount: u32, paletteCount: u32, dualCapacity: u32, targetCount: u32, vertexByteCount: u32,
     vertexBytes: pointer, indexBytes: pointer, sourceByteCount: u64, quantisationError: f32, limitedCount: u32,
@@ -93,39 +110,51 @@ export const RBK = {
     size: u32, firstIndex: u32, indexCount: u32, firstVertex: u32, vertexCount: u32, firstMatrix: u32,
     matrixCount: u32, slots: pointer,
   }),
+  dualQuaternion: struct({real: vec4, dual: vec4, stretch: matrix}),
+  vertex: struct({position: vec4, normal: vec4}),
+  skinJob: struct({
+    size: u32, level: u32, morphs: pointer, morphCount: u32, capacity: u32, vertices: pointer, tangents: pointer,
+  }),
   material: struct({
     size: u32, flags: u32, alphaMode: u32, alphaCutoff: f32, baseColour: vec4, emissive: vec3, metallic: f32,
-    roughness: f32, normalScale: f32, occlusionStrength: f32, textures: arrayOf(textureUse, 5),
+    roughness: f32, normalScale: f32, occlusionStrength: f32, baseColourTexture: textureUse,
+    metallicRoughnessTexture: textureUse, normalTexture: textureUse, occlusionTexture: textureUse,
+    emissiveTexture: textureUse,
   }),
+  texture: textureUse,
   image: struct({size: u32, byteCount: u32, bytes: pointer, mimeType: pointer, reference: pointer}),
-  crowd: struct({
+  crowdInfo: struct({
     size: u32, width: u32, height: u32, componentSize: u32, columnCount: u32, byteCount: u32, bytes: pointer,
   }),
-  path: struct({
-    size: u32, closed: u32, length: f64, duration: f64, error: f64, origin: dvec3, low: dvec3, high: dvec3,
+  crowdInstance: struct({worldFromModel: matrix, frames: vec3, clock: vec2}),
+
+  pathInfo: struct({
+    size: u32, closed: u32, length: f64, duration: f64, error: f64, origin: dvec3, boundsMin: dvec3, boundsMax: dvec3,
     segmentCount: u32, markerCount: u32, tableCount: u32, tableBytes: u32, frameCount: u32, polylineCount: u32,
     polyline: pointer,
   }),
-  pathSegment: struct({degree: u32, points: pointer}),
-  pathMarker: struct({name: pointer, distance: f64}),
   pathPoint: struct({
     position: dvec3, distance: f64, parameter: f64, tangent: vec3, up: vec3, rotation: vec4, curvature: f32,
     direction: f32,
   }),
+
   placement,
-  body: struct({
+  bodyInfo: struct({
     size: u32, type: u32, flags: u32, locks: u32, joint: u32, carrier: u32, layer: u32, firstCollider: u32,
     colliderCount: u32, placement, origin: placement, mass: f32, inertia: vec3, volume: f32, velocity: vec3,
     angularVelocity: vec3, drag: f32, angularDrag: f32, gravityFactor: f32, sleepSpeed: f32, sleepAngularSpeed: f32,
     sweptRadius: f32, frictionScale: vec3, travel: vec3, travelSeconds: f32,
   }),
-  collider: struct({
+  colliderInfo: struct({
     size: u32, shape: u32, body: u32, layer: u32, material: u32, placement, halfExtents: vec3, radius: f32,
     halfHeight: f32, uncovered: f32, bulge: f32, vertexCount: u32, triangleCount: u32, vertices: pointer,
     triangles: pointer,
   }),
-  physicsMaterial: struct({size: u32, surface: vec3, frictionCombine: u32, bounceCombine: u32, colour: u32}),
-  constraint: struct({
+  physicsMaterialInfo: struct({
+    size: u32, surface: struct({staticFriction: f32, dynamicFriction: f32, bounce: f32}), frictionCombine: u32,
+    bounceCombine: u32, colour: u32,
+  }),
+  constraintInfo: struct({
     size: u32, type: u32, flags: u32, bodyA: u32, bodyB: u32, frameA: placement, frameB: placement, breakForce: f32,
     breakTorque: f32, linear: arrayOf(freedom, 3), angular: arrayOf(freedom, 3), distance: freedom,
   }),

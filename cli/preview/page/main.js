@@ -43,13 +43,20 @@ function connectKeys(viewer, widgets) {
   widgets.on(byId('reframe'), 'click', () => viewer.frame());
   document.addEventListener('keydown', (event) => {
     const target = /** @type {Element} */ (event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches('select')) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.matches('select, [type=search]')) return;
     if (event.key === 'f') viewer.frame();
-    else if (event.key === ' ' && !target.matches('button, .switch')) togglePause(viewer.playback);
+    else if (event.key === ',' || event.key === '.') viewer.playback.stepFrame(event.key === '.' ? 1 : -1);
+    else if (event.key === ' ' && !target.matches('button, summary, .switch')) togglePause(viewer.playback);
     else return;
     event.preventDefault();
     widgets.changed();
   });
+}
+
+function scrollToChosenClip() {
+  const chosen = document.querySelector('#clips [aria-pressed=true]');
+  if (!(chosen instanceof HTMLElement)) return;
+  byId('clips').scrollTop = chosen.offsetTop + (chosen.offsetHeight - byId('clips').clientHeight) / 2;
 }
 
 async function start() {
@@ -65,10 +72,12 @@ async function start() {
   const stage = new Stage(viewer, data.shaders, images, () => widgets.refresh());
   fillHeader(data, viewer);
   byId('animation').append(...animationPanel(widgets, viewer));
-  byId('display').append(...displayPanel(widgets, viewer, data));
+  byId('display').append(...displayPanel(widgets, viewer));
   connectTimeline(widgets, viewer, data.errors);
   connectKeys(viewer, widgets);
   followAddress(viewer);
+  widgets.refresh();
+  scrollToChosenClip();
   stage.fit();
   viewer.frame();
   stage.redraw();
@@ -76,7 +85,10 @@ async function start() {
 }
 
 /** @param {unknown} error */
-const reportFailure = (error) => showNotice(`The preview has stopped: ${error instanceof Error ? error.message : error}`);
+function reportFailure(error) {
+  showNotice(`The preview has stopped: ${error instanceof Error ? error.message : error}`);
+}
+
 addEventListener('error', (event) => reportFailure(event.error));
 addEventListener('unhandledrejection', (event) => reportFailure(event.reason));
 // For the browser's console, and for tests.

@@ -1,4 +1,5 @@
 // Materials and their images, ready for mesh.frag.
+import {ADDRESS, ALPHA, MATERIAL} from './constants.js';
 import {decode} from './data.js';
 import {RBK} from './layouts.js';
 import {times} from './maths.js';
@@ -6,14 +7,11 @@ import {bindTexture} from './programs.js';
 
 /** @typedef {ReturnType<typeof prepareMaterial>} Material */
 
-const ALPHA = {mask: 1, blend: 2};
-const MATERIAL_FLAGS = {doubleSided: 1, unlit: 2};
 /** Which of a material's maps hold colours, and so are in sRGB. */
 const MAP_IS_COLOUR = [true, false, false, false, true];
-/** @type {import('./layouts.js').Struct<'material'>} */
 const CLAY = {
-  size: 0, flags: 0, alphaMode: 0, alphaCutoff: 0, baseColour: [0.55, 0.57, 0.62, 1], emissive: [0, 0, 0], metallic: 0,
-  roughness: 0.7, normalScale: 1, occlusionStrength: 1, textures: [],
+  flags: 0, alphaMode: ALPHA.opaque, alphaCutoff: 0, baseColour: [0.55, 0.57, 0.62, 1], emissive: [0, 0, 0],
+  metallic: 0, roughness: 0.7, normalScale: 1, occlusionStrength: 1,
 };
 
 /**
@@ -36,7 +34,8 @@ export function decodeImages({runtime, file}, referenced) {
  * @param {boolean} isColour
  */
 function uploadImage(gl, image, {address, nearest}, isColour) {
-  const wraps = [gl.REPEAT, gl.CLAMP_TO_EDGE, gl.MIRRORED_REPEAT], texture = gl.createTexture();
+  const wraps = {[ADDRESS.repeat]: gl.REPEAT, [ADDRESS.clamp]: gl.CLAMP_TO_EDGE, [ADDRESS.mirror]: gl.MIRRORED_REPEAT};
+  const texture = gl.createTexture();
   bindTexture(gl, 0, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, isColour ? gl.SRGB8_ALPHA8 : gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, image);
   gl.generateMipmap(gl.TEXTURE_2D);
@@ -47,23 +46,26 @@ function uploadImage(gl, image, {address, nearest}, isColour) {
   return texture;
 }
 
-/** @param {import('./layouts.js').Struct<'material'>} material @param {(WebGLTexture | null)[]} textures */
-function prepareMaterial(material, textures) {
-  const uses = material.textures;
+/**
+ * @param {typeof CLAY} material
+ * @param {import('./layouts.js').Struct<'texture'>[]} uses
+ * @param {(WebGLTexture | null)[]} textures
+ */
+function prepareMaterial(material, uses, textures) {
   const other = uses.find((use, map) => textures[map] && use.uvSet > 0);
   return {
     textures,
     /** The UV set that goes beside set 0. */
     secondUvSet: other ? other.uvSet : 1,
     isBlended: material.alphaMode === ALPHA.blend,
-    isDoubleSided: (material.flags & MATERIAL_FLAGS.doubleSided) !== 0,
+    isDoubleSided: (material.flags & MATERIAL.doubleSided) !== 0,
     uniforms: {
       base_colour: material.baseColour,
       emissive: material.emissive,
       finish: [material.metallic, material.roughness, material.normalScale, material.occlusionStrength],
-      alpha_cutoff: [0, material.alphaCutoff, 0.01][material.alphaMode],
+      alpha_cutoff: {[ALPHA.opaque]: 0, [ALPHA.mask]: material.alphaCutoff, [ALPHA.blend]: 0.01}[material.alphaMode],
       is_blended: material.alphaMode === ALPHA.blend,
-      is_unlit: (material.flags & MATERIAL_FLAGS.unlit) !== 0,
+      is_unlit: (material.flags & MATERIAL.unlit) !== 0,
       map_sets: times(5, (map) => (textures[map] ? Math.min(uses[map].uvSet, 1) : -1)),
       map_transforms: times(5, (map) => {
         if (!textures[map]) return [1, 0, 0, 1, 0, 0];
@@ -85,11 +87,15 @@ export function loadMaterials(gl, {runtime, file, names}, images) {
   const uploaded = new Map();
   const materials = names('MATL').map((_, index) => {
     const material = runtime.get(RBK.material, (out) => runtime.c.rbk_material_describe(file, index, out));
-    return prepareMaterial(material, material.textures.map((use, map) => {
+    const uses = [
+      material.baseColourTexture, material.metallicRoughnessTexture, material.normalTexture, material.occlusionTexture,
+      material.emissiveTexture,
+    ];
+    return prepareMaterial(material, uses, uses.map((use, map) => {
       const image = images[use.image], key = [use.image, use.address, use.nearest, MAP_IS_COLOUR[map]].join();
       if (image && !uploaded.has(key)) uploaded.set(key, uploadImage(gl, image, use, MAP_IS_COLOUR[map]));
       return uploaded.get(key) || null;
     }));
   });
-  return [...materials, prepareMaterial(CLAY, [])];
+  return [...materials, prepareMaterial(CLAY, [], [])];
 }

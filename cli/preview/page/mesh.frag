@@ -12,6 +12,7 @@ uniform float alpha_cutoff;
 uniform bool is_blended;
 uniform bool is_unlit;
 uniform bool shows_heat;
+uniform bool is_edge;
 
 // The maps, in the order of rbk_material.
 uniform sampler2D map0, map1, map2, map3, map4;
@@ -42,6 +43,10 @@ vec3 heat(float weight) {
 void main() {
     vec4 base = base_colour * v_colour * read_map(map0, 0);
 #ifndef SHADOW
+    if (is_edge) {
+        pixel = vec4(0.07, 0.09, 0.15, 1.0) * 0.4;
+        return;
+    }
     vec3 flat_normal = cross(dFdx(v_position), dFdy(v_position));
     vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(gl_FrontFacing ? v_normal : -v_normal)
                                                 : normalize(flat_normal + 1e-18 * towards_light);
@@ -54,8 +59,8 @@ void main() {
     vec2 surface = finish.xy * read_map(map1, 1).bg;
     float occlusion = mix(1.0, read_map(map3, 3).r, finish.w);
     vec3 glow = emissive * read_map(map4, 4).rgb;
-    vec3 colour = is_unlit ? base.rgb : shade(v_position, normal, base.rgb, surface.x, surface.y, occlusion, lit) + glow;
-    pixel = display(colour, is_blended ? base.a : 1.0);
+    vec3 shaded = shade(v_position, normal, base.rgb, surface.x, surface.y, occlusion, lit) + glow;
+    pixel = display(is_unlit ? base.rgb : shaded, is_blended ? base.a : 1.0);
 #endif
     if (base.a < alpha_cutoff) discard;
 }

@@ -1,10 +1,18 @@
 // One mesh on the GPU: the file's own vertex and index bytes, skinned by the shipped shaders.
-import {BYTES, RBK} from './layouts.js';
+import {FORMAT, SEMANTIC, TOPOLOGY} from './constants.js';
+import {RBK} from './layouts.js';
 import {determinant} from './maths.js';
 import {bindTexture, createMatrixTexture, UNIT} from './programs.js';
 
-/** Each is also its attribute's location. */
-const SEMANTIC = {position: 0, normal: 1, joints: 3, weights: 4, colour: 5, uv: 6};
+/** @param {Uint16Array | Uint32Array} corners @returns {Uint16Array | Uint32Array} Each triangle as three lines. */
+function edgesOf(corners) {
+  const ends = new (corners instanceof Uint16Array ? Uint16Array : Uint32Array)(2 * corners.length);
+  for (let i = 0; i < corners.length; ++i) {
+    ends[2 * i] = corners[i];
+    ends[2 * i + 1] = corners[i % 3 === 2 ? i - 2 : i + 1];
+  }
+  return ends;
+}
 
 export class GpuMesh {
   /**
@@ -19,7 +27,7 @@ export class GpuMesh {
     this.runtime = runtime;
     this.mesh = mesh;
     this.material = material;
-    this.palette = runtime.allocate(Math.max(info.paletteCount * BYTES.matrix, info.dualCapacity * BYTES.dual));
+    this.palette = runtime.allocate(Math.max(info.paletteCount, info.dualCapacity) * RBK.dualQuaternion.size);
     this.paletteTexture = createMatrixTexture(gl);
     this.isMirrored = false;
     /** The morph weights that `morphed` was made from. */
@@ -27,7 +35,10 @@ export class GpuMesh {
 
     this.vertexArray = gl.createVertexArray();
     gl.bindVertexArray(this.vertexArray);
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    this.indices = gl.createBuffer();
+    /** @type {WebGLBuffer | null} For the wireframe; made when it is first shown. */
+    this.edges = null;
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.indices);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, runtime.bytes(info.indexBytes, info.indexCount * info.indexSize),
       gl.STATIC_DRAW);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -39,8 +50,8 @@ export class GpuMesh {
     this.morphed = info.targetCount > 0 ? gl.createBuffer() : null;
     if (this.morphed) {
       gl.bindBuffer(gl.ARRAY_BUFFER, this.morphed);
-      gl.vertexAttribPointer(SEMANTIC.position, 3, gl.FLOAT, false, BYTES.vertex, 0);
-      gl.vertexAttribPointer(SEMANTIC.normal, 3, gl.FLOAT, false, BYTES.vertex, BYTES.vertex / 2);
+      gl.vertexAttribPointer(SEMANTIC.position, 3, gl.FLOAT, false, RBK.vertex.size, 0);
+      gl.vertexAttribPointer(SEMANTIC.normal, 3, gl.FLOAT, false, RBK.vertex.size, RBK.vertex.size / 2);
     }
     const stored = this.morphed ? null : position;
     this.uniforms = {
@@ -59,7 +70,10 @@ export class GpuMesh {
     const attribute = runtime.find(RBK.attribute, (out) => runtime.c.rbk_mesh_attribute(mesh.handle, semantic, out));
     if (!attribute) return null;
     const {format, components, stride, byteOffset} = attribute;
-    const type = [gl.NONE, gl.FLOAT, gl.UNSIGNED_BYTE, gl.BYTE, gl.UNSIGNED_BYTE, gl.UNSIGNED_SHORT, gl.SHORT][format];
+    const type = {
+      [FORMAT.float32]: gl.FLOAT, [FORMAT.unorm8]: gl.UNSIGNED_BYTE, [FORMAT.snorm8]: gl.BYTE,
+      [FORMAT.uint8]: gl.UNSIGNED_BYTE, [FORMAT.unorm16]: gl.UNSIGNED_SHORT, [FORMAT.snorm16]: gl.SHORT,
+    }[format];
     gl.enableVertexAttribArray(location);
     gl.vertexAttribPointer(location, components, type, semantic !== SEMANTIC.joints, stride, byteOffset);
     return attribute;
@@ -93,24 +107,39 @@ export class GpuMesh {
     gl.bufferData(gl.ARRAY_BUFFER, pose.vertices(this.mesh, 'morph'), gl.DYNAMIC_DRAW);
   }
 
+  bindEdges() {
+    const {gl, runtime, mesh: {info}} = this, isMade = this.edges !== null;
+    this.edges = this.edges || gl.createBuffer();
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.edges);
+    if (isMade) return;
+    const corners = runtime[info.indexSize === 2 ? 'shorts' : 'words'](info.indexBytes, info.indexCount);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, edgesOf(corners), gl.STATIC_DRAW);
+  }
+
   /**
    * @param {ReturnType<import('./programs.js').Programs['use']>} program
    * @param {{level: number, joint: number}} shown
    * @param {import('./crowd.js').Crowd | null} crowd
+   * @param {boolean} asEdges
    */
-  draw(program, {level, joint}, crowd) {
+  draw(program, {level, joint}, crowd, asEdges) {
     const {gl, mesh: {info, levels}, material} = this;
+    if (asEdges && info.topology !== TOPOLOGY.triangles) return;
+    const modes = {[TOPOLOGY.triangles]: gl.TRIANGLES, [TOPOLOGY.lines]: gl.LINES, [TOPOLOGY.points]: gl.POINTS};
+    const type = info.indexSize === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT;
+    const [mode, repeats] = asEdges ? [gl.LINES, 2] : [modes[info.topology], 1];
     gl.bindVertexArray(this.vertexArray);
+    if (asEdges) this.bindEdges();
+    else gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.indices);
     gl.frontFace(this.isMirrored ? gl.CW : gl.CCW);
     material.textures.forEach((texture, map) => bindTexture(gl, map, texture));
     bindTexture(gl, UNIT.matrices, this.paletteTexture);
-    program.set({...this.uniforms, shows_heat: joint >= 0});
+    program.set({...this.uniforms, shows_heat: joint >= 0, is_edge: asEdges});
     levels[level].forEach((draw, index) => {
       if (draw.indexCount === 0) return;
       program.set({rbk_first_matrix: draw.firstMatrix, heat_entry: draw.joints.indexOf(joint)});
       if (crowd) program.set(crowd.bind(this, level, index));
-      gl.drawElementsInstanced([gl.TRIANGLES, gl.LINES, gl.POINTS][info.topology], draw.indexCount,
-        info.indexSize === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT, draw.firstIndex * info.indexSize,
+      gl.drawElementsInstanced(mode, repeats * draw.indexCount, type, repeats * draw.firstIndex * info.indexSize,
         crowd ? crowd.count : 1);
     });
     gl.frontFace(gl.CCW);

@@ -1,10 +1,12 @@
 // Paths: their curves, control polygons, frames and followers.
-import {RBK, WRAP} from './layouts.js';
+import {PATH_BY, POLYLINE_BY, WRAP} from './constants.js';
+import {f64, pointer, RBK, struct, u32} from './layouts.js';
 import {add, cross, fromPlacement, times, turnedAt} from './maths.js';
 import {ARROW_SHAPE} from './shapes.js';
 import {tint} from './sketch.js';
 
-const BY_DISTANCE = 0, BY_TIME = 1, BY_FLATNESS = 2;
+/** Pairs of out parameters. */
+const SEGMENT_OUT = struct({degree: u32, points: pointer}), MARKER_OUT = struct({name: pointer, distance: f64});
 const FRAMES_SHOWN = 40;
 
 export class Path {
@@ -15,22 +17,24 @@ export class Path {
     this.runtime = runtime;
     this.name = name;
     this.handle = handle;
-    this.info = runtime.get(RBK.path, (out) => c.rbk_path_describe(handle, out));
+    this.info = runtime.get(RBK.pathInfo, (out) => c.rbk_path_describe(handle, out));
     const {length, origin, segmentCount, markerCount} = this.info;
+    this.box = {low: this.info.boundsMin, high: this.info.boundsMax};
 
-    const flatness = length / 20000, count = c.rbk_path_polyline_count(handle, BY_FLATNESS, flatness);
+    const flatness = length / 20000, count = c.rbk_path_polyline_count(handle, POLYLINE_BY.flatness, flatness);
     const line = runtime.allocate(count * 24);
-    if (count > 0) runtime.check(c.rbk_path_polyline(handle, BY_FLATNESS, flatness, line, count));
+    if (count > 0) runtime.check(c.rbk_path_polyline(handle, POLYLINE_BY.flatness, flatness, line, count));
     this.curve = times(count, (i) => Array.from(runtime.doubles(line + i * 24, 3)));
     this.polygons = times(segmentCount, (segment) => {
-      const {degree, points} = runtime.get(RBK.pathSegment, (out) => c.rbk_path_segment(handle, segment, out, out + 4));
+      const {degree, points} = runtime.get(SEGMENT_OUT, (out) => c.rbk_path_segment(handle, segment, out, out + 4));
       return times(degree + 1, (i) => add(origin, Array.from(runtime.floats(points + i * 12, 3))));
     });
     this.markers = times(markerCount, (i) => {
-      const marker = runtime.get(RBK.pathMarker, (out) => c.rbk_path_marker(handle, i, out, out + 8));
-      return {text: runtime.text(marker.name), position: this.at(BY_DISTANCE, marker.distance, WRAP.clamp).position};
+      const marker = runtime.get(MARKER_OUT, (out) => c.rbk_path_marker(handle, i, out, out + 8));
+      const {position} = this.at(PATH_BY.distance, marker.distance, WRAP.clamp);
+      return {text: runtime.text(marker.name), position};
     });
-    this.frames = times(FRAMES_SHOWN + 1, (i) => this.at(BY_DISTANCE, length * i / FRAMES_SHOWN, WRAP.clamp));
+    this.frames = times(FRAMES_SHOWN + 1, (i) => this.at(PATH_BY.distance, length * i / FRAMES_SHOWN, WRAP.clamp));
   }
 
   /** @param {number} by @param {number} value @param {number} wrap */
@@ -41,12 +45,13 @@ export class Path {
   /** @param {number} seconds A path with no duration of its own takes twelve seconds. */
   follower(seconds) {
     const {duration, length} = this.info;
-    return duration > 0 ? this.at(BY_TIME, seconds, WRAP.loop) : this.at(BY_DISTANCE, seconds * length / 12, WRAP.loop);
+    if (duration > 0) return this.at(PATH_BY.time, seconds, WRAP.loop);
+    return this.at(PATH_BY.distance, seconds * length / 12, WRAP.loop);
   }
 
   /** @param {number} metres @returns {import('./maths.js').Affine} A character this far along, upright. */
   walker(metres) {
-    const {position, tangent} = this.at(BY_DISTANCE, metres, WRAP.loop);
+    const {position, tangent} = this.at(PATH_BY.distance, metres, WRAP.loop);
     return turnedAt(position, Math.atan2(tangent[0], tangent[2]));
   }
 
@@ -75,6 +80,7 @@ export class Path {
       scene.spot(marker.position, tint(0xd9730d), 11);
       labels.push(marker);
     }
-    scene.solids.push({shape: ARROW_SHAPE, matrix: fromPlacement(this.follower(seconds), size), colour: tint(0xf59e2b)});
+    const matrix = fromPlacement(this.follower(seconds), size);
+    scene.solids.push({shape: ARROW_SHAPE, matrix, colour: tint(0xf59e2b)});
   }
 }

@@ -1,20 +1,18 @@
 // Colliders and constraints.
-import {BYTES, NONE, RBK} from './layouts.js';
+import {BODY, CONSTRAINT, NONE, PHYSICS, SHAPE} from './constants.js';
+import {RBK} from './layouts.js';
 import {add, apply, column, corners, fromPlacement, multiply, scaled, times} from './maths.js';
 import {boxShape, capsuleShape, cylinderShape, facetedShape} from './shapes.js';
 import {tint} from './sketch.js';
 
 /** @typedef {import('./maths.js').Affine} Affine */
 
-const SHAPE = {box: 0, sphere: 1, capsule: 2, cylinder: 3, plane: 4};
-const CONSTRAINT = {hinge: 1, spring: 2, cone: 3};
-const BODY_TRIGGER = 1;
-/** For static, kinematic and dynamic bodies whose material has no colour. */
-const BODY_COLOURS = [0xaab2c0, 0x5ba98c, 0x6d8df0];
+/** For bodies whose material has no colour. */
+const BODY_COLOURS = {[BODY.static]: 0xaab2c0, [BODY.kinematic]: 0x5ba98c, [BODY.dynamic]: 0x6d8df0};
 /** An endless plane is shown as a square this far each way. */
 const PLANE_METRES = 10;
 
-/** @param {import('./runtime.js').Runtime} runtime @param {import('./layouts.js').Struct<'collider'>} collider */
+/** @param {import('./runtime.js').Runtime} runtime @param {import('./layouts.js').Struct<'colliderInfo'>} collider */
 function colliderShape(runtime, collider) {
   switch (collider.shape) {
     case SHAPE.box: return boxShape(collider.halfExtents);
@@ -35,13 +33,15 @@ function colliderShape(runtime, collider) {
 /**
  * The limits are drawn in frame A, with a needle for where frame B stands.
  * @param {import('./sketch.js').Layer} layer
- * @param {import('./layouts.js').Struct<'constraint'>} constraint
+ * @param {import('./layouts.js').Struct<'constraintInfo'>} constraint
  * @param {Affine} a @param {Affine} b @param {number} size
  */
 function sketchConstraint(layer, {type, linear, angular}, a, b, size) {
   const STEPS = 24, limit = tint(0xd6409f), needle = tint(0x1d2433), origin = column(a, 3);
   /** @type {(frame: Affine, direction: number[]) => number[]} */
   const tip = (frame, direction) => apply(frame, scaled(direction, size));
+  /** @param {number} end Of a range, which may be RBK_UNLIMITED. */
+  const shownEnd = (end) => (Math.abs(end) < 1e30 ? end : Math.sign(end) * size);
   layer.line([origin, column(b, 3)], limit, 2);
   if (type === CONSTRAINT.cone) {
     const rim = times(STEPS + 1, (i) => {
@@ -56,12 +56,13 @@ function sketchConstraint(layer, {type, linear, angular}, a, b, size) {
     for (let axis = 0; axis < 3; ++axis) {
       /** @type {(along: number, first?: number, second?: number) => number[]} */
       const about = (along, first = 0, second = 0) => times(3, (i) => [along, first, second][(i - axis + 3) % 3]);
-      const slide = [linear[axis].low, linear[axis].high].map((end) => Math.abs(end) < 1e30 ? end : Math.sign(end) * size);
+      const slide = [linear[axis].low, linear[axis].high].map(shownEnd);
       layer.line(slide.map((end) => apply(a, about(end))), limit, 2);
       const low = Math.max(angular[axis].low, -Math.PI), range = Math.min(angular[axis].high, Math.PI) - low;
       if (!(range > 0)) continue;
-      const arc = times(STEPS + 1, (i) => low + range * i / STEPS);
-      layer.line([origin, ...arc.map((angle) => tip(a, about(0, Math.cos(angle), Math.sin(angle)))), origin], limit, 1.5);
+      const arc = times(STEPS + 1, (i) => low + range * i / STEPS)
+        .map((angle) => tip(a, about(0, Math.cos(angle), Math.sin(angle))));
+      layer.line([origin, ...arc, origin], limit, 1.5);
       layer.line([column(b, 3), tip(b, about(0, 1.2))], needle, 1.5);
     }
     if (type === CONSTRAINT.hinge) layer.line([tip(a, [-0.6, 0, 0]), tip(a, [0.6, 0, 0])], limit, 2.5);
@@ -74,23 +75,25 @@ export class Physics {
   constructor(asset) {
     const {runtime, file} = asset, {c} = runtime;
     const handle = runtime.handle((out) => c.rbk_physics_get(file, out));
-    const [bodyCount, colliderCount, constraintCount] = times(3, (part) => c.rbk_physics_count(handle, part));
+    const [bodyCount, colliderCount, constraintCount] =
+      [PHYSICS.body, PHYSICS.collider, PHYSICS.constraint].map((part) => c.rbk_physics_count(handle, part));
     this.asset = asset;
     this.handle = handle;
-    this.bodies = times(bodyCount, (i) => runtime.get(RBK.body, (out) => c.rbk_body_describe(handle, i, out)));
+    this.bodies = times(bodyCount, (i) => runtime.get(RBK.bodyInfo, (out) => c.rbk_body_describe(handle, i, out)));
     /** An rbk_placement for each body: where it is now. */
-    this.placements = runtime.allocate(bodyCount * BYTES.placement);
-    this.constraints =
-      times(constraintCount, (i) => runtime.get(RBK.constraint, (out) => c.rbk_constraint_describe(handle, i, out)));
+    this.placements = runtime.allocate(bodyCount * RBK.placement.size);
+    this.constraints = times(constraintCount,
+      (i) => runtime.get(RBK.constraintInfo, (out) => c.rbk_constraint_describe(handle, i, out)));
     this.colliders = times(colliderCount, (i) => {
-      const info = runtime.get(RBK.collider, (out) => c.rbk_collider_describe(handle, i, out));
-      const {colour} = runtime.get(RBK.physicsMaterial, (out) => c.rbk_physics_material_describe(handle, info.material, out));
+      const info = runtime.get(RBK.colliderInfo, (out) => c.rbk_collider_describe(handle, i, out));
+      const {colour} =
+        runtime.get(RBK.physicsMaterialInfo, (out) => c.rbk_physics_material_describe(handle, info.material, out));
       const body = this.bodies[info.body];
       return {
         info,
         shape: colliderShape(runtime, info),
         colour: colour === NONE ? BODY_COLOURS[body.type] : colour,
-        isTrigger: (body.flags & BODY_TRIGGER) !== 0,
+        isTrigger: (body.flags & BODY.trigger) !== 0,
         /** Whether it stands for part of a mesh, which it must not hide. */
         isProxy: body.joint !== NONE && asset.meshes.length > 0,
       };
@@ -107,7 +110,7 @@ export class Physics {
   /** @param {Affine} world Where the character stands. @returns {Affine[]} World from each body. */
   matrices(world) {
     return this.bodies.map(({joint}, i) => {
-      const matrix = fromPlacement(this.asset.runtime.read(RBK.placement, this.placements + i * BYTES.placement));
+      const matrix = fromPlacement(this.asset.runtime.read(RBK.placement, this.placements + i * RBK.placement.size));
       return joint === NONE ? matrix : multiply(world, matrix);
     });
   }
@@ -117,7 +120,8 @@ export class Physics {
     const matrices = this.matrices(world);
     return this.colliders.filter(({info}) => info.shape !== SHAPE.plane).flatMap(({info}) => {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
-      return corners({low: scaled(info.halfExtents, -1), high: info.halfExtents}).map((corner) => apply(matrix, corner));
+      const box = {low: scaled(info.halfExtents, -1), high: info.halfExtents};
+      return corners(box).map((corner) => apply(matrix, corner));
     });
   }
 
@@ -133,7 +137,7 @@ export class Physics {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
       (isProxy ? front : scene).solids.push({shape, matrix, colour: tint(colour, isTrigger || isProxy ? 0.4 : 1)});
     }
-    for (const {placement: {position}, travel, travelSeconds} of shown.constraints ? this.bodies : []) {
+    for (const {placement: {position}, travel, travelSeconds} of shown.colliders ? this.bodies : []) {
       if (!(travelSeconds > 0)) continue;
       const ends = [position, add(position, travel)];
       front.line(ends, tint(0x1d2433, 0.8), 1.5);

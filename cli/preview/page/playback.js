@@ -1,6 +1,7 @@
 // What is playing: a clip through the runtime's mixer, a tree through its player, a replay, or the rest pose.
-import {arrayOf, NONE, RBK, WRAP} from './layouts.js';
-import {IDENTITY, magnitude} from './maths.js';
+import {EASE, NONE, WRAP} from './constants.js';
+import {arrayOf, RBK} from './layouts.js';
+import {IDENTITY, magnitude, times} from './maths.js';
 import {Pose} from './pose.js';
 
 /**
@@ -9,8 +10,9 @@ import {Pose} from './pose.js';
  * @typedef {import('./replay.js').Replay} Replay
  */
 
-const EASE_SMOOTH = 0;
 const MOST_PLAYING = 32, MOST_EVENTS = 16;
+/** Far less than any frame lasts. */
+const SAME_SECONDS = 1e-6;
 
 export class Playback {
   /** @param {import('./asset.js').Asset} asset */
@@ -40,9 +42,8 @@ export class Playback {
     this.player = runtime.allocate(this.playerSize);
     this.place = runtime.allocate(RBK.motion.size);
     this.list = runtime.allocate(MOST_PLAYING * RBK.playing.size);
-    this.step = runtime.allocate(RBK.step.size);
     const events = runtime.allocate(MOST_EVENTS * RBK.event.size);
-    runtime.words(this.step, 3).set([RBK.step.size, MOST_EVENTS, events]);
+    this.step = runtime.storeStruct(RBK.step, {eventCapacity: MOST_EVENTS, events});
   }
 
   /** @param {{clip?: Clip, tree?: Tree, replay?: Replay}} choice Nothing chooses the rest pose. */
@@ -58,7 +59,7 @@ export class Playback {
       runtime.check(c.rbk_mixer_create(file, this.mixer, this.mixerSize, runtime.scratch));
     }
     if (clip) {
-      runtime.check(c.rbk_mixer_play(this.mixer, clip.handle, this.wrap, fades ? this.fadeSeconds : 0, EASE_SMOOTH));
+      runtime.check(c.rbk_mixer_play(this.mixer, clip.handle, this.wrap, fades ? this.fadeSeconds : 0, EASE.smooth));
     }
     if (tree) runtime.check(c.rbk_player_create(tree.handle, this.player, this.playerSize, runtime.scratch));
   }
@@ -70,9 +71,19 @@ export class Playback {
     const last = this.duration() * (this.wrap === WRAP.loop ? 1 - Number.EPSILON * 4 : 1);
     this.elapsed = Math.max(0, Math.min(seconds, last));
     if (!this.clip) return;
-    runtime.check(c.rbk_mixer_play(this.mixer, this.clip.handle, this.wrap, 0, EASE_SMOOTH));
+    runtime.check(c.rbk_mixer_play(this.mixer, this.clip.handle, this.wrap, 0, EASE.smooth));
     runtime.check(c.rbk_mixer_seek(this.mixer, this.elapsed));
     runtime.check(c.rbk_clip_root_motion(this.clip.handle, 0, this.elapsed, WRAP.clamp, this.place));
+  }
+
+  /** @param {1 | -1} direction Pauses at the next stored frame that way. */
+  stepFrame(direction) {
+    const {clip, replay} = this, {c} = this.asset.runtime, now = this.seconds();
+    const frames = clip ? times(clip.info.frameCount, (frame) => c.rbk_clip_frame_time(clip.handle, frame)) :
+      replay ? times(replay.count, (frame) => frame * replay.step) : [];
+    const beyond = frames.filter((seconds) => (seconds - now) * direction > SAME_SECONDS);
+    this.paused = true;
+    if (beyond.length > 0) this.seek(beyond[direction > 0 ? 0 : beyond.length - 1]);
   }
 
   /** @param {number} wrap */
@@ -135,8 +146,8 @@ export class Playback {
       return {events: this.replay.events.filter(passed).map(({name}) => name), metres: null};
     }
     if (!this.clip && !this.tree) return {events: [], metres: null};
-    const advance = this.clip ? c.rbk_mixer_advance : c.rbk_player_advance;
-    runtime.check(advance(this.clip ? this.mixer : this.player, seconds, this.step));
+    if (this.clip) runtime.check(c.rbk_mixer_advance(this.mixer, seconds, this.step));
+    else runtime.check(c.rbk_player_advance(this.player, seconds, this.step));
     const step = runtime.read(RBK.step, this.step);
     runtime.doubles(runtime.scratch, 4).set([...step.motion.translation, step.motion.yaw]);
     c.rbk_motion_append(this.place, runtime.scratch);
@@ -150,7 +161,8 @@ export class Playback {
   /** Where root motion has taken the character. */
   worldFromModel() {
     const {runtime} = this.asset;
-    return this.rootMotion ? runtime.get(RBK.matrix, (out) => runtime.c.rbk_motion_matrix(this.place, out)) : IDENTITY;
+    if (!this.rootMotion) return IDENTITY;
+    return runtime.get(RBK.matrix, (out) => runtime.c.rbk_motion_matrix(this.place, out)).rows.flat();
   }
 
   /** Brings `pose` up to date. */

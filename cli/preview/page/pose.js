@@ -1,5 +1,5 @@
 // The buffers for one pose of the asset, in the runtime's memory.
-import {BYTES} from './layouts.js';
+import {RBK} from './layouts.js';
 import {boxAround, column, times} from './maths.js';
 
 export class Pose {
@@ -8,11 +8,12 @@ export class Pose {
     const {runtime} = asset;
     this.asset = asset;
     this.count = asset.joints.length;
-    this.local = runtime.allocate(this.count * BYTES.transform);
-    this.model = runtime.allocate(this.count * BYTES.matrix);
+    this.local = runtime.allocate(this.count * RBK.transform.size);
+    this.model = runtime.allocate(this.count * RBK.matrix.size);
     this.morphs = runtime.allocate(asset.morphs.length * 4);
     /** An rbk_pose_buffers. */
-    this.buffers = runtime.storeWords([this.local, this.morphs, this.count, asset.morphs.length]);
+    this.buffers = runtime.storeStruct(RBK.poseBuffers,
+      {joints: this.local, morphs: this.morphs, jointCapacity: this.count, morphCapacity: asset.morphs.length});
     /** The memory for `vertices`, taken at its first use. */
     this.skinning = {vertices: 0, palette: 0, job: 0};
   }
@@ -35,7 +36,7 @@ export class Pose {
 
   /** @param {number} joint */
   matrix(joint) {
-    return Array.from(this.asset.runtime.floats(this.model + joint * BYTES.matrix, 12));
+    return Array.from(this.asset.runtime.floats(this.model + joint * RBK.matrix.size, 12));
   }
 
   positions() {
@@ -51,10 +52,11 @@ export class Pose {
     const {runtime, meshes, morphs} = this.asset, {c} = runtime;
     if (!this.skinning.job) {
       const capacity = meshes.reduce((most, mesh) => Math.max(most, mesh.info.vertexCount), 0);
-      const vertices = runtime.allocate(capacity * BYTES.vertex);
+      const vertices = runtime.allocate(capacity * RBK.vertex.size);
       const matrices = meshes.reduce((most, mesh) => Math.max(most, mesh.info.paletteCount), 0);
-      const job = runtime.storeWords([28, 0, this.morphs, morphs.length, capacity, vertices, 0]);
-      this.skinning = {vertices, palette: runtime.allocate(matrices * BYTES.matrix), job};
+      const job =
+        runtime.storeStruct(RBK.skinJob, {morphs: this.morphs, morphCount: morphs.length, capacity, vertices});
+      this.skinning = {vertices, palette: runtime.allocate(matrices * RBK.matrix.size), job};
     }
     const {vertices, palette, job} = this.skinning;
     if (stage === 'morph') {

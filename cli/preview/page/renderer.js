@@ -12,7 +12,7 @@ import {facetedShape} from './shapes.js';
  * @property {import('./camera.js').Camera} camera
  * @property {import('./pose.js').Pose} pose
  * @property {number[]} world From model space.
- * @property {{meshes: boolean, dual: boolean, level: number, joint: number}} shown
+ * @property {import('./viewer.js').Viewer['shown']} shown
  * @property {{count: number, spacing: number, clip: import('./asset.js').Clip, seconds: number} | null} crowd
  * @property {import('./sketch.js').Sketch} sketch
  * @property {{height: number, spacing: number}} ground
@@ -76,6 +76,7 @@ export class Renderer {
     this.shapes = new Map();
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthFunc(gl.LEQUAL);
+    gl.polygonOffset(1, 1);
     gl.enable(gl.BLEND);
     gl.enable(gl.DEPTH_TEST);
   }
@@ -136,14 +137,20 @@ export class Renderer {
 
   /** @param {Frame} frame @param {boolean} blended Which meshes to draw. */
   drawMeshes({shown, crowd, world}, blended) {
-    const meshes = this.meshes.filter(({material}) => material.isBlended === blended);
+    const {gl} = this;
+    const meshes = this.meshes.filter(
+      ({mesh, material}) => material.isBlended === blended && !shown.hiddenParts.has(mesh.info.joint));
     if (!shown.meshes || meshes.length === 0) return;
     const program = this.programs.use(crowd ? 'crowd' : shown.dual ? 'dual' : 'linear');
     program.set({world: crowd ? IDENTITY : world});
+    const hasEdges = shown.wireframe && !this.programs.isShadowPass;
+    if (hasEdges) gl.enable(gl.POLYGON_OFFSET_FILL);
     for (const mesh of meshes) {
       this.cull(!mesh.material.isDoubleSided);
-      mesh.draw(program, shown, crowd && this.crowd);
+      mesh.draw(program, shown, crowd && this.crowd, false);
     }
+    gl.disable(gl.POLYGON_OFFSET_FILL);
+    for (const mesh of hasEdges ? meshes : []) mesh.draw(program, shown, crowd && this.crowd, true);
   }
 
   /** @param {Float32Array} shape */

@@ -1,6 +1,6 @@
 // A recorded simulation, read at any time.
 import {decode} from './data.js';
-import {BYTES} from './layouts.js';
+import {RBK} from './layouts.js';
 import {add, clamp, dot, scaled, subtract, unit} from './maths.js';
 
 export class Replay {
@@ -36,10 +36,10 @@ export class Replay {
       const p = part(before, body, 0, 3), q = part(before, body, 3, 7), next = part(after, body, 3, 7);
       const rotation = unit(add(scaled(q, 1 - share), next, dot(q, next) < 0 ? -share : share));
       const position = add(p, subtract(part(after, body, 0, 3), p), share);
-      runtime.floats(placements + body * BYTES.placement, 7).set([...rotation, ...position]);
+      runtime.floats(placements + body * RBK.placement.size, 7).set([...rotation, ...position]);
     }
     if (this.poses) {
-      const [from, to] = [before, after].map((frame) => this.poses + frame * pose.count * BYTES.transform);
+      const [from, to] = [before, after].map((frame) => this.poses + frame * pose.count * RBK.transform.size);
       runtime.check(runtime.c.rbk_blend(file, from, to, share, 0, pose.local, pose.count));
     } else {
       runtime.check(

@@ -1,5 +1,6 @@
 // The runtime's C API in WebAssembly, and the memory that it works in.
-import {aligned, BYTES} from './layouts.js';
+import {ERROR} from './constants.js';
+import {aligned, RBK} from './layouts.js';
 
 const WASM_PAGE_BYTES = 65536;
 const LARGEST_STRUCT_BYTES = 1024;
@@ -35,9 +36,16 @@ export class Runtime {
     return at;
   }
 
-  /** @param {number[]} values The fields of a struct that has only integers and pointers. */
-  storeWords(values) {
-    return this.store(new Uint8Array(Uint32Array.from(values).buffer));
+  /**
+   * A new struct, with any `size` set and its other fields zero.
+   * @template T
+   * @param {import('./layouts.js').Layout<T>} layout
+   * @param {Partial<T>} words Fields that are 32-bit integers or pointers.
+   */
+  storeStruct(layout, words) {
+    const at = this.allocate(layout.size), values = new Map(Object.entries({size: layout.size, ...words}));
+    for (const {path, offset} of layout.leaves) this.words(at + offset, 1)[0] = Number(values.get(path.slice(1)) || 0);
+    return at;
   }
 
   /** @param {number} at @param {number} count */
@@ -78,10 +86,9 @@ export class Runtime {
    * @param {(out: number) => number} call
    */
   find(layout, call) {
-    const NOT_FOUND = 6;
     this.words(this.scratch, layout.size / 4).fill(0)[0] = layout.size;
     const status = call(this.scratch);
-    if (status === NOT_FOUND) return null;
+    if (status === ERROR.notFound) return null;
     this.check(status);
     return this.read(layout, this.scratch);
   }
@@ -100,7 +107,7 @@ export class Runtime {
 
   /** @param {(out: number) => number} call Fills in a handle. */
   handle(call) {
-    const at = this.allocate(BYTES.handle);
+    const at = this.allocate(RBK.private.size);
     this.check(call(at));
     return at;
   }

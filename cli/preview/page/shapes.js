@@ -19,7 +19,8 @@ export function facetedShape(points, indices) {
 /** @param {Vector} half */
 export function boxShape(half) {
   const faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-  return facetedShape(corners({low: scaled(half, -1), high: half}), faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]));
+  const indices = faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]);
+  return facetedShape(corners({low: scaled(half, -1), high: half}), indices);
 }
 
 /** @param {number[][]} profile From bottom to top: a radius, a height, and the normal's parts outwards and upwards. */

@@ -1,25 +1,29 @@
 // The transport, with the plot of a clip's error over time behind its playhead.
-import {WRAP} from './layouts.js';
 import {byId, element, setText} from './widgets.js';
 import {counted, formatBytes, formatLength, formatSeconds} from './words.js';
 
 /** @typedef {import('./asset.js').Clip} Clip */
 
 /** The room above the highest value, for its label. */
-const PLOT_HEADROOM = 1.35;
+const PLOT_HEADROOM = 1.4;
 
 /**
  * @param {import('./data.js').Moment[]} events
  * @param {number} duration
  */
 function eventMarks(events, duration) {
-  // A name is written only where it has room before the next mark.
+  // A name is written only where it has room: after its mark or, for the last one, before it.
   const width = byId('timeline').clientWidth, LETTER_PIXELS = 6.5;
+  /** @param {string} name */
+  const shareOf = (name) => (name.length + 1) * LETTER_PIXELS / width;
   const places = events.map(({name, seconds}) => ({name, share: seconds / (duration || 1)}));
   return places.sort((a, b) => a.share - b.share).map(({name, share}, i) => {
-    const room = ((i + 1 < places.length ? places[i + 1].share : 1) - share) * width;
-    return element('span', {class: 'event', style: `left: ${100 * share}%`},
-      room > (name.length + 1) * LETTER_PIXELS && name);
+    const next = places[i + 1], previous = places[i - 1] || {name: '', share: 0};
+    const fitsAfter = (next ? next.share : 1) - share > shareOf(name);
+    if (fitsAfter || next || share - previous.share < shareOf(previous.name) + shareOf(name)) {
+      return element('span', {class: 'event', style: `left: ${100 * share}%`}, fitsAfter && name);
+    }
+    return element('span', {class: 'event last', style: `right: ${100 - 100 * share}%`}, name);
   });
 }
 
@@ -40,19 +44,20 @@ function plotError(clip, samples) {
   }
   byId('plot-bound').setAttribute('d', `M0,${y(bound)} H1000`);
   return [
+    element('span', {class: 'heading'}, samples.length > 0 ? 'Error over time' : 'Preview the source for a plot'),
     element('span', {class: 'bound'}, `bound ${formatLength(bound)}`),
     element('span', {class: 'worst', style: `left: ${x(worstSeconds) / 10}%; top: ${y(worstError)}%`}),
   ];
 }
 
-/** @param {Clip} clip @param {import('./asset.js').Asset} asset @param {boolean} isPlotted */
-function clipCaption({info}, {joints}, isPlotted) {
+/** @param {Clip} clip @param {import('./asset.js').Asset} asset */
+function clipCaption({info}, {joints}) {
   const joint = joints[info.worstJoint];
   return [
     `Worst error ${formatLength(info.worstError)}${joint ? ` at ${joint.name}` : ''}`,
     info.resamplingError > 0 && `resampling ${formatLength(info.resamplingError)}`,
-    `${formatBytes(info.byteCount)}, ${(info.rawByteCount / info.byteCount).toFixed(1)} : 1`,
-    !isPlotted && 'preview the source to plot it',
+    formatBytes(info.byteCount),
+    `compressed ${(info.rawByteCount / info.byteCount).toFixed(1)} : 1`,
   ].filter(Boolean).join(' · ');
 }
 
@@ -83,9 +88,9 @@ export function connectTimeline(widgets, {asset, playback, paths, replay: record
     // A tree has no time of its own, so the timeline follows its heaviest clip.
     const {tree, replay} = playback, [heaviest] = tree ? playback.playing().sort((a, b) => b.weight - a.weight) : [];
     const clip = heaviest ? asset.clips[heaviest.clip] : playback.clip, timed = clip || replay;
-    const seconds = heaviest ? heaviest.seconds : playback.seconds(), share = timed ? seconds / (timed.duration || 1) : 0;
-    const isStill = playback.paused || (playback.wrap === WRAP.clamp && playback.finished());
-    byId('play').setAttribute('aria-label', isStill ? 'Play' : 'Pause');
+    const seconds = heaviest ? heaviest.seconds : playback.seconds();
+    const share = timed ? seconds / (timed.duration || 1) : 0;
+    byId('play').setAttribute('aria-label', playback.paused || playback.finished() ? 'Play' : 'Pause');
     const still = asset.clips.length > 0 ? 'Rest pose' : paths.map(({name}) => name).join(', ');
     setText(byId('now-playing'), [tree, timed].flatMap((each) => (each ? [each.name] : [])).join(' › ') || still);
     setText(byId('clock'), timed ? `${seconds.toFixed(2)} / ${formatSeconds(timed.duration)}` : '');
@@ -96,9 +101,10 @@ export function connectTimeline(widgets, {asset, playback, paths, replay: record
     if (timed === plotted) return;
     plotted = timed;
     const samples = (clip && errors[clip.index]) || [];
-    byId('marks').replaceChildren(...plotError(clip, samples), ...(timed ? eventMarks(timed.events, timed.duration) : []));
+    const events = timed ? eventMarks(timed.events, timed.duration) : [];
+    byId('marks').replaceChildren(...plotError(clip, samples), ...events);
     const recording = replay ? `${counted(replay.count, 'frame')} · ${counted(replay.events.length, 'event')}` : '';
-    setText(byId('caption'), clip ? clipCaption(clip, asset, samples.length > 0) : recording);
+    setText(byId('caption'), clip ? clipCaption(clip, asset) : recording);
     byId('caption').title = byId('caption').textContent || '';
   });
 }

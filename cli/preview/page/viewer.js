@@ -1,7 +1,6 @@
 // The scene as a whole: what is shown, how time moves it, and where the camera looks.
 import {Camera} from './camera.js';
 import {crowdReach} from './crowd.js';
-import {WRAP} from './layouts.js';
 import {add, apply, boxAround, centreOf, clamp, column, corners, IDENTITY, magnitude, radiusOf, scaled, subtract, times}
   from './maths.js';
 import {Path} from './paths.js';
@@ -25,7 +24,9 @@ export class Viewer {
     const hasMeshes = asset.meshes.length > 0;
     this.hasFigure = hasMeshes || asset.joints.length > 1 || asset.clips.length > 0;
     this.shown = {
-      meshes: hasMeshes, skeleton: this.hasFigure && !hasMeshes, dual: false, level: 0,
+      meshes: hasMeshes, skeleton: this.hasFigure && !hasMeshes, wireframe: false, dual: false, level: 0,
+      /** @type {Set<number>} Joints whose meshes are not drawn. */
+      hiddenParts: new Set(),
       /** The joint whose weights are shown, or -1. */
       joint: -1,
       crowd: 1,
@@ -40,8 +41,8 @@ export class Viewer {
     /** @type {number[] | null} The point of the figure that the camera keeps in view. */
     this.tracked = null;
 
-    this.playback.choose(this.replay ? {replay: this.replay} : {clip: asset.clips[0]});
-    if (this.replay) this.playback.setWrap(WRAP.loop);
+    const opening = asset.clips.find(({name}) => /(^|\|)idle$/i.test(name)) || asset.clips[0];
+    this.playback.choose(this.replay ? {replay: this.replay} : {clip: opening});
     this.pose();
     const figure = this.hasFigure ? this.playback.pose.bounds() : null;
     const whole = boxAround([...(figure ? corners(figure) : []), ...this.scenery()]) || UNIT_BOX;
@@ -71,7 +72,7 @@ export class Viewer {
 
   /** Points around the paths and colliders. */
   scenery() {
-    return [...this.paths.flatMap(({info}) => [info.low, info.high]), ...this.colliderOutline()];
+    return [...this.paths.flatMap(({box}) => [box.low, box.high]), ...this.colliderOutline()];
   }
 
   colliderOutline() {
@@ -83,7 +84,8 @@ export class Viewer {
     const {playback, shown, asset} = this;
     const [heaviest] = playback.playing().filter(({layer}) => layer === 0).sort((a, b) => b.weight - a.weight);
     if (shown.crowd === 1 || !heaviest) return null;
-    return {count: shown.crowd, spacing: this.crowdSpacing, clip: asset.clips[heaviest.clip], seconds: heaviest.seconds};
+    const clip = asset.clips[heaviest.clip];
+    return {count: shown.crowd, spacing: this.crowdSpacing, clip, seconds: heaviest.seconds};
   }
 
   /** Whether the picture changes with time. */
@@ -149,7 +151,7 @@ export class Viewer {
       sketchSkeleton(shown.meshes ? sketch.front : sketch.scene, this.playback.pose, world, size, shown.joint);
     }
     for (const path of shown.paths ? this.paths : []) {
-      path.sketch(sketch, shown, this.pathSeconds, Math.min(radiusOf(path.info) * 0.05, size * 0.3));
+      path.sketch(sketch, shown, this.pathSeconds, Math.min(radiusOf(path.box) * 0.05, size * 0.3));
     }
     if (this.physics) this.physics.sketch(sketch, shown, world, size * clamp(0.08 / Math.sqrt(size), 0.03, 0.08) * 1.3);
     return sketch;

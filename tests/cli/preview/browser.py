@@ -80,10 +80,12 @@ class Browser:
         return [event["params"] for event in self._events if event["method"] == method]
 
     def open(self, url: str) -> None:
-        self._events = []
-        self.call("Page.navigate", url=url)
-        while not self._heard("Page.loadEventFired"):
-            self._receive()
+        # By way of a blank page, since a change of fragment alone loads nothing.
+        for place in ("about:blank", url):
+            self._events = []
+            self.call("Page.navigate", url=place)
+            while not self._heard("Page.loadEventFired"):
+                self._receive()
 
     def run(self, body: str) -> Any:
         """The result of the body of an async function."""

@@ -1,0 +1,101 @@
+"""Assets of other shapes than the sample: odd names, no mesh, no skeleton, missing images, many clips."""
+
+import json
+import unittest
+
+from harness import ROOT, SAMPLES, PageTest, baked, rigbake, scratch
+
+CORPUS = ROOT.parent / "shared/corpus"
+MARKUP = "<img src=x onerror=\"window.ran=1\"><!--<script>{{script}}&amp;'\u2028é"
+
+
+class OddNames(PageTest):
+    @classmethod
+    def arguments(cls) -> list[object]:
+        scene = json.loads((ROOT / "tests/data/cases/clean.gltf").read_text())
+        scene["animations"] = [{**scene["animations"][0], "name": name} for name in ("</script>", MARKUP)]
+        for index, node in enumerate(scene["nodes"]):
+            node["name"] = f"{MARKUP} {index}"
+        (scratch() / "odd.gltf").write_text(json.dumps(scene))
+        recipe = scratch() / "<b>{{data}}.json"
+        path = {"name": "</ScRiPt >", "waypoints": [[0, 0, 0], [1, 1, 0]],
+                "markers": [{"name": MARKUP, "parameter": 0}]}
+        recipe.write_text(json.dumps(
+            {"inputs": ["odd.gltf"], "per_clip": {"</script>": {"events": {MARKUP: 0.1}}}, "paths": [path]}))
+        return [recipe]
+
+    def test_they_stay_text(self) -> None:
+        self.js("advance(0.2); viewer.frame(true); stage.draw()")
+        self.assertEqual(self.js("return texts('#clips .name')"), ["</script>", MARKUP, "Rest pose"])
+        self.assertEqual(self.js("return ['h1', '#now-playing', '#happenings', '#labels'].map(text)"),
+                         ["<b>{{data}}", "</script>", MARKUP, MARKUP])
+        self.assertIn("</ScRiPt >", self.js("return texts('option')"))
+        self.assertTrue(self.js("return control('Weights of').options[1].text").startswith("<img src=x"))
+        self.assertEqual(self.js("return [document.querySelectorAll('img, b').length, document.scripts.length, "
+                                 "'ran' in window]"), [0, 2, False])
+
+
+class MotionCapture(PageTest):
+    @classmethod
+    def arguments(cls) -> list[object]:
+        file = scratch() / "leg.bvh"
+        file.write_text("HIERARCHY\nROOT hip\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n"
+                        "JOINT knee\n{\nOFFSET 0 -50 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+                        "End Site\n{\nOFFSET 0 -50 0\n}\n}\n}\n"
+                        "MOTION\nFrames: 2\nFrame Time: 1\n0 100 0 0 0 0\n900 100 0 90 0 0\n")
+        return [file]
+
+    def test_bones_are_drawn_and_the_camera_follows_them(self) -> None:
+        for time, points in ((0, [[0, 1, 0], [0, 0.5, 0], [0, 0, 0]]), (1, [[9, 1, 0], [9, 0.5, 0], [9.5, 0.5, 0]])):
+            drawn, projected = self.js("set('Time', time); return [extent(picture()), extent(points.map(onScreen))]",
+                                       time=time, points=points)
+            self.assert_near(drawn, projected, 8)
+
+
+class PathAlone(PageTest):
+    @classmethod
+    def arguments(cls) -> list[object]:
+        return [SAMPLES / "camera_rail.json"]
+
+    def test_the_curve_is_drawn_through_the_native_points(self) -> None:
+        points = rigbake("sample", SAMPLES / "camera_rail.json", "--path", "camera_rail", "--count", 30)["positions"]
+        self.assertEqual(self.js("""const filled = new Set(picture().map(([x, y]) => `${x} ${y}`));
+            return points.map(onScreen).filter(([x, y]) => !filled.has(`${Math.round(x)} ${Math.round(y)}`))""",
+                                 points=points), [])
+
+
+class UnreadableImage(PageTest):
+    @classmethod
+    def arguments(cls) -> list[object]:
+        scene = json.loads((ROOT / "tests/data/cases/clean.gltf").read_text())
+        scene.update(images=[{"uri": "gone.png"}], textures=[{"source": 0}],
+                     materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}])
+        scene["meshes"][0]["primitives"][0]["material"] = 0
+        (scratch() / "bare.gltf").write_text(json.dumps(scene))
+        return [baked("bare", scratch() / "bare.gltf")]
+
+    def notice(self) -> str:
+        return "Left out: 1 image, missing or in a format that this browser lacks."
+
+    def test_the_mesh_is_drawn_without_it(self) -> None:
+        self.assertGreater(self.js("return picture().length"), 1000)
+
+
+@unittest.skipUnless(CORPUS.exists(), "the corpus is not beside the checkout")
+class Knight(PageTest):
+    @classmethod
+    def arguments(cls) -> list[object]:
+        return [baked("knight", CORPUS / "gltf/Knight.glb", "--tolerance", "1cm")]
+
+    def test_a_clip_is_found_by_name_and_gives_the_native_pose(self) -> None:
+        names, pose = self.js("""set('Find a clip', 'DEATH_a');
+            click('Death_A');
+            playback.seek(0.5);
+            update();
+            return [texts('#clips button:not([hidden]) .name'), matrices()]""")
+        self.assertEqual(names, ["Death_A", "Death_A_Pose", "Rest pose"])
+        self.assertEqual(pose, rigbake("sample", *self.arguments(), "--clip", "Death_A", "--times", 0.5)["world"][0])
+
+    def test_a_part_can_be_hidden(self) -> None:
+        before, after = self.js("const all = picture().length; click('2H_Sword'); return [all, picture().length]")
+        self.assertLess(after, before - 100)
