@@ -13,7 +13,7 @@ packages_of() {
         test) echo "$(packages_of package)" git pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
             libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri chromium ;;
         ci) echo clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user g++-aarch64-linux-gnu \
-            g++-mingw-w64-x86-64-posix bazel-bootstrap nginx-light ;;
+            g++-mingw-w64-x86-64-posix bazel-bootstrap nginx-light eslint node-typescript ;;
         *) echo "$0: there is no group '$1'" >&2 && exit 2 ;;
     esac
 }

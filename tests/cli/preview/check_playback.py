@@ -98,8 +98,8 @@ class Playback(PageTest):
         self.assertEqual(found, [0.75, 0])
 
     def test_the_mouse_scrubs_orbits_pans_and_zooms(self) -> None:
-        centre = "(({x, y, width, height}) => [x + width / 2, y + height / 2, height])"
-        timeline, view = self.js(f"return [control('Time'), stage.canvas].map((e) => {centre}(e.getBoundingClientRect()))")
+        timeline, view = self.js("""return [control('Time'), stage.canvas].map((each) => each.getBoundingClientRect())
+            .map(({x, y, width, height}) => [x + width / 2, y + height / 2, height])""")
         drag(timeline, 0)
         self.assertAlmostEqual(self.js("return playback.seconds()"), 1, delta=0.02)
 

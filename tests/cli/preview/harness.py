@@ -72,7 +72,7 @@ class PageTest(unittest.TestCase):
     @classmethod
     def open(cls, fragment: str) -> None:
         browser().open(cls.url + fragment)
-        browser().run((HERE / "probes.js").read_text())
+        browser().run((HERE / "probes.js").read_text() + "await window.probed")
 
     def js(self, body: str, **values: Any) -> Any:
         """Runs the body of a function, which sees `values` and what probes.js defines."""

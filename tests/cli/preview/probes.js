@@ -1,5 +1,5 @@
-// What the tests use to work the page's controls and read its state. It runs in the page, as a function's body.
-return window.preview.then(({viewer, stage}) => {
+// What the tests use to work the page's controls and read its state. It runs in the page.
+window.probed = window.preview.then(({viewer, stage}) => {
   const {playback, shown, camera} = viewer;
   const start = {shown: {...shown}, camera: {...camera}, tracked: viewer.tracked, playback: {...playback}};
   const control = (label) => document.querySelector(`[aria-label="${label}"]`);
@@ -42,7 +42,8 @@ return window.preview.then(({viewer, stage}) => {
   function picture(changes = {}) {
     stage.fit();
     stage.renderer.draw({...viewer.compose(), ...changes});
-    const {gl} = stage.renderer, {width, height} = stage.canvas, bytes = new Uint8Array(4 * width * height), pixels = [];
+    const {gl} = stage.renderer, {width, height} = stage.canvas;
+    const bytes = new Uint8Array(4 * width * height), pixels = [];
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
     if (gl.getError() !== gl.NO_ERROR) throw new Error('WebGL reports an error');
     for (let i = 0; i < width * height; ++i) {
