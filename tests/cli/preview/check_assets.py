@@ -20,8 +20,9 @@ class OddNames(PageTest):
         recipe = scratch() / "<b>{{data}}.json"
         path = {"name": "</ScRiPt >", "waypoints": [[0, 0, 0], [1, 1, 0]],
                 "markers": [{"name": MARKUP, "parameter": 0}]}
+        (scratch() / "odd.json").write_text(json.dumps({"paths": [path]}))
         recipe.write_text(json.dumps(
-            {"inputs": ["odd.gltf"], "per_clip": {"</script>": {"events": {MARKUP: 0.1}}}, "paths": [path]}))
+            {"inputs": ["odd.gltf", "odd.json"], "per_clip": {"</script>": {"events": {MARKUP: 0.1}}}}))
         return [recipe]
 
     def test_they_stay_text(self) -> None:

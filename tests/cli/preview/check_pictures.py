@@ -9,19 +9,19 @@ ONE_OF_A_CROWD = "{crowd: {count: 1, spacing: 1, clip: playback.clip, seconds: 1
 
 class FoxTest(PageTest):
     def assert_outline(self, setup: str, flags: list[object], changes: str = "{}") -> None:
-        """The drawn fox at 1 s of `wave` fills the box of the native vertices, and covers nearly all of them."""
+        """The drawn fox at 1 s of `wave` fills the box of the native vertices, and reaches every one."""
         points = rigbake("sample", baked_fox(), "--clip", "wave", "--times", 1, "--vertices", *flags)["vertices"][0]
-        drawn, projected, covered = self.js(f"""click('wave');
+        drawn, projected, widest_gap = self.js(f"""click('wave');
             click('Curves and followers');
             set('Time', 0.5);
             {setup};
             const pixels = picture({changes}), places = points.map(onScreen);
             const filled = new Set(pixels.map(([x, y]) => `${{x}} ${{y}}`));
-            const near = ([x, y]) => [-1, 0, 1].some((i) => [-1, 0, 1].some((j) =>
-              filled.has(`${{Math.round(x) + i}} ${{Math.round(y) + j}}`)));
-            return [extent(pixels), extent(places), places.filter(near).length]""", points=points)
+            const gaps = places.filter(([x, y]) => !filled.has(`${{Math.round(x)}} ${{Math.round(y)}}`))
+              .map(([x, y]) => pixels.reduce((least, [u, v]) => Math.min(least, Math.hypot(u - x, v - y)), Infinity));
+            return [extent(pixels), extent(places), Math.max(0, ...gaps)]""", points=points)
         self.assert_near(drawn, projected, PIXELS)
-        self.assertGreater(covered, 0.99 * len(points))
+        self.assertLessEqual(widest_gap, PIXELS)
 
 
 class FromBakedFile(FoxTest):
@@ -40,7 +40,8 @@ class FromBakedFile(FoxTest):
         self.assertGreater(self.changes("click('Linear')"), 20)
 
     def test_a_level_of_detail(self) -> None:
-        self.assert_outline("set('Level of detail', 1)", ["--level", 1])
+        # Its tips are needles, which only their edges reach.
+        self.assert_outline("set('Level of detail', 1); click('Wireframe')", ["--level", 1])
         self.assertGreater(self.changes("set('Level of detail', 0)"), 1000)
 
     def test_a_crowd_from_the_baked_texture(self) -> None:

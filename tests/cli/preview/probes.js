@@ -35,7 +35,7 @@ window.probed = window.preview.then(({viewer, stage}) => {
   /** Model matrices by columns, as `rigbake sample` prints them. */
   const matrices = () => viewer.asset.joints.map((_, joint) => {
     const rows = playback.pose.matrix(joint);
-    return rows.map((_, i) => rows[4 * (i % 3) + Math.floor(i / 3)]);
+    return [...rows.keys()].map((i) => rows[4 * (i % 3) + Math.floor(i / 3)]);
   });
 
   /** The opaque pixels of a frame, which leaves out the ground, as [x, y, red, green, blue] from the top left. */
