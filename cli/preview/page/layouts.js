@@ -129,7 +129,7 @@ export const RBK = {
   crowdInstance: struct({worldFromModel: matrix, frames: vec3, clock: vec2}),
 
   pathInfo: struct({
-    size: u32, closed: u32, length: f64, duration: f64, bound: f64, origin: dvec3, boundsMin: dvec3, boundsMax: dvec3,
+    size: u32, closed: u32, length: f64, duration: f64, error: f64, origin: dvec3, boundsLow: dvec3, boundsHigh: dvec3,
     segmentCount: u32, markerCount: u32, tableCount: u32, tableBytes: u32, frameCount: u32, polylineCount: u32,
     polyline: pointer,
   }),

@@ -19,7 +19,7 @@ export class Path {
     this.handle = handle;
     this.info = runtime.get(RBK.pathInfo, (out) => c.rbk_path_describe(handle, out));
     const {length, origin, segmentCount, markerCount} = this.info;
-    this.box = {low: this.info.boundsMin, high: this.info.boundsMax};
+    this.box = {low: this.info.boundsLow, high: this.info.boundsHigh};
 
     const flatness = length / 20000, count = c.rbk_path_polyline_count(handle, POLYLINE_BY.flatness, flatness);
     const line = runtime.allocate(count * 24);
