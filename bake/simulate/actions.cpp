@@ -148,9 +148,9 @@ void Director::steer(const Steer& steer, bool release) {
     if (!steer.character) return;
     for (const uint32_t character : steer.character->indices) {
         Controls& held = controls_[character];
-        if (steer.move) held.move = release ? Vec3{} : *steer.move;
+        if (steer.walk) held.walk = release ? Vec3{} : *steer.walk;
         if (steer.jump) held.jump = *steer.jump && !release;
-        stage_.world.steer(character, vector_of(held.move), held.jump);
+        stage_.world.steer(character, vector_of(held.walk), held.jump);
     }
 }
 

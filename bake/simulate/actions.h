@@ -14,7 +14,7 @@ public:
 
 private:
     struct Controls {
-        Vec3 move;
+        Vec3 walk;
         bool jump = false;
     };
 

@@ -111,7 +111,7 @@ Value body_facts(const Stage& stage, uint32_t body) {
     const Vec3 spin = vec3_of(state.angular_velocity) * degrees(1);
     return Value::object({{"position", json_of(frame.position)},
                           {"rotation", json_of(euler_degrees(frame.rotation))},
-                          {"centre", json_of(rigid_of(state.placement).position)},
+                          {"centre_of_mass", json_of(rigid_of(state.placement).position)},
                           {"moved", distance(frame.position, first.position)},
                           {"turned", degrees(angle_between(frame.rotation, first.rotation))},
                           {"velocity", json_of(state.velocity)},

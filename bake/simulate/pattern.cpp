@@ -15,7 +15,7 @@ using enum FactKind;
 /// A body has all but the last four.
 constexpr Fact kCharacterFacts[] = {{"position", kVector},
                                     {"rotation", kVector},
-                                    {"centre", kVector},
+                                    {"centre_of_mass", kVector},
                                     {"moved", kNumber},
                                     {"turned", kNumber},
                                     {"velocity", kVector},

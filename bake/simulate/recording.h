@@ -6,7 +6,7 @@
 namespace rigbake::simulate {
 
 /// A longer run keeps only every second, third... step.
-inline constexpr size_t kMostRecordedNumbers = 10'000'000;
+inline constexpr size_t kMostRecordedNumbers = 2'000'000;
 
 /// It refers to the stage.
 class Recorder {

@@ -233,7 +233,7 @@ void describe(Fields& fields, Ignore& ignore) {
 
 void describe(Fields& fields, Steer& steer) {
     reference(fields, "character", steer.character, "The characters to steer").required();
-    fields.vec3("move", steer.move, "The direction to walk in; a length of 1 is full speed");
+    fields.vec3("walk", steer.walk, "The direction to walk in; a length of 1 is full speed");
     fields.boolean("jump", steer.jump, "Presses or releases the jump button");
 }
 

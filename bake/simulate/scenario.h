@@ -86,7 +86,7 @@ struct Ignore {
 
 struct Steer {
     std::optional<Reference> character;
-    std::optional<Vec3> move;
+    std::optional<Vec3> walk;
     std::optional<bool> jump;
 };
 

@@ -42,7 +42,7 @@ public:
         character_.state = {};
         character_.climbing_seconds -= state_.dt;
         character_.unsteered_seconds -= state_.dt;
-        const btVector3 wish = get_past_obstacle(character_.move * info_.speed, ground.has_value());
+        const btVector3 wish = get_past_obstacle(character_.walk * info_.speed, ground.has_value());
         velocity = ground ? walk(*ground, wish) : fly(velocity, wish);
         if (character_.rising && !character_.jump_held && !character_.jump_pressed && velocity.y() > 0) {
             velocity.setY(velocity.y() * info_.jump_cut);
@@ -173,11 +173,11 @@ private:
 
 void drive_character(State& state, Character& character) { Controller(state, character).drive(); }
 
-bool World::steer(uint32_t character, Vector move, bool jump) {
-    if (character >= state_->characters.size() || !is_usable(move)) return false;
+bool World::steer(uint32_t character, Vector walk, bool jump) {
+    if (character >= state_->characters.size() || !is_usable(walk)) return false;
     Character& steered = state_->characters[character];
-    steered.move = level_part(to_bullet(move));
-    if (steered.move.length2() > 1) steered.move.normalize();
+    steered.walk = level_part(to_bullet(walk));
+    if (steered.walk.length2() > 1) steered.walk.normalize();
     steered.jump_pressed = steered.jump_pressed || (jump && !steered.jump_held);
     steered.jump_held = jump;
     return true;

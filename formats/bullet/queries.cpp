@@ -21,12 +21,12 @@ struct Candidates : btBroadphaseRayCallback {
     bool process(const btBroadphaseProxy* proxy) override {
         const Piece* piece = state.piece_of(static_cast<const btCollisionObject*>(proxy->m_clientObject));
         const Filter& filter = search.filter;
-        if (!piece || piece->body == filter.ignored_body) return true;
+        if (!piece || piece->body == filter.except) return true;
         const Body& body = state.bodies[piece->body];
         if (body.is_trigger() && !filter.triggers.value_or(state.settings.flags & RBK_WORLD_QUERIES_HIT_TRIGGERS)) {
             return true;
         }
-        if (search.as_body && state.ignores(piece->body, filter.ignored_body)) return true;
+        if (search.as_body && state.ignores(piece->body, filter.except)) return true;
         for (const uint32_t index : piece->colliders) {
             const Collider& collider = state.colliders[index];
             if (!(filter.layers >> collider.info.layer & 1) && !(search.as_body && collider.is_floor())) continue;

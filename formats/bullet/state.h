@@ -70,7 +70,7 @@ struct Body {
 struct Character {
     rbk_character_info info;  ///< `body` is the world's index.
     CharacterState state;
-    btVector3 move = zero_vector();
+    btVector3 walk = zero_vector();
     bool jump_held = false, jump_pressed = false;
     bool rising = false;                 ///< In a jump that can still be cut short.
     bool launched = false;               ///< Thrown upwards from outside, so the ground must let go.
@@ -135,7 +135,7 @@ void report_changes(State& state, std::map<BodyPair, Event>& before, std::map<Bo
 // queries.cpp
 struct Search {
     Filter filter;
-    bool as_body = false;  ///< Also leaves out the bodies that `filter.ignored_body` ignores.
+    bool as_body = false;  ///< Also leaves out the bodies that `filter.except` ignores.
 };
 using OnHit = std::function<void(const Hit&)>;
 void find_on_ray(const State& state, const btVector3& from, const btVector3& to, const Search& search,

@@ -86,7 +86,7 @@ struct Event {
 struct Filter {
     uint32_t layers = 0xFFFFFFFF;  ///< Bit n lets the query find layer n.
     std::optional<bool> triggers;  ///< Whether it finds triggers; by default, as the asset says.
-    uint32_t ignored_body = RBK_NONE;
+    uint32_t except = RBK_NONE;    ///< A body to leave out.
 };
 
 /// A box, sphere or capsule to search with, measured as in rbk_collider_info.
@@ -155,9 +155,9 @@ public:
     uint32_t cast(const Probe& probe, Vector to, Hit* hits, uint32_t capacity, const Filter& filter = {}) const;
     uint32_t overlap(const Probe& probe, Hit* hits, uint32_t capacity, const Filter& filter = {}) const;
 
-    /// Holds a character's controls until the next call. `move` is level, and a length of 1 is full speed. It jumps
+    /// Holds a character's controls until the next call. `walk` is level, and a length of 1 is full speed. It jumps
     /// when `jump` becomes true, and cuts the jump short when it becomes false.
-    bool steer(uint32_t character, Vector move, bool jump);
+    bool steer(uint32_t character, Vector walk, bool jump);
 
     /// Puts the bodies that have joints into a pose, given as model matrices. If `earlier` is the pose of `seconds`
     /// before, they keep the animation's speed; if it is null, they start at rest.
