@@ -13,12 +13,12 @@ namespace {
 /// Exporters that decompose matrices leave differences well below this.
 constexpr double kLeastUnevenness = 0.01;
 /// A joint that is scaled to nothing in order to hide it has no shape to judge.
-constexpr double kHiddenScale = 1e-4;
+constexpr double kVanishedScale = 1e-4;
 
 /// 0 for a uniform scale, mirrored or not, and 1 for a flat one.
 double unevenness(Vec3 scale) {
     const auto [low, high] = std::minmax({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)});
-    return high > kHiddenScale ? (high - low) / high : 0;
+    return high > kVanishedScale ? (high - low) / high : 0;
 }
 
 /// Stretching a rigid prop that has no children does no harm.
