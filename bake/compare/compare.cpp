@@ -30,6 +30,14 @@ std::vector<uint32_t> partners_by_name(std::string_view object, std::span<const 
     return partners;
 }
 
+std::vector<uint32_t> reversed_pairs(std::span<const uint32_t> partners, size_t count) {
+    std::vector<uint32_t> reversed(count, kNone);
+    for (uint32_t i = 0; i < partners.size(); ++i) {
+        if (partners[i] != kNone) reversed[partners[i]] = i;
+    }
+    return reversed;
+}
+
 void compare_figure(Change change, double a, double b, Comparison& comparison) {
     constexpr double kRelative = 1e-5, kAbsolute = 1e-6;
     if (std::abs(a - b) <= kAbsolute + kRelative * std::min(std::abs(a), std::abs(b))) return;

@@ -1,12 +1,17 @@
-// Baking welds and reorders vertices, so meshes are compared as clouds of points.
+// Baking welds and reorders vertices, so meshes are compared as clouds of points. Both are put in the same poses, which
+// shows changed weights and morphs, and leaves changed clips out of it.
 #include <algorithm>
 #include <map>
 
 #include "bake/compare/compare.h"
-#include "formats/scene/evaluate.h"
+#include "bake/mesh/poses.h"
+#include "bake/skeleton/names.h"
 
 namespace rigbake {
 namespace {
+
+// Poses are dropped, down to the second figure, to keep vertices times poses within the first.
+constexpr size_t kComparedVertexBudget = 2'000'000, kFewestComparedPoses = 4;
 
 // A k-d tree in place: the middle point of each range splits the rest along `axis`.
 void sort_into_tree(std::span<Vec3> points, size_t axis) {
@@ -29,58 +34,157 @@ void search_tree(std::span<const Vec3> tree, size_t axis, Vec3 target, double en
     if (std::abs(beyond) < nearest) search_tree(beyond < 0 ? above : below, (axis + 1) % 3, target, enough, nearest);
 }
 
-struct RestClouds {
-    std::vector<std::string> names;  ///< Of the joints that carry meshes.
-    std::vector<std::vector<Vec3>> points;
+struct CloudGap {
+    double metres = 0;
+    size_t point = 0;
 };
 
-// Only the vertices that are drawn, since baking drops the others.
-RestClouds rest_clouds(const Scene& scene) {
-    const Pose rest = rest_pose(scene);
-    const std::vector<Affine> model = model_pose(scene, rest.joints);
-    std::map<uint32_t, std::vector<Vec3>> by_joint;
+// The point of `from` that is furthest from `to`, if that is further than `least`.
+CloudGap furthest_point(std::span<const Vec3> from, std::vector<Vec3> to, double least) {
+    sort_into_tree(to, 0);
+    CloudGap gap{least};
+    for (size_t i = 0; i < from.size(); ++i) {
+        double nearest = HUGE_VAL;
+        search_tree(to, 0, from[i], gap.metres, nearest);
+        if (nearest > gap.metres) gap = {nearest, i};
+    }
+    return gap;
+}
+
+// The meshes that one joint carries. Only the vertices that are drawn count, since baking drops the others.
+struct MeshCloud {
+    std::string name;
+    std::vector<const Mesh*> meshes;
+    std::vector<std::pair<uint32_t, uint32_t>> vertices;  ///< An index into `meshes`, and one of its vertices.
+    bool deforms = false;
+
+    std::vector<Vec3> points(const Scene& scene, const ModelPose& pose) const {
+        std::vector<std::vector<Vec3>> deformed;
+        deformed.reserve(meshes.size());
+        for (const Mesh* mesh : meshes) deformed.push_back(deform_mesh(scene, *mesh, pose.model, pose.morphs));
+        std::vector<Vec3> result;
+        result.reserve(vertices.size());
+        for (const auto& [mesh, vertex] : vertices) result.push_back(deformed[mesh][vertex]);
+        return result;
+    }
+
+    const std::string& joint_behind(const Scene& scene, size_t point) const {
+        return scene.nodes[joint_behind_vertex(scene, *meshes[vertices[point].first], vertices[point].second)].name;
+    }
+};
+
+std::vector<MeshCloud> mesh_clouds(const Scene& scene) {
+    std::map<uint32_t, MeshCloud> by_joint;
     for (const Mesh& mesh : scene.meshes) {
-        const std::vector<Vec3> points = deform_mesh(scene, mesh, model, rest.weights);
-        std::vector<bool> seen(points.size());
+        if (mesh.indices.empty()) continue;
+        MeshCloud& cloud = by_joint[mesh.node];
+        std::vector<bool> seen(mesh.positions.size());
         for (const uint32_t vertex : mesh.indices) {
-            if (!seen[vertex]) by_joint[mesh.node].push_back(points[vertex]);
+            if (!seen[vertex]) cloud.vertices.emplace_back(static_cast<uint32_t>(cloud.meshes.size()), vertex);
             seen[vertex] = true;
         }
+        cloud.name = scene.nodes[mesh.node].name;
+        cloud.meshes.push_back(&mesh);
+        cloud.deforms |= mesh.skin != kNone || !mesh.targets.empty();
     }
-    RestClouds clouds;
-    for (auto& [joint, points] : by_joint) {
-        clouds.names.push_back(scene.nodes[joint].name);
-        clouds.points.push_back(std::move(points));
-    }
+    std::vector<MeshCloud> clouds;
+    clouds.reserve(by_joint.size());
+    for (auto& entry : by_joint) clouds.push_back(std::move(entry.second));
     return clouds;
+}
+
+struct PosePair {
+    ModelPose a, b;
+};
+
+ModelPose model_at_rest(const Scene& scene) {
+    const Pose rest = rest_pose(scene);
+    return {model_pose(scene, rest.joints), rest.weights};
+}
+
+// Moves each joint of `b` from its rest as its partner has moved in `posed`. One without a partner follows its parent.
+PosePair follow_pose(const Scene& b, const Pairing& pairing, const PosePair& rest, std::vector<Affine> posed) {
+    PosePair pair{{std::move(posed), rest.a.morphs}, rest.b};
+    const std::vector<uint32_t> leaders = reversed_pairs(pairing.joints, b.nodes.size());
+    for (size_t joint = 0; joint < leaders.size(); ++joint) {
+        const Node& node = b.nodes[joint];
+        Affine& model = pair.b.model[joint];
+        if (const uint32_t leader = leaders[joint]; leader != kNone) {
+            const std::optional<Affine> from_rest = inverse(rest.a.model[leader]);
+            model = from_rest ? pair.a.model[leader] * (*from_rest * model) : pair.a.model[leader];
+        } else if (node.parent != kNone) {
+            model = pair.b.model[node.parent] * to_affine(node.rest);
+        }
+    }
+    return pair;
+}
+
+// Only poses in which a bake holds its tolerance: those of the clips, or generated bends if there are none.
+std::vector<PosePair> deforming_poses(const Scene& a, const Scene& b, const Pairing& pairing, const PosePair& rest) {
+    std::vector<Moment> moments = all_moments(a);
+    std::erase_if(moments, [&](const Moment& each) { return each.clip != kNone && pairing.clips[each.clip] == kNone; });
+    std::vector<ModelPose> examples = example_poses(a, moments);
+    if (!a.clips.empty() || !b.clips.empty()) examples.resize(examples.size() - kBentExamples);
+    size_t vertices = 1;
+    for (const Mesh& mesh : a.meshes) vertices += mesh.positions.size();
+    const size_t most = std::max(kFewestComparedPoses, kComparedVertexBudget / vertices);
+
+    std::vector<PosePair> poses;
+    for (size_t i = 1; i < examples.size() && i <= most; ++i) {
+        poses.push_back(follow_pose(b, pairing, rest, std::move(examples[i].model)));
+    }
+    if (a.morphs.empty()) return poses;
+    PosePair& morphed = poses.emplace_back(rest);
+    for (size_t morph = 0; morph < a.morphs.size(); ++morph) {
+        if (pairing.morphs[morph] != kNone) morphed.a.morphs[morph] = morphed.b.morphs[pairing.morphs[morph]] = 1;
+    }
+    return poses;
+}
+
+Movement cloud_movement(const Scene& a, const MeshCloud& was, const Scene& b, const MeshCloud& now,
+                        const PosePair& pose) {
+    const std::vector<Vec3> from = was.points(a, pose.a), to = now.points(b, pose.b);
+    const CloudGap lost = furthest_point(from, to, 0), gained = furthest_point(to, from, lost.metres);
+    return {"mesh", was.name, gained.metres,
+            gained.metres > lost.metres ? now.joint_behind(b, gained.point) : was.joint_behind(a, lost.point)};
 }
 
 }  // namespace
 
-double cloud_distance(std::vector<Vec3> a, std::vector<Vec3> b) {
-    sort_into_tree(a, 0);
-    sort_into_tree(b, 0);
-    double furthest = 0;
-    for (const auto& [from, to] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
-        for (const Vec3 point : *from) {
-            double nearest = HUGE_VAL;
-            search_tree(*to, 0, point, furthest, nearest);
-            furthest = std::max(furthest, nearest);
-        }
-    }
-    return furthest;
+uint32_t joint_behind_vertex(const Scene& scene, const Mesh& mesh, size_t vertex) {
+    if (mesh.skin == kNone) return mesh.node;
+    const auto influences =
+        std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
+    const Influence heaviest = *std::ranges::max_element(influences, {}, &Influence::weight);
+    return heaviest.weight > 0 ? scene.skins[mesh.skin].joints[heaviest.joint] : mesh.node;
 }
 
-void compare_meshes(const Scene& a, const Scene& b, const Context& context, Comparison& comparison) {
-    RestClouds was = rest_clouds(a), now = rest_clouds(b);
-    const std::vector<uint32_t> partners = partners_by_name("mesh", was.names, now.names, comparison);
-    std::vector<double> metres(partners.size());
-    context.parallel_for(partners.size(), [&](size_t i) {
-        if (partners[i] != kNone)
-            metres[i] = cloud_distance(std::move(was.points[i]), std::move(now.points[partners[i]]));
+double cloud_distance(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
+    return furthest_point(b, a, furthest_point(a, b, 0).metres).metres;
+}
+
+void compare_meshes(const Scene& a, const Scene& b, const Pairing& pairing, bool deformed, const Context& context,
+                    Comparison& comparison) {
+    const std::vector<MeshCloud> was = mesh_clouds(a), now = mesh_clouds(b);
+    const std::vector<uint32_t> partners = partners_by_name("mesh", names_of(was), names_of(now), comparison);
+    if (was.empty() || now.empty()) return;
+    const PosePair rest{model_at_rest(a), model_at_rest(b)};
+    std::vector<PosePair> poses = deformed ? deforming_poses(a, b, pairing, rest) : std::vector<PosePair>{};
+    poses.insert(poses.begin(), rest);
+
+    std::vector<Movement> found(was.size() * poses.size());
+    context.parallel_for(found.size(), [&](size_t i) {
+        const size_t cloud = i / poses.size(), pose = i % poses.size();
+        if (partners[cloud] == kNone) return;
+        const MeshCloud& other = now[partners[cloud]];
+        if (pose == 0 || was[cloud].deforms || other.deforms) {
+            found[i] = cloud_movement(a, was[cloud], b, other, poses[pose]);
+        }
     });
-    for (size_t i = 0; i < partners.size(); ++i) {
-        if (partners[i] != kNone) comparison.movements.push_back({"mesh", was.names[i], metres[i]});
+    for (size_t cloud = 0; cloud < was.size(); ++cloud) {
+        if (partners[cloud] == kNone) continue;
+        const auto own = std::span(found).subspan(cloud * poses.size(), poses.size());
+        comparison.movements.push_back(*std::ranges::max_element(own, {}, &Movement::metres));
     }
 }
 

@@ -47,14 +47,6 @@ bool pose_jumps(const Pose& before, const Pose& after) {
                                [](double p, double q) { return std::abs(p - q) <= kSmallestJump; });
 }
 
-uint32_t joint_behind_vertex(const Scene& scene, const Mesh& mesh, size_t vertex) {
-    if (mesh.skin == kNone) return mesh.node;
-    const auto influences =
-        std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
-    const Influence heaviest = *std::ranges::max_element(influences, {}, &Influence::weight);
-    return heaviest.weight > 0 ? scene.skins[mesh.skin].joints[heaviest.joint] : mesh.node;
-}
-
 // Measures on the joints and vertices of `rig` how far the poses of `other` are from its own.
 struct PoseGauge {
     const Scene &rig, &other;
@@ -138,14 +130,6 @@ struct PoseGauge {
     }
 };
 
-std::vector<uint32_t> reversed_pairs(std::span<const uint32_t> partners, size_t count) {
-    std::vector<uint32_t> reversed(count, kNone);
-    for (uint32_t i = 0; i < partners.size(); ++i) {
-        if (partners[i] != kNone) reversed[partners[i]] = i;
-    }
-    return reversed;
-}
-
 // Goes by the nearest ancestor that both have, so that one added or lost joint is not also a change to its children.
 void compare_parents(const Scene& a, const Scene& b, std::span<const uint32_t> partners, Comparison& comparison) {
     const auto shared_parents = [](const Scene& scene, std::span<const uint32_t> paired) {
@@ -201,7 +185,7 @@ void compare_scenes(const Scene& a, const Scene& b, bool at_vertices, const Cont
     context.parallel_for(pairs.size(), [&](size_t i) {
         gauge.measure(*pairs[i].first, *pairs[i].second, comparison.movements[first + i]);
     });
-    compare_meshes(a, b, context, comparison);
+    compare_meshes(a, b, {joints, morphs, clips}, at_vertices, context, comparison);
 }
 
 }  // namespace rigbake

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "bake/mesh/judge.h"
+#include "bake/mesh/stages.h"
 #include "formats/base/codes/export.h"
 #include "formats/base/text.h"
 #include "formats/rbk/convert.h"
+#include "formats/scene/check.h"
 #include "rbk/clip.h"
 #include "rbk/path.h"
 
@@ -44,6 +47,16 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context) {
                          [&](size_t i) { clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i)); });
     scene.clips = std::move(clips);
     return scene;
+}
+
+void judge_baked_intersections(const rbk_asset& asset, const std::string& file, const Context& context,
+                               Diagnostics& diagnostics) {
+    Scene scene = unbake_scene(asset, context);
+    scene.file = file;
+    for (Clip& clip : scene.clips) clip.file = file;
+    if (!check_scene(scene, diagnostics)) return;
+    repair_weights(scene, context, diagnostics);
+    if (!diagnostics.failed()) judge_intersections(scene, context, diagnostics);
 }
 
 void add_paths_as_lines(const rbk_asset& asset, double tolerance_metres, Scene& scene, Diagnostics& diagnostics) {

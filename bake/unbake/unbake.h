@@ -15,6 +15,10 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context);
 void unbake_meshes(const rbk_asset& asset, Scene& scene);
 Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index);
 
+/// Warns where a clip of the baked `file` drives the skin through itself.
+void judge_baked_intersections(const rbk_asset& asset, const std::string& file, const Context& context,
+                               Diagnostics& diagnostics);
+
 /// Adds a root for each path, with a mesh of lines that stays within `tolerance_metres` of it.
 void add_paths_as_lines(const rbk_asset& asset, double tolerance_metres, Scene& scene, Diagnostics& diagnostics);
 

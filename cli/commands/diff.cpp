@@ -30,8 +30,8 @@ constexpr const char* kComparedObjects[] = {"joint", "morph", "rest_pose", "clip
 
 void describe(Fields& fields, DiffOptions& options) {
     fields.length("tolerance", options.tolerance_metres, "How far a pose, path or collider may move", kNotNegative);
-    fields.length("mesh_tolerance", options.mesh_tolerance_metres, "How far a mesh's vertices may move at rest",
-                  kNotNegative);
+    fields.length("mesh_tolerance", options.mesh_tolerance_metres,
+                  "How far a mesh's vertices may move in the same pose", kNotNegative);
     fields.choice("error_at", options.error_at, "Measure poses at vertices and joints, or at joints alone",
                   {"vertices", "joints"});
     fields

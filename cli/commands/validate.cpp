@@ -6,6 +6,7 @@
 #include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
 #include "bake/pipeline.h"
+#include "bake/unbake/unbake.h"
 #include "cli/asset.h"
 #include "cli/commands/validate_targets.h"
 #include "cli/disk.h"
@@ -76,13 +77,16 @@ std::map<std::string, LoadedReference> attach_references(std::vector<ValidationT
     return references;
 }
 
-void validate_baked(const std::string& path, const LintSettings& lint, Diagnostics& diagnostics) {
+void validate_baked(const std::string& path, const Settings& settings, const Context& context,
+                    Diagnostics& diagnostics) {
+    const LintSettings& lint = settings.lint;
     Diagnostics found;
     if (const std::optional<OpenAsset> baked = load_asset({&path, 1}, {}, {}, found)) {
         if (lint.reference && rbk_count(&baked->asset(), RBK_JOINT) > 0) {
             compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
         }
         check_budgets(baked->asset(), baked->bytes().size(), path, lint, found);
+        if (settings.mesh.check_intersections) judge_baked_intersections(baked->asset(), path, context, found);
     }
     diagnostics.merge(apply_policy(found, lint));
 }
@@ -93,7 +97,7 @@ Findings validate_target(const ValidationTarget& target, const Context& context)
     // One asset that is too large for the machine must not hide what is wrong with the others.
     try {
         if (target.is_baked) {
-            validate_baked(findings.name, target.recipe->settings.lint, findings.diagnostics);
+            validate_baked(findings.name, target.recipe->settings, context, findings.diagnostics);
         } else {
             DiskFiles files;
             bake_recipe(*target.recipe, files, context, findings.diagnostics);

@@ -57,6 +57,17 @@ TEST(MeshCommands, BoundsHoldEveryVertexAtEveryTimeAndLittleMore) {
     }
 }
 
+TEST(MeshCommands, ABakedFileIsCheckedForIntersectionsLikeItsSource) {
+    const Scratch scratch;
+    const std::string baked = scratch / "a.rbk";
+    bake_and_inspect_meshes("samples/character.glb", baked);
+    EXPECT_EQ(run_rigbake({"validate", baked}).err, "");
+    for (const std::string& file : {source_path("samples/character.glb"), baked}) {
+        EXPECT_TRUE(mentions(run_rigbake({"validate", file, "--check-intersections"}).err,
+                             {"self_intersection", "clip 'run'", "shin_", "thigh_"}));
+    }
+}
+
 TEST(MeshCommands, InspectDescribesWhatWasBaked) {
     const Scratch scratch;
     const Value info =

@@ -182,6 +182,47 @@ TEST(Diff, SeesVerticesThatMoveWhileJointsDoNot) {
     EXPECT_TRUE(succeeds({"diff", clean, export_case("children_first.gltf")}));
 }
 
+// A triangle on two joints at the origin. Its corner at 1 m along X has `weight` on the joint that a clip lifts by 2 m,
+// and a morph that no clip uses moves that corner by `bulge`.
+std::string write_flap(const Scratch& scratch, const std::string& name, float weight, float bulge) {
+    std::vector<float> numbers{0, 0, 0, 1, 0, 0, 0, 0, 1};
+    numbers.insert(numbers.end(), {1, 0, 0, 0, 1 - weight, weight, 0, 0, 1, 0, 0, 0});
+    numbers.insert(numbers.end(), {0, 0, 0, bulge, 0, 0, 0, 0, 0});
+    numbers.insert(numbers.end(), {0, 1, 0, 0, 0, 0, 2, 0});
+    std::string bytes(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float));
+    scratch.write(name + ".bin", bytes.append("\0\1\0\0\0\1\0\0\0\1\0\0", 12));
+    return scratch.write(name + ".gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 2]}],
+        "nodes": [{"name": "base", "children": [1]}, {"name": "lifter"}, {"name": "flap", "mesh": 0, "skin": 0}],
+        "skins": [{"joints": [0, 1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 5},
+                                    "targets": [{"POSITION": 2}]}]}],
+        "animations": [{"samplers": [{"input": 3, "output": 4}],
+                        "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 164}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC4"},
+                      {"bufferView": 0, "byteOffset": 84, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 120, "componentType": 5126, "count": 2, "type": "SCALAR"},
+                      {"bufferView": 0, "byteOffset": 128, "componentType": 5126, "count": 2, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 152, "componentType": 5121, "count": 3, "type": "VEC4"}],
+        "buffers": [{"byteLength": 164, "uri": ")" +
+                                             name + R"(.bin"}]})");
+}
+
+TEST(Diff, SeesRepaintedWeightsAndChangedMorphs) {
+    const Scratch scratch;
+    const std::string flap = write_flap(scratch, "flap", 0.75f, 0.25f);
+    const auto moved = [&](const std::string& other) {
+        const Outcome outcome = run_rigbake({"diff", flap, other, "--json"});
+        EXPECT_EQ(outcome.exit_code, 1);
+        EXPECT_TRUE(mentions(outcome.err, {"mesh 'flap', joint 'lifter'"}));
+        EXPECT_TRUE(succeeds({"diff", flap, other, "--error-at", "joints"}));
+        return item_with(outcome.json()["movements"], "object", "mesh")["distance"].number();
+    };
+    EXPECT_NEAR(moved(write_flap(scratch, "repainted", 0.875f, 0.25f)), 0.25, 1e-6);
+    EXPECT_NEAR(moved(write_flap(scratch, "bulged", 0.75f, 0.375f)), 0.125, 1e-6);
+}
+
 TEST(Diff, ListsWhatWasAddedAndLost) {
     const Scratch scratch;
     const std::string a = scratch.write("a.bvh", swing_bvh("10")), b = scratch.write("b.bvh", swing_bvh("10", "Claw"));
