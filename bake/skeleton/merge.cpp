@@ -57,7 +57,7 @@ double median_or_one(std::vector<double> values) {
 }
 
 // Sets the binding's scale, and warns if the two skeletons look as if their units differ.
-void compare_sizes(const Scene& rig, const Scene& later, Binding& binding, Diagnostics& diagnostics) {
+void compare_sizes(const Scene& rig, const Scene& later, RigMatch& binding, Diagnostics& diagnostics) {
     const std::vector<Affine> ours = model_pose(rig, rest_pose(rig).joints),
                               theirs = model_pose(later, rest_pose(later).joints);
     std::vector<double> scales, bones;
@@ -81,7 +81,7 @@ void compare_sizes(const Scene& rig, const Scene& later, Binding& binding, Diagn
     }
 }
 
-bool binds_any_track(const Scene& later, const Binding& binding) {
+bool binds_any_track(const Scene& later, const RigMatch& binding) {
     bool any_track = false;
     for (const Clip& clip : later.clips) {
         for (const Track& track : clip.tracks) {
@@ -94,7 +94,7 @@ bool binds_any_track(const Scene& later, const Binding& binding) {
     return !any_track && std::any_of(binding.joint_of_node.begin(), binding.joint_of_node.end(), is_bound);
 }
 
-void report_differences(const Scene& rig, const Scene& later, const Binding& binding, Diagnostics& diagnostics) {
+void report_differences(const Scene& rig, const Scene& later, const RigMatch& binding, Diagnostics& diagnostics) {
     std::vector<std::string> left_out, moved;
     for (size_t node = 0; node < later.nodes.size(); ++node) {
         if (binding.joint_of_node[node] == kNone) left_out.push_back(later.nodes[node].name);
@@ -127,7 +127,7 @@ void report_differences(const Scene& rig, const Scene& later, const Binding& bin
 }  // namespace
 
 void merge_clips(Scene& rig, const Scene& later, Diagnostics& diagnostics) {
-    Binding binding;
+    RigMatch binding;
     binding.joint_of_node = pair_by_name(names_of(later.nodes), names_of(rig.nodes), bare_joint_name);
     binding.node_of_joint = inverted(binding.joint_of_node, rig.nodes.size());
     binding.morph_of_later = pair_by_name(names_of(later.morphs), names_of(rig.morphs), bare_morph_name);

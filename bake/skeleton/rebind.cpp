@@ -33,7 +33,7 @@ Affine scaled_axes(const Affine& m, double axes, double origin) {
 }
 
 // The constant that goes above a joint's keys, if one will do.
-std::optional<Similarity> exact_conversion(const Scene& rig, const Scene& later, const Binding& binding,
+std::optional<Similarity> exact_conversion(const Scene& rig, const Scene& later, const RigMatch& binding,
                                            const std::vector<bool>& animated, uint32_t joint) {
     if (!is_reparented(rig, later, binding, joint)) return Similarity{};
     const Chain ours = chain_above(rig, binding.node_of_joint, joint);
@@ -67,7 +67,7 @@ std::vector<double> conversion_times(const Clip& clip) {
 }
 
 // Keys `joints` so that they land where their partners are in the world. `result` holds the other joints' tracks.
-void convert_by_sampling(const Scene& rig, const Scene& later, const Binding& binding, const Clip& clip,
+void convert_by_sampling(const Scene& rig, const Scene& later, const RigMatch& binding, const Clip& clip,
                          const std::vector<uint32_t>& joints, Clip& result) {
     std::vector<Track> tracks;
     for (const uint32_t joint : joints) {
@@ -102,7 +102,7 @@ void convert_by_sampling(const Scene& rig, const Scene& later, const Binding& bi
 
 }  // namespace
 
-bool is_reparented(const Scene& rig, const Scene& later, const Binding& binding, uint32_t joint) {
+bool is_reparented(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint) {
     const uint32_t node = binding.node_of_joint[joint], parent = rig.nodes[joint].parent;
     if (node == kNone) return false;
     const uint32_t their_parent = later.nodes[node].parent;
@@ -110,12 +110,12 @@ bool is_reparented(const Scene& rig, const Scene& later, const Binding& binding,
                                                     : binding.node_of_joint[parent] != their_parent;
 }
 
-bool is_top_in_both(const Scene& rig, const Scene& later, const Binding& binding, uint32_t joint) {
+bool is_top_in_both(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint) {
     return chain_above(rig, binding.node_of_joint, joint).anchor == kNone &&
            chain_above(later, binding.joint_of_node, binding.node_of_joint[joint]).anchor == kNone;
 }
 
-Clip rebind_clip(const Scene& rig, const Scene& later, const Binding& binding, const Clip& clip) {
+Clip rebind_clip(const Scene& rig, const Scene& later, const RigMatch& binding, const Clip& clip) {
     Clip result{clip.name, clip.file, clip.duration, clip.frame_rate};
     std::vector<std::array<const Track*, 3>> tracks_of(later.nodes.size());
     std::vector<bool> animated(later.nodes.size());

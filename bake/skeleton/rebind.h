@@ -6,7 +6,7 @@
 namespace rigbake {
 
 /// Pairs the rig's joints and morphs with those of a later input. `kNone` marks one without a partner.
-struct Binding {
+struct RigMatch {
     std::vector<uint32_t> node_of_joint, joint_of_node, morph_of_later;
     /// How much longer the rig's joint axes are in the world. One file may hold centimetres under a scaled root and
     /// the other metres; the rig's inverse binds expect the rig's way.
@@ -14,11 +14,11 @@ struct Binding {
 };
 
 /// Whether a bound joint's parent is not the partner of its partner's parent.
-bool is_reparented(const Scene& rig, const Scene& later, const Binding& binding, uint32_t joint);
+bool is_reparented(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint);
 /// Whether nothing above a bound joint is bound, in either scene.
-bool is_top_in_both(const Scene& rig, const Scene& later, const Binding& binding, uint32_t joint);
+bool is_top_in_both(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint);
 
 /// `clip` of `later`, for the rig. A bound joint without a track gets the later file's rest transform.
-Clip rebind_clip(const Scene& rig, const Scene& later, const Binding& binding, const Clip& clip);
+Clip rebind_clip(const Scene& rig, const Scene& later, const RigMatch& binding, const Clip& clip);
 
 }  // namespace rigbake
