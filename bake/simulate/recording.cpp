@@ -50,8 +50,10 @@ Value Recorder::finish(const Value& events) && {
                        {"bodies", Value::array_of(std::span(stage_.names[RBK_PHYSICS_BODY]).first(body_count_))}});
     if (stage_.floor != RBK_NONE) file.set("floor", stage_.body(stage_.floor).placement.position[1]);
     Value& captions = file.set("events", Value::array());
-    for (const Value& event : events.items())
-        captions.push(Value::object({{"time", event["time"]}, {"text", event["text"]}}));
+    for (const Value& event : events.items()) {
+        Value& caption = captions.push(Value::object({{"time", event["time"]}, {"text", event["text"]}}));
+        if (event["constraint"].is_text()) caption.set("broken", event["constraint"]);
+    }
     file.set("frames", std::move(frames_));
     if (has_poses_) file.set("poses", std::move(poses_));
     return file;

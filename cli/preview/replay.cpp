@@ -38,9 +38,8 @@ struct ReplayReader {
         return refuse("poses", poses, fmt::format("expected {}, one a frame", counted(frames.items().size(), "pose")));
     }
 
-    bool check_bodies(const rbk_asset& asset) const {
+    bool check_bodies(const rbk_asset& asset, rbk_physics& physics) const {
         const Value& bodies = recording["bodies"];
-        rbk_physics physics;
         if (rbk_physics_get(&asset, &physics) != RBK_OK) {
             return diagnostics.error(codes::kBadReplay, {file},
                                      "the asset has no physics to replay; give `preview` the inputs and settings "
@@ -81,17 +80,23 @@ struct ReplayReader {
         return true;
     }
 
-    bool copy_floor_and_events(Value& replay) const {
+    bool copy_floor_and_events(const rbk_physics& physics, Value& replay) const {
         const Value &floor = recording["floor"], &events = recording["events"];
         if (!floor.is_null() && !is_recordable(floor)) return refuse("floor", floor, "expected a height");
         if (!events.is_null() && !events.is_array()) return refuse("events", events, "expected a list");
         replay.set("floor", floor);
         Value& copies = replay.set("events", Value::array());
         for (const Value& event : events.items()) {
+            const std::string place = fmt::format("events[{}]", copies.items().size());
             if (!is_recordable(event["time"]) || !event["text"].is_text()) {
-                return refuse(fmt::format("events[{}]", copies.items().size()), event, "expected a time and a text");
+                return refuse(place, event, "expected a time and a text");
             }
-            copies.push(Value::object({{"seconds", event["time"]}, {"name", event["text"]}}));
+            Value& copy = copies.push(Value::object({{"seconds", event["time"]}, {"name", event["text"]}}));
+            if (event["broken"].is_null()) continue;
+            const std::string name(event["broken"].text());
+            const uint32_t broken = rbk_physics_find(&physics, RBK_PHYSICS_CONSTRAINT, name.c_str());
+            if (broken == RBK_NONE) return refuse(place, event, fmt::format("the asset has no constraint '{}'", name));
+            copy.set("broken", broken);
         }
         return true;
     }
@@ -107,10 +112,11 @@ std::optional<Value> load_replay(const std::string& path, const rbk_asset& asset
     Value replay = Value::object({{"name", valid_utf8(file_stem(path))},
                                   {"step", (*recording)["step"]},
                                   {"count", (*recording)["frames"].items().size()}});
-    const bool fits = reader.check_timing() && reader.check_bodies(asset) &&
+    rbk_physics physics;
+    const bool fits = reader.check_timing() && reader.check_bodies(asset, physics) &&
                       reader.pack_rows("frames", kNumbersPerBody * (*recording)["bodies"].items().size(), replay) &&
                       reader.pack_rows("poses", kNumbersPerJoint * rbk_count(&asset, RBK_JOINT), replay) &&
-                      reader.copy_floor_and_events(replay);
+                      reader.copy_floor_and_events(physics, replay);
     if (!fits) return std::nullopt;
     return replay;
 }

@@ -1,7 +1,7 @@
 // The left panel: what to play, and how.
 import {NONE} from './constants.js';
 import {element, nameOf, present, section} from './widgets.js';
-import {formatSeconds} from './words.js';
+import {formatLength, formatSeconds} from './words.js';
 
 /** @typedef {import('./widgets.js').Widgets} Widgets @typedef {import('./viewer.js').Viewer} Viewer */
 
@@ -12,7 +12,10 @@ const CLIPS_WITHOUT_SEARCH = 12;
  * @param {() => boolean} is @param {() => void} go
  */
 function listItem(widgets, name, note, is, go) {
-  const item = widgets.choice([nameOf(name), element('small', {}, note)], is, go);
+  // A long name wraps between its words.
+  const label = nameOf(name);
+  label.replaceChildren(...name.split(/(?=[_|.])/).flatMap((word) => [element('wbr', {}), word]).slice(1));
+  const item = widgets.choice([label, element('small', {}, note)], is, go);
   item.className = 'item row';
   return item;
 }
@@ -85,14 +88,17 @@ function morphControls(widgets, {asset, playback}) {
 
 /** @param {Widgets} widgets @param {Viewer} viewer */
 export function animationPanel(widgets, viewer) {
-  const {asset, playback, replay} = viewer;
+  const {asset, playback, replay, paths} = viewer;
   return present([
     replay && section('Simulation', element('div', {class: 'list'}, listItem(widgets, replay.name,
       formatSeconds(replay.duration), () => playback.replay === replay, () => playback.choose({replay})))),
     asset.clips.length > 0 && clipList(widgets, viewer),
+    asset.clips.length === 0 && paths.length > 0 && section('Followers', element('div', {class: 'list'},
+      ...paths.map((path) => listItem(widgets, path.name, formatLength(path.info.length), () => playback.path === path,
+        () => playback.choose({path}))))),
     asset.trees.length > 0 && section('Blend trees',
       ...asset.trees.flatMap((tree) => treeControls(widgets, viewer, tree))),
-    (asset.clips.length > 0 || replay !== null) && playbackControls(widgets, viewer),
+    (asset.clips.length > 0 || replay !== null || paths.length > 0) && playbackControls(widgets, viewer),
     asset.morphs.length > 0 && morphControls(widgets, viewer),
   ]);
 }

@@ -17,9 +17,9 @@ export const MATERIAL = {doubleSided: 1, unlit: 2};
 export const PATH_BY = {distance: 0, time: 1};
 export const POLYLINE_BY = {flatness: 2};
 
-export const PHYSICS = {body: 0, collider: 1, constraint: 2};
-/** The first three are types, and the last is a flag. */
-export const BODY = {static: 0, kinematic: 1, dynamic: 2, trigger: 1};
+export const PHYSICS = {body: 0, collider: 1, constraint: 2, layer: 5};
+/** The first three are types, and the others are flags. */
+export const BODY = {static: 0, kinematic: 1, dynamic: 2, trigger: 1, ragdoll: 2};
 export const SHAPE = {box: 0, sphere: 1, capsule: 2, cylinder: 3, plane: 4};
 export const CONSTRAINT = {hinge: 1, spring: 2, cone: 3};
 

@@ -10,7 +10,7 @@
  * @property {string} frames Float32: x, y, z and a rotation, for each body of each frame.
  * @property {string} poses Float32: an rbk_transform for each joint of each frame. May be empty.
  * @property {number | null} floor
- * @property {Moment[]} events
+ * @property {(Moment & {broken?: number})[]} events `broken` is a constraint that holds nothing from then on.
  *
  * @typedef {object} PageData
  * @property {string} title

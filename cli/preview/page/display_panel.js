@@ -1,5 +1,6 @@
 // The right panel: what to draw, and where the file's bytes go.
 import {bytesSection} from './bytes_section.js';
+import {physicsSection} from './physics_section.js';
 import {element, nameOf, present, section} from './widgets.js';
 import {counted, formatLength} from './words.js';
 
@@ -9,7 +10,7 @@ const CROWD_SIZES = [1, 10, 30, 100, 300, 1000];
 
 /**
  * @param {Widgets} widgets @param {Viewer} viewer @param {string} label
- * @param {'meshes' | 'wireframe' | 'skeleton' | 'paths' | 'polygons' | 'frames' | 'colliders' | 'constraints'} key
+ * @param {'meshes' | 'wireframe' | 'skeleton' | 'paths'} key
  */
 const showToggle = (widgets, {shown}, label, key) => widgets.toggle(label, () => shown[key], (on) => (shown[key] = on));
 
@@ -23,18 +24,18 @@ function meshControls(widgets, viewer) {
     return counted(triangles, 'triangle') + (shown.level > 0 ? `, within ${formatLength(error)}` : '');
   };
   return [
-    widgets.when(() => shown.crowd === 1, widgets.segments('Skinning', ['Linear', 'Dual quaternion'],
+    widgets.when(() => !viewer.crowd(), widgets.segments('Skinning', ['Linear', 'Dual quaternion'],
       () => Number(shown.dual), (index) => (shown.dual = index === 1))),
     widgets.menu('Weights of', weighted, (joint) => (shown.joint = joint)),
     levels.length > 1 && widgets.slider('Level of detail', {min: 0, max: levels.length - 1, step: 1, text: String},
       () => shown.level, (level) => (shown.level = level)),
     levels.length > 1 && widgets.readout(levelNote),
-    clips.length > 0 && widgets.slider('Crowd',
+    clips.length > 0 && widgets.when(() => viewer.playback.playing().length > 0, widgets.slider('Crowd',
       {min: 0, max: CROWD_SIZES.length - 1, step: 1, text: (i) => (i > 0 ? String(CROWD_SIZES[i]) : 'off')},
       () => CROWD_SIZES.indexOf(shown.crowd), (i) => {
         shown.crowd = CROWD_SIZES[i];
         viewer.frame();
-      }),
+      })),
   ];
 }
 
@@ -76,9 +77,7 @@ export function displayPanel(widgets, viewer) {
       ...(hasMeshes ? meshControls(widgets, viewer) : []),
       partControls(widgets, viewer)),
     viewer.paths.length > 0 && pathControls(widgets, viewer),
-    physics && section('Physics',
-      showToggle(widgets, viewer, 'Colliders', 'colliders'),
-      physics.constraints.length > 0 && showToggle(widgets, viewer, 'Constraints', 'constraints')),
+    physics && physicsSection(widgets, viewer, physics),
     bytesSection(asset),
   ]);
 }

@@ -4,10 +4,13 @@ import {f64, pointer, RBK, struct, u32} from './layouts.js';
 import {add, cross, fromPlacement, times, turnedAt} from './maths.js';
 import {ARROW_SHAPE} from './shapes.js';
 import {tint} from './sketch.js';
+import {counted, formatLength} from './words.js';
 
 /** Pairs of out parameters. */
 const SEGMENT_OUT = struct({degree: u32, points: pointer}), MARKER_OUT = struct({name: pointer, distance: f64});
-const FRAMES_SHOWN = 40;
+const FRAMES_SHOWN = 40, CURVATURES_PLOTTED = 240;
+/** How long the follower takes on a path that has no duration. */
+const UNTIMED_SECONDS = 12;
 
 export class Path {
   /** @param {import('./asset.js').Asset} asset @param {string} name @param {number} index */
@@ -19,6 +22,7 @@ export class Path {
     this.handle = handle;
     this.info = runtime.get(RBK.pathInfo, (out) => c.rbk_path_describe(handle, out));
     const {length, origin, segmentCount, markerCount} = this.info;
+    this.duration = this.info.duration || UNTIMED_SECONDS;
     this.box = {low: this.info.boundsLow, high: this.info.boundsHigh};
 
     const flatness = length / 20000, count = c.rbk_path_polyline_count(handle, POLYLINE_BY.flatness, flatness);
@@ -32,8 +36,9 @@ export class Path {
     this.markers = times(markerCount, (i) => {
       const marker = runtime.get(MARKER_OUT, (out) => c.rbk_path_marker(handle, i, out, out + 8));
       const {position} = this.at(PATH_BY.distance, marker.distance, WRAP.clamp);
-      return {text: runtime.text(marker.name), position};
+      return {text: runtime.text(marker.name), position, distance: marker.distance};
     });
+    this.events = this.markers.map(({text, distance}) => ({name: text, seconds: this.secondsAt(distance)}));
     this.frames = times(FRAMES_SHOWN + 1, (i) => this.at(PATH_BY.distance, length * i / FRAMES_SHOWN, WRAP.clamp));
   }
 
@@ -42,11 +47,38 @@ export class Path {
     return this.runtime.get(RBK.pathPoint, (out) => this.runtime.c.rbk_path_sample(this.handle, by, value, wrap, out));
   }
 
-  /** @param {number} seconds A path with no duration of its own takes twelve seconds. */
+  /** @param {number} seconds It starts again once it is past the end. */
   follower(seconds) {
-    const {duration, length} = this.info;
-    if (duration > 0) return this.at(PATH_BY.time, seconds, WRAP.loop);
-    return this.at(PATH_BY.distance, seconds * length / 12, WRAP.loop);
+    const {duration, length} = this.info, wrap = seconds > this.duration ? WRAP.loop : WRAP.clamp;
+    if (duration > 0) return this.at(PATH_BY.time, seconds, wrap);
+    return this.at(PATH_BY.distance, seconds * length / UNTIMED_SECONDS, wrap);
+  }
+
+  /** @param {number} distance @returns {number} When the follower gets that far, by bisection. */
+  secondsAt(distance) {
+    let seconds = 0;
+    for (let step = this.duration / 2; step > this.duration * 1e-6; step /= 2) {
+      if (this.follower(seconds + step).distance < distance) seconds += step;
+    }
+    return seconds;
+  }
+
+  /** @returns {import('./plot.js').Plot} */
+  plot() {
+    const moments = times(CURVATURES_PLOTTED + 1, (i) => this.duration * i / CURVATURES_PLOTTED);
+    return {
+      title: 'Curvature',
+      samples: moments.map((at) => [at, this.follower(at).curvature]).filter(([, value]) => Number.isFinite(value)),
+      words: ([, value]) => (value * this.info.length > 1e-4 ? `radius ${formatLength(1 / value)}` : 'straight'),
+    };
+  }
+
+  caption() {
+    const {length, closed, segmentCount, error} = this.info;
+    return [
+      `${formatLength(length)} ${closed ? 'round' : 'long'}`, counted(segmentCount, 'segment'),
+      `positions within ${formatLength(error)}`,
+    ].join(' · ');
   }
 
   /** @param {number} metres @returns {import('./maths.js').Affine} A character this far along, upright. */
@@ -60,9 +92,12 @@ export class Path {
    * @param {{polygons: boolean, frames: boolean}} shown
    * @param {number} seconds
    * @param {number} size Of the follower and the frames.
+   * @param {number} ground Its height.
    */
-  sketch({scene, labels}, shown, seconds, size) {
+  sketch({scene, labels}, shown, seconds, size, ground) {
     const blue = tint(0x3e63dd), grey = tint(0x7a8499), white = tint(0xffffff);
+    // Its plan on the ground shows how high it is.
+    if (this.box.high[1] > ground + size) scene.line(this.curve.map(([x, , z]) => [x, ground, z]), tint(0xb9c1d2), 2);
     scene.line(this.curve, blue, 3);
     for (const {position, tangent, up} of shown.frames ? this.frames : []) {
       scene.line([position, add(position, up, size * 1.2)], tint(0x30a46c), 1.5);

@@ -9,6 +9,7 @@ import {tint} from './sketch.js';
 
 /** For bodies whose material has no colour. */
 const BODY_COLOURS = {[BODY.static]: 0xaab2c0, [BODY.kinematic]: 0x5ba98c, [BODY.dynamic]: 0x6d8df0};
+const CHOSEN_COLOUR = 0xf59e2b;
 /** An endless plane is shown as a square this far each way. */
 const PLANE_METRES = 10;
 
@@ -75,10 +76,12 @@ export class Physics {
   constructor(asset) {
     const {runtime, file} = asset, {c} = runtime;
     const handle = runtime.handle((out) => c.rbk_physics_get(file, out));
-    const [bodyCount, colliderCount, constraintCount] =
-      [PHYSICS.body, PHYSICS.collider, PHYSICS.constraint].map((part) => c.rbk_physics_count(handle, part));
+    const [bodyCount, colliderCount, constraintCount, layerCount] =
+      [PHYSICS.body, PHYSICS.collider, PHYSICS.constraint, PHYSICS.layer].map((of) => c.rbk_physics_count(handle, of));
     this.asset = asset;
     this.handle = handle;
+    this.bodyNames = times(bodyCount, (i) => runtime.text(c.rbk_physics_name(handle, PHYSICS.body, i)));
+    this.layerNames = times(layerCount, (i) => runtime.text(c.rbk_physics_name(handle, PHYSICS.layer, i)));
     this.bodies = times(bodyCount, (i) => runtime.get(RBK.bodyInfo, (out) => c.rbk_body_describe(handle, i, out)));
     /** An rbk_placement for each body: where it is now. */
     this.placements = runtime.allocate(bodyCount * RBK.placement.size);
@@ -115,10 +118,13 @@ export class Physics {
     });
   }
 
-  /** @param {Affine} world @returns {number[][]} Points around every collider but planes. */
-  outline(world) {
+  /**
+   * Points around the colliders, apart from planes.
+   * @param {Affine} world @param {(body: number) => boolean} isTaken
+   */
+  outline(world, isTaken = () => true) {
     const matrices = this.matrices(world);
-    return this.colliders.filter(({info}) => info.shape !== SHAPE.plane).flatMap(({info}) => {
+    return this.colliders.filter(({info}) => info.shape !== SHAPE.plane && isTaken(info.body)).flatMap(({info}) => {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
       const box = {low: scaled(info.halfExtents, -1), high: info.halfExtents};
       return corners(box).map((corner) => apply(matrix, corner));
@@ -127,15 +133,18 @@ export class Physics {
 
   /**
    * @param {import('./sketch.js').Sketch} sketch
-   * @param {{colliders: boolean, constraints: boolean}} shown
+   * @param {{meshes: boolean, colliders: boolean, constraints: boolean, body: number}} shown
    * @param {Affine} world
    * @param {number} size Of a constraint's mark.
+   * @param {Set<number | undefined>} broken Constraints to leave out.
    */
-  sketch({scene, front}, shown, world, size) {
+  sketch({scene, front}, shown, world, size, broken) {
     const matrices = this.matrices(world);
     for (const {info, shape, colour, isTrigger, isProxy} of shown.colliders ? this.colliders : []) {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
-      (isProxy ? front : scene).solids.push({shape, matrix, colour: tint(colour, isTrigger || isProxy ? 0.4 : 1)});
+      const isOverlay = isProxy && shown.meshes, isChosen = info.body === shown.body;
+      const alpha = isOverlay ? (isChosen ? 0.55 : 0.16) : isTrigger ? 0.4 : 1;
+      (isOverlay ? front : scene).solids.push({shape, matrix, colour: tint(isChosen ? CHOSEN_COLOUR : colour, alpha)});
     }
     for (const {placement: {position}, travel, travelSeconds} of shown.colliders ? this.bodies : []) {
       if (!(travelSeconds > 0)) continue;
@@ -143,7 +152,7 @@ export class Physics {
       front.line(ends, tint(0x1d2433, 0.8), 1.5);
       for (const end of ends) front.spot(end, tint(0x1d2433), 6);
     }
-    for (const constraint of shown.constraints ? this.constraints : []) {
+    for (const constraint of this.constraints.filter((_, index) => shown.constraints && !broken.has(index))) {
       /** @type {(body: number, frame: import('./maths.js').Placement) => Affine} */
       const placed = (body, frame) =>
         (body === NONE ? fromPlacement(frame) : multiply(matrices[body], fromPlacement(frame)));

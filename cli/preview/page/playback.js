@@ -1,4 +1,4 @@
-// What is playing: a clip through the runtime's mixer, a tree through its player, a replay, or the rest pose.
+// What is playing: a clip through the runtime's mixer, a tree through its player, a replay, a path or nothing.
 import {EASE, NONE, WRAP} from './constants.js';
 import {arrayOf, RBK} from './layouts.js';
 import {IDENTITY, magnitude, times} from './maths.js';
@@ -7,6 +7,7 @@ import {Pose} from './pose.js';
 /**
  * @typedef {import('./asset.js').Clip} Clip
  * @typedef {import('./asset.js').Tree} Tree
+ * @typedef {import('./paths.js').Path} Path
  * @typedef {import('./replay.js').Replay} Replay
  */
 
@@ -20,12 +21,14 @@ export class Playback {
     const {runtime, file, trees} = asset, {c} = runtime;
     this.asset = asset;
     this.pose = new Pose(asset);
-    /** @type {Clip | null} At most one of these three is set. */
+    /** @type {Clip | null} At most one of these four is set. */
     this.clip = null;
     /** @type {Tree | null} */
     this.tree = null;
     /** @type {Replay | null} */
     this.replay = null;
+    /** @type {Path | null} */
+    this.path = null;
     this.paused = false;
     this.speed = 1;
     this.fadeSeconds = 0.25;
@@ -46,13 +49,14 @@ export class Playback {
     this.step = runtime.storeStruct(RBK.step, {eventCapacity: MOST_EVENTS, events});
   }
 
-  /** @param {{clip?: Clip, tree?: Tree, replay?: Replay}} choice Nothing chooses the rest pose. */
-  choose({clip, tree, replay}) {
+  /** @param {{clip?: Clip, tree?: Tree, replay?: Replay, path?: Path}} choice Nothing chooses the rest pose. */
+  choose({clip, tree, replay, path}) {
     const {runtime, file} = this.asset, {c} = runtime;
     const fades = clip && this.clip && !this.paused && !clip.playback.additive && !this.clip.playback.additive;
     this.clip = clip || null;
     this.tree = tree || null;
     this.replay = replay || null;
+    this.path = path || null;
     this.elapsed = 0;
     if (!fades) {
       runtime.bytes(this.place, RBK.motion.size).fill(0);
@@ -78,9 +82,10 @@ export class Playback {
 
   /** @param {1 | -1} direction Pauses at the next stored frame that way. */
   stepFrame(direction) {
-    const {clip, replay} = this, {c} = this.asset.runtime, now = this.seconds();
+    const {clip, replay, path} = this, {c} = this.asset.runtime, now = this.seconds();
     const frames = clip ? times(clip.info.frameCount, (frame) => c.rbk_clip_frame_time(clip.handle, frame)) :
-      replay ? times(replay.count, (frame) => frame * replay.step) : [];
+      replay ? times(replay.count, (frame) => frame * replay.step) :
+        path ? path.plot().samples.map(([seconds]) => seconds) : [];
     const beyond = frames.filter((seconds) => (seconds - now) * direction > SAME_SECONDS);
     this.paused = true;
     if (beyond.length > 0) this.seek(beyond[direction > 0 ? 0 : beyond.length - 1]);
@@ -109,7 +114,7 @@ export class Playback {
   }
 
   duration() {
-    const timed = this.clip || this.replay;
+    const timed = this.clip || this.replay || this.path;
     return timed ? timed.duration : 0;
   }
 

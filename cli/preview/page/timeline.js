@@ -1,11 +1,9 @@
-// The transport, with the plot of a clip's error over time behind its playhead.
+// The transport, and the plot and the events of what it plays.
+import {drawPlot, readPlot} from './plot.js';
 import {byId, element, setText} from './widgets.js';
-import {counted, formatBytes, formatLength, formatSeconds} from './words.js';
+import {formatBytes, formatLength, formatSeconds} from './words.js';
 
 /** @typedef {import('./asset.js').Clip} Clip */
-
-/** The room above the highest value, for its label. */
-const PLOT_HEADROOM = 1.4;
 
 /**
  * @param {import('./data.js').Moment[]} events
@@ -27,27 +25,18 @@ function eventMarks(events, duration) {
   });
 }
 
-/** @param {Clip | null} clip @param {number[][]} samples @returns {HTMLElement[]} Marks to lay over it. */
-function plotError(clip, samples) {
-  for (const id of ['plot-line', 'plot-area', 'plot-bound']) byId(id).removeAttribute('d');
-  if (!clip) return [];
-  const {bound, worstError, worstSeconds} = clip.info;
-  const top = PLOT_HEADROOM * Math.max(bound, worstError, ...samples.map(([, metres]) => metres));
-  /** @param {number} seconds */
-  const x = (seconds) => 1000 * seconds / (clip.duration || 1);
-  /** @param {number} metres */
-  const y = (metres) => 100 * (1 - metres / top);
-  if (samples.length > 0) {
-    const line = samples.map(([seconds, metres]) => `${x(seconds).toFixed(1)},${y(metres).toFixed(1)}`).join(' ');
-    byId('plot-line').setAttribute('d', `M${line}`);
-    byId('plot-area').setAttribute('d', `M${line} V100 H${x(samples[0][0])} Z`);
-  }
-  byId('plot-bound').setAttribute('d', `M0,${y(bound)} H1000`);
-  return [
-    element('span', {class: 'heading'}, samples.length > 0 ? 'Error over time' : 'Preview the source for a plot'),
-    element('span', {class: 'bound'}, `bound ${formatLength(bound)}`),
-    element('span', {class: 'worst', style: `left: ${x(worstSeconds) / 10}%; top: ${y(worstError)}%`}),
-  ];
+/**
+ * @param {Clip} clip @param {import('./asset.js').Asset} asset @param {number[][]} samples
+ * @returns {import('./plot.js').Plot}
+ */
+function errorPlot({info: {bound, worstError, worstSeconds}}, {joints}, samples) {
+  return {
+    title: samples.length > 0 ? 'Error over time' : 'Preview the source for a plot of the error',
+    samples,
+    words: ([, metres, joint]) => formatLength(metres) + (joints[joint] ? ` at ${joints[joint].name}` : ''),
+    bound: {value: bound, text: `bound ${formatLength(bound)}`},
+    worst: [worstSeconds, worstError],
+  };
 }
 
 /** @param {Clip} clip @param {import('./asset.js').Asset} asset */
@@ -73,10 +62,9 @@ export function togglePause(playback) {
  * @param {import('./viewer.js').Viewer} viewer
  * @param {number[][][]} errors
  */
-export function connectTimeline(widgets, {asset, playback, paths, replay: recorded}, errors) {
+export function connectTimeline(widgets, {asset, playback, paths, replay}, errors) {
   const time = /** @type {HTMLInputElement} */ (byId('time'));
-  byId('transport').hidden = asset.clips.length === 0 && paths.length === 0 && !recorded;
-  byId('timeline').hidden = asset.clips.length === 0 && !recorded;
+  byId('transport').hidden = asset.clips.length === 0 && paths.length === 0 && !replay;
   widgets.on(byId('play'), 'click', () => togglePause(playback));
   widgets.on(time, 'input', () => {
     playback.paused = true;
@@ -84,27 +72,30 @@ export function connectTimeline(widgets, {asset, playback, paths, replay: record
   });
   /** @type {unknown} */
   let plotted;
+  /** @type {import('./plot.js').Plot | null} */
+  let plot = null;
   widgets.updates.push(() => {
     // A tree has no time of its own, so the timeline follows its heaviest clip.
-    const {tree, replay} = playback, [heaviest] = tree ? playback.playing().sort((a, b) => b.weight - a.weight) : [];
-    const clip = heaviest ? asset.clips[heaviest.clip] : playback.clip, timed = clip || replay;
+    const {tree} = playback, [heaviest] = tree ? playback.playing().sort((a, b) => b.weight - a.weight) : [];
+    const clip = heaviest ? asset.clips[heaviest.clip] : playback.clip;
+    const other = playback.replay || playback.path, timed = clip || other;
     const seconds = heaviest ? heaviest.seconds : playback.seconds();
     const share = timed ? seconds / (timed.duration || 1) : 0;
     byId('play').setAttribute('aria-label', playback.paused || playback.finished() ? 'Play' : 'Pause');
-    const still = asset.clips.length > 0 ? 'Rest pose' : paths.map(({name}) => name).join(', ');
-    setText(byId('now-playing'), [tree, timed].flatMap((each) => (each ? [each.name] : [])).join(' › ') || still);
+    setText(byId('now-playing'), [tree, timed].flatMap((each) => (each ? [each.name] : [])).join(' › ') || 'Rest pose');
     setText(byId('clock'), timed ? `${seconds.toFixed(2)} / ${formatSeconds(timed.duration)}` : '');
     byId('playhead').style.left = `${100 * share}%`;
     byId('playhead').hidden = !timed;
     time.disabled = !timed || tree !== null;
     time.value = String(share);
-    if (timed === plotted) return;
-    plotted = timed;
-    const samples = (clip && errors[clip.index]) || [];
-    const events = timed ? eventMarks(timed.events, timed.duration) : [];
-    byId('marks').replaceChildren(...plotError(clip, samples), ...events);
-    const recording = replay ? `${counted(replay.count, 'frame')} · ${counted(replay.events.length, 'event')}` : '';
-    setText(byId('caption'), clip ? clipCaption(clip, asset) : recording);
-    byId('caption').title = byId('caption').textContent || '';
+    if (timed !== plotted) {
+      plotted = timed;
+      plot = clip ? errorPlot(clip, asset, errors[clip.index] || []) : other && other.plot();
+      const events = timed ? eventMarks(timed.events, timed.duration) : [];
+      byId('marks').replaceChildren(...drawPlot(plot, timed ? timed.duration : 0), ...events);
+      byId('caption').title = clip ? clipCaption(clip, asset) : other ? other.caption() : '';
+      setText(byId('caption'), byId('caption').title);
+    }
+    readPlot(plot, seconds);
   });
 }

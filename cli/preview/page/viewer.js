@@ -1,5 +1,6 @@
 // The scene as a whole: what is shown, how time moves it, and where the camera looks.
 import {Camera} from './camera.js';
+import {BODY, NONE} from './constants.js';
 import {crowdReach} from './crowd.js';
 import {add, apply, boxAround, centreOf, clamp, column, corners, IDENTITY, magnitude, radiusOf, scaled, subtract, times}
   from './maths.js';
@@ -34,15 +35,17 @@ export class Viewer {
       /** The path that the character walks, or -1. */
       walked: -1,
       colliders: true, constraints: true,
+      /** The body that is picked out and followed, or -1. */
+      body: -1,
     };
     this.pathSeconds = 0;
     this.walkedMetres = 0;
     this.world = IDENTITY;
-    /** @type {number[] | null} The point of the figure that the camera keeps in view. */
+    /** @type {number[] | null} The point that the camera keeps in view. */
     this.tracked = null;
 
     const opening = asset.clips.find(({name}) => /(^|\|)idle$/i.test(name)) || asset.clips[0];
-    this.playback.choose(this.replay ? {replay: this.replay} : {clip: opening});
+    this.playback.choose(opening ? {clip: opening} : {path: this.paths[0]});
     this.pose();
     const figure = this.hasFigure ? this.playback.pose.bounds() : null;
     const whole = boxAround([...(figure ? corners(figure) : []), ...this.scenery()]) || UNIT_BOX;
@@ -52,12 +55,32 @@ export class Viewer {
     this.crowdSpacing = Math.max(width, depth, 0.6 * height) * 1.15;
     this.ground = {height: this.groundHeight(figure || whole), spacing: 10 ** Math.round(Math.log10(this.size * 0.7))};
     if (!figure) this.camera.pitch = 0.45;
+    /** Whether it is a place, which the camera takes in whole, and not a character to keep up with. */
+    this.isScene = !figure || (asset.meshes.every(({info}) => info.skin === NONE) &&
+      this.physics !== null && this.physics.bodies.some(({flags}) => !(flags & BODY.ragdoll)));
+    this.replayed = this.replay && this.physics ? this.replayedPoints(this.replay, this.physics) : [];
+  }
+
+  /**
+   * Where the bodies go in a replay, short of falling off the world. Leaves the replay chosen, at its start.
+   * @param {Replay} replay @param {Physics} physics
+   */
+  replayedPoints(replay, physics) {
+    const MOMENTS = 16;
+    this.playback.choose({replay});
+    const fixed = boxAround(physics.outline(IDENTITY, (body) => physics.bodies[body].type === BODY.static));
+    const lowest = replay.floor === null && fixed ? fixed.low[1] : -Infinity;
+    return times(MOMENTS + 1, (i) => {
+      this.playback.seek(replay.duration * (1 - i / MOMENTS));
+      this.playback.sample();
+      const box = boxAround(physics.outline(IDENTITY).filter(([, y]) => y >= lowest));
+      return box ? [box.low, box.high] : [];
+    }).flat();
   }
 
   /** @param {import('./maths.js').Box} box */
   groundHeight({low, high}) {
-    const {playback, replay} = this;
-    if (replay && replay.floor !== null) return replay.floor;
+    const {playback} = this;
     if (playback.clip && this.asset.meshes.length === 0) {
       // Motion capture seldom has its floor at zero. Feet are down for most of a clip.
       const lows = times(15, (i) => {
@@ -92,7 +115,7 @@ export class Viewer {
   isMoving() {
     const {playback} = this;
     const plays = playback.tree !== null || (playback.duration() > 0 && !playback.finished());
-    return !playback.paused && (plays || (this.shown.paths && this.paths.length > 0));
+    return !playback.paused && (plays || (this.shown.paths && this.paths.length > 0 && !playback.path));
   }
 
   /** @param {number} seconds Of the wall clock. @returns {string[]} The events that fired. */
@@ -113,8 +136,9 @@ export class Viewer {
     else this.world = path ? path.walker(this.walkedMetres) : playback.worldFromModel();
   }
 
-  /** The mean of the figure's joints. */
+  /** The chosen body's centre, or else the mean of the figure's joints. */
   focus() {
+    if (this.physics && this.shown.body >= 0) return column(this.physics.matrices(this.world)[this.shown.body], 3);
     const {pose} = this.playback, {deformers} = this.asset;
     const joints = deformers.size > 0 ? [...deformers] : times(pose.count, (joint) => joint);
     const sum = joints.reduce((total, joint) => add(total, column(pose.matrix(joint), 3)), [0, 0, 0]);
@@ -139,21 +163,38 @@ export class Viewer {
       const reach = crowdReach(crowd.count, crowd.spacing) * 0.75;
       points.push(...[-reach, reach].map((side) => add(centreOf(figure), [side, 0, side])));
     }
-    const wide = withPaths || !figure;
+    const wide = withPaths || this.isScene;
     if (crowd || wide) this.camera.pitch = Math.max(this.camera.pitch, 0.4);
-    this.camera.frame(boxAround([...points, ...(wide ? this.scenery() : this.colliderOutline())]) || UNIT_BOX);
-    this.tracked = wide || crowd ? null : this.focus();
+    const others = wide ? [...this.scenery(), ...(this.playback.replay ? this.replayed : [])] : this.colliderOutline();
+    const body = this.isScene && !withPaths ? this.aroundChosenBody() : null;
+    this.camera.frame(body || boxAround([...points, ...others]) || UNIT_BOX);
+    this.tracked = !body && (wide || crowd) ? null : this.focus();
+  }
+
+  /** A box with the chosen body in its middle, and room for what is near; null if none is chosen. */
+  aroundChosenBody() {
+    const box = this.physics && boxAround(this.physics.outline(this.world, (body) => body === this.shown.body));
+    return box && {low: add(box.low, [1, 1, 1], -2 * radiusOf(box)), high: add(box.high, [1, 1, 1], 2 * radiusOf(box))};
+  }
+
+  /** The grid's height and spacing. A replay may bring a floor of its own. */
+  floor() {
+    const {replay} = this.playback;
+    return replay && replay.floor !== null ? {...this.ground, height: replay.floor} : this.ground;
   }
 
   sketch() {
-    const {shown, size, world} = this, sketch = new Sketch();
+    const {shown, size, world, playback} = this, sketch = new Sketch();
+    const seconds = playback.path ? playback.seconds() : this.pathSeconds;
     if (shown.skeleton) {
-      sketchSkeleton(shown.meshes ? sketch.front : sketch.scene, this.playback.pose, world, size, shown.joint);
+      sketchSkeleton(shown.meshes ? sketch.front : sketch.scene, playback.pose, world, size, shown.joint);
     }
     for (const path of shown.paths ? this.paths : []) {
-      path.sketch(sketch, shown, this.pathSeconds, Math.min(radiusOf(path.box) * 0.05, size * 0.3));
+      path.sketch(sketch, shown, seconds, Math.min(radiusOf(path.box) * 0.05, size * 0.3), this.floor().height);
     }
-    if (this.physics) this.physics.sketch(sketch, shown, world, size * clamp(0.08 / Math.sqrt(size), 0.03, 0.08) * 1.3);
+    const broken = playback.replay ? playback.replay.brokenAt(playback.seconds()) : new Set();
+    const markSize = size * clamp(0.1 / Math.sqrt(size), 0.04, 0.1);
+    if (this.physics) this.physics.sketch(sketch, shown, world, markSize, broken);
     return sketch;
   }
 
@@ -161,7 +202,7 @@ export class Viewer {
   compose() {
     this.pose();
     this.track();
-    const {camera, shown, world, ground} = this;
+    const {camera, shown, world} = this, ground = this.floor();
     return {camera, pose: this.playback.pose, world, shown, crowd: this.crowd(), sketch: this.sketch(), ground};
   }
 }

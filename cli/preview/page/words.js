@@ -5,6 +5,8 @@ const threeFigures = (value) => Number(value.toPrecision(3)).toLocaleString('en-
 
 /** @param {number} metres */
 export const formatLength = (metres) => (metres < 1 ? `${threeFigures(metres * 1e3)} mm` : `${threeFigures(metres)} m`);
+/** @param {number} kilograms */
+export const formatMass = (kilograms) => `${threeFigures(kilograms)} kg`;
 /** @param {number} seconds */
 export const formatSeconds = (seconds) => `${seconds.toFixed(2)} s`;
 

@@ -85,7 +85,7 @@ class FromBakedFile(FoxTest):
         self.assertEqual([counts[1] - counts[0], counts[2] - counts[1]], [8 * 9, 41 * 2])
 
     def test_the_plot_says_that_it_needs_the_source(self) -> None:
-        self.assertIn("Preview the source", self.js("return text('#marks')"))
+        self.assertIn("Preview the source", self.js("return text('#plot-title')"))
 
 
 class FromSource(FoxTest):

@@ -86,7 +86,8 @@ TEST(Preview, RefusesARecordingThatDoesNotFitAndWritesNothing) {
         {R"({"step": 1, "bodies": ["ball"], "frames": [[0, 0, 1e300, 0, 0, 0, 1]]})", "finite"},
         {whole + R"(, "poses": [[], []]})", "expected 1 pose"},
         {whole + R"(, "floor": "low"})", "expected a height"},
-        {whole + R"(, "events": [{"time": 0}]})", "events[0]"}};
+        {whole + R"(, "events": [{"time": 0}]})", "events[0]"},
+        {whole + R"(, "events": [{"time": 0, "text": "", "broken": "rope"}]})", "no constraint 'rope'"}};
     for (const auto& [recording, words] : faults) {
         const Outcome ran = replay("ball.json", recording);
         EXPECT_EQ(ran.exit_code, 1) << recording;

@@ -69,12 +69,12 @@ window.probed = window.preview.then(({viewer, stage}) => {
   }
 
   function reset() {
-    const {clip, replay, speed, wrap, fadeSeconds, rootMotion} = start.playback;
+    const {clip, replay, path, speed, wrap, fadeSeconds, rootMotion} = start.playback;
     Object.assign(shown, start.shown).hiddenParts.clear();
     Object.assign(camera, start.camera);
     Object.assign(viewer, {tracked: start.tracked, pathSeconds: 0, walkedMetres: 0});
     Object.assign(playback, {paused: true, speed, wrap, fadeSeconds, rootMotion}).heldMorphs.clear();
-    playback.choose({clip, replay});
+    playback.choose({clip, replay, path});
     document.getElementById('happenings').replaceChildren();
     update();
   }

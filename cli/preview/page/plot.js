@@ -1,0 +1,44 @@
+// The curve behind the timeline's playhead.
+import {byId, element, setText} from './widgets.js';
+
+/**
+ * @typedef {object} Plot
+ * @property {string} title
+ * @property {number[][]} samples In order of time. Each starts with its seconds and its value.
+ * @property {(sample: number[]) => string} words For the sample under the playhead.
+ * @property {{value: number, text: string}} [bound] Drawn as a dashed line.
+ * @property {number[]} [worst] Seconds and a value, drawn as a dot.
+ */
+
+/** The room above the highest value, for its label. */
+const PLOT_HEADROOM = 1.4;
+
+/** @param {Plot | null} plot @param {number} duration @returns {HTMLElement[]} Marks to lay over it. */
+export function drawPlot(plot, duration) {
+  for (const id of ['plot-line', 'plot-area', 'plot-bound']) byId(id).removeAttribute('d');
+  if (!plot) return [];
+  const {samples, bound, worst} = plot;
+  const highest = Math.max(bound ? bound.value : 0, worst ? worst[1] : 0, ...samples.map(([, value]) => value));
+  /** @param {number} seconds */
+  const x = (seconds) => 1000 * seconds / (duration || 1);
+  /** @param {number} value */
+  const y = (value) => 100 * (1 - value / (PLOT_HEADROOM * highest || 1));
+  if (samples.length > 0) {
+    const line = samples.map(([seconds, value]) => `${x(seconds).toFixed(1)},${y(value).toFixed(1)}`).join(' ');
+    byId('plot-line').setAttribute('d', `M${line}`);
+    byId('plot-area').setAttribute('d', `M${line} V100 H${x(samples[0][0])} Z`);
+  }
+  if (bound) byId('plot-bound').setAttribute('d', `M0,${y(bound.value)} H1000`);
+  return [
+    ...(bound ? [element('span', {class: 'bound'}, bound.text)] : []),
+    ...(worst ? [element('span', {class: 'worst', style: `left: ${x(worst[0]) / 10}%; top: ${y(worst[1])}%`})] : []),
+  ];
+}
+
+/** @param {Plot | null} plot @param {number} seconds Writes the title, with the value nearest to that time. */
+export function readPlot(plot, seconds) {
+  /** @type {(a: number[], b: number[]) => number[]} */
+  const nearer = (a, b) => (Math.abs(b[0] - seconds) < Math.abs(a[0] - seconds) ? b : a);
+  const value = plot && plot.samples.length > 0 ? ` · ${plot.words(plot.samples.reduce(nearer))}` : '';
+  setText(byId('plot-title'), plot ? plot.title + value : '');
+}
