@@ -75,6 +75,7 @@ export function openAsset(runtime, bytes) {
     joints: names('JOIN').map((name, i) => ({name, parent: c.rbk_joint_parent(file, i)})),
     /** The joints that move some vertex. */
     deformers: new Set(meshes.flatMap((mesh) => mesh.levels[0].flatMap((draw) => draw.joints))),
+    isSkinned: meshes.some(({info}) => info.skin !== NONE),
     morphs: names('MRPH'),
     clips: names('CLIP').map((name, i) => describeClip(runtime, file, name, i)),
     trees: names('TREE').map((name, i) => describeTree(runtime, file, name, i)),

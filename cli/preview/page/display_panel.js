@@ -16,7 +16,7 @@ const showToggle = (widgets, {shown}, label, key) => widgets.toggle(label, () =>
 
 /** @param {Widgets} widgets @param {Viewer} viewer */
 function meshControls(widgets, viewer) {
-  const {asset: {joints, deformers, levels, clips}, shown} = viewer;
+  const {asset: {joints, deformers, levels, clips, isSkinned}, shown} = viewer;
   /** @type {[number, string][]} */
   const weighted = [...deformers].sort((a, b) => a - b).map((joint) => [joint, joints[joint].name]);
   const levelNote = () => {
@@ -24,7 +24,7 @@ function meshControls(widgets, viewer) {
     return counted(triangles, 'triangle') + (shown.level > 0 ? `, within ${formatLength(error)}` : '');
   };
   return [
-    widgets.when(() => !viewer.crowd(), widgets.segments('Skinning', ['Linear', 'Dual quaternion'],
+    isSkinned && widgets.when(() => !viewer.crowd(), widgets.segments('Skinning', ['Linear', 'Dual quaternion'],
       () => Number(shown.dual), (index) => (shown.dual = index === 1))),
     widgets.menu('Weights of', weighted, (joint) => (shown.joint = joint)),
     levels.length > 1 && widgets.slider('Level of detail', {min: 0, max: levels.length - 1, step: 1, text: String},

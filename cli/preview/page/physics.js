@@ -1,8 +1,8 @@
 // Colliders and constraints.
 import {BODY, CONSTRAINT, NONE, PHYSICS, SHAPE} from './constants.js';
 import {RBK} from './layouts.js';
-import {add, apply, column, corners, fromPlacement, multiply, scaled, times} from './maths.js';
-import {boxShape, capsuleShape, cylinderShape, facetedShape} from './shapes.js';
+import {add, apply, boxAround, column, corners, fromPlacement, multiply, scaled, times} from './maths.js';
+import {boxShape, capsuleShape, creasesOf, cylinderShape, facetedShape} from './shapes.js';
 import {tint} from './sketch.js';
 
 /** @typedef {import('./maths.js').Affine} Affine */
@@ -12,6 +12,8 @@ const BODY_COLOURS = {[BODY.static]: 0xaab2c0, [BODY.kinematic]: 0x5ba98c, [BODY
 const CHOSEN_COLOUR = 0xf59e2b;
 /** An endless plane is shown as a square this far each way. */
 const PLANE_METRES = 10;
+/** The edges of a finer mesh would hide what is under them. */
+const MOST_TRIANGLES_OUTLINED = 512;
 
 /** @param {import('./runtime.js').Runtime} runtime @param {import('./layouts.js').Struct<'colliderInfo'>} collider */
 function colliderShape(runtime, collider) {
@@ -91,10 +93,12 @@ export class Physics {
       const info = runtime.get(RBK.colliderInfo, (out) => c.rbk_collider_describe(handle, i, out));
       const {colour} =
         runtime.get(RBK.physicsMaterialInfo, (out) => c.rbk_physics_material_describe(handle, info.material, out));
-      const body = this.bodies[info.body];
+      const body = this.bodies[info.body], shape = colliderShape(runtime, info);
+      const isRound = info.shape === SHAPE.sphere || info.shape === SHAPE.capsule;
       return {
-        info,
-        shape: colliderShape(runtime, info),
+        info, shape,
+        box: boxAround(times(shape.length / 6, (corner) => Array.from(shape.subarray(6 * corner, 6 * corner + 3)))),
+        creases: isRound || info.triangleCount > MOST_TRIANGLES_OUTLINED ? [] : creasesOf(shape),
         colour: colour === NONE ? BODY_COLOURS[body.type] : colour,
         isTrigger: (body.flags & BODY.trigger) !== 0,
         /** Whether it stands for part of a mesh, which it must not hide. */
@@ -124,10 +128,9 @@ export class Physics {
    */
   outline(world, isTaken = () => true) {
     const matrices = this.matrices(world);
-    return this.colliders.filter(({info}) => info.shape !== SHAPE.plane && isTaken(info.body)).flatMap(({info}) => {
+    return this.colliders.filter(({info}) => info.shape !== SHAPE.plane && isTaken(info.body)).flatMap(({info, box}) => {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
-      const box = {low: scaled(info.halfExtents, -1), high: info.halfExtents};
-      return corners(box).map((corner) => apply(matrix, corner));
+      return box ? corners(box).map((corner) => apply(matrix, corner)) : [];
     });
   }
 
@@ -140,11 +143,13 @@ export class Physics {
    */
   sketch({scene, front}, shown, world, size, broken) {
     const matrices = this.matrices(world);
-    for (const {info, shape, colour, isTrigger, isProxy} of shown.colliders ? this.colliders : []) {
+    for (const {info, shape, creases, colour, isTrigger, isProxy} of shown.colliders ? this.colliders : []) {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
       const isOverlay = isProxy && shown.meshes, isChosen = info.body === shown.body;
       const alpha = isOverlay ? (isChosen ? 0.55 : 0.16) : isTrigger ? 0.4 : 1;
-      (isOverlay ? front : scene).solids.push({shape, matrix, colour: tint(isChosen ? CHOSEN_COLOUR : colour, alpha)});
+      const layer = isOverlay ? front : scene, rgb = isChosen ? CHOSEN_COLOUR : colour;
+      layer.solids.push({shape, matrix, colour: tint(rgb, alpha)});
+      for (const ends of alpha < 1 ? creases : []) layer.line(ends.map((end) => apply(matrix, end)), tint(rgb, 0.8), 1);
     }
     for (const {placement: {position}, travel, travelSeconds} of shown.colliders ? this.bodies : []) {
       if (!(travelSeconds > 0)) continue;

@@ -11,7 +11,7 @@ import {byId, element, setText} from './widgets.js';
  */
 
 /** The room above the highest value, for its label. */
-const PLOT_HEADROOM = 1.4;
+const PLOT_HEADROOM = 1.5;
 
 /** @param {Plot | null} plot @param {number} duration @returns {HTMLElement[]} Marks to lay over it. */
 export function drawPlot(plot, duration) {

@@ -1,5 +1,5 @@
 // Triangles for colliders, bones and arrows: a position and a normal for each corner.
-import {corners, cross, scaled, subtract, times, unit} from './maths.js';
+import {corners, cross, dot, scaled, subtract, times, unit} from './maths.js';
 
 /** @typedef {import('./maths.js').Vector} Vector */
 
@@ -49,6 +49,25 @@ export function capsuleShape(radius, halfHeight) {
 export function cylinderShape(radius, y) {
   return turnedShape(
     [[0, -y, 0, -1], [radius, -y, 0, -1], [radius, -y, 1, 0], [radius, y, 1, 0], [radius, y, 0, 1], [0, y, 0, 1]]);
+}
+
+/** @param {Float32Array} shape @returns {Vector[][]} The ends of each edge where it is sharp or open. */
+export function creasesOf(shape) {
+  const SMOOTH_COSINE = 0.99;
+  /** @type {Map<string, {ends: Vector[], normals: Vector[]}>} */
+  const edges = new Map();
+  for (let corner = 0; corner < shape.length / 6; ++corner) {
+    const [[fromKey, from], [toKey, to]] = [corner, corner % 3 === 2 ? corner - 2 : corner + 1]
+      .map((index) => Array.from(shape.subarray(6 * index, 6 * index + 6)))
+      .map((vertex) => /** @type {const} */ ([vertex.slice(0, 3).map((at) => Math.round(at * 1e5)).join(), vertex]))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+    if (fromKey === toKey) continue;
+    const key = `${fromKey} ${toKey}`, edge = edges.get(key) || {ends: [from.slice(0, 3), to.slice(0, 3)], normals: []};
+    edge.normals.push(from.slice(3));
+    edges.set(key, edge);
+  }
+  return [...edges.values()].filter(({normals: [first, ...others]}) =>
+    others.length === 0 || others.some((normal) => dot(first, normal) < SMOOTH_COSINE)).map(({ends}) => ends);
 }
 
 /** From the origin to 1 along Y. */

@@ -1,6 +1,6 @@
 // The scene as a whole: what is shown, how time moves it, and where the camera looks.
 import {Camera} from './camera.js';
-import {BODY, NONE} from './constants.js';
+import {BODY} from './constants.js';
 import {crowdReach} from './crowd.js';
 import {add, apply, boxAround, centreOf, clamp, column, corners, IDENTITY, magnitude, radiusOf, scaled, subtract, times}
   from './maths.js';
@@ -56,8 +56,8 @@ export class Viewer {
     this.ground = {height: this.groundHeight(figure || whole), spacing: 10 ** Math.round(Math.log10(this.size * 0.7))};
     if (!figure) this.camera.pitch = 0.45;
     /** Whether it is a place, which the camera takes in whole, and not a character to keep up with. */
-    this.isScene = !figure || (asset.meshes.every(({info}) => info.skin === NONE) &&
-      this.physics !== null && this.physics.bodies.some(({flags}) => !(flags & BODY.ragdoll)));
+    this.isScene = !figure ||
+      (!asset.isSkinned && this.physics !== null && this.physics.bodies.some(({flags}) => !(flags & BODY.ragdoll)));
     this.replayed = this.replay && this.physics ? this.replayedPoints(this.replay, this.physics) : [];
   }
 

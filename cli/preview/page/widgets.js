@@ -101,7 +101,7 @@ export class Widgets {
     const select = element('select', {'aria-label': label}, element('option', {value: -1}, 'None'));
     for (const [value, name] of entries) select.append(element('option', {value}, name));
     this.on(select, 'change', () => set(Number(select.value)));
-    return element('label', {class: 'row'}, nameOf(label), select);
+    return element('label', {class: 'row menu'}, nameOf(label), select);
   }
 
   /**

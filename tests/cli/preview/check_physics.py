@@ -23,7 +23,8 @@ class Yard(PageTest):
             "bodies": {
                 "wall": {"shape": "box", "size": [1, 6, 2], "position": [-2, 3, 0]},
                 "ball": {"shape": "sphere", "radius": 0.5, "position": [0, 6, 0], "mass": 2, "material": "red"},
-                "sign": {"shape": "box", "size": [1, 1, 0.1], "position": [2, 5, 0], "mass": 1}},
+                "sign": {"shape": "box", "size": [1, 1, 0.1], "position": [2, 5, 0], "mass": 1},
+                "zone": {"shape": "box", "size": [1, 1, 1], "position": [2, 0.5, 3], "trigger": True}},
             "materials": {"red": {"colour": "#ff0000"}},
             "constraints": {"hook": {"type": "hinge", "body": "sign", "anchor": [2, 5.5, 0], "axis": [1, 0, 0],
                                      "break_force": 50}}}}))
@@ -40,6 +41,9 @@ class Yard(PageTest):
                 return [extent(red), onScreen(middle), onScreen(side)]""", share=steps * STEP, height=height)
             radius = side[0] - centre[0]
             self.assert_near(drawn, [at + way * radius for way in (-1, 1) for at in centre], 2.5)
+
+    def test_a_trigger_box_is_outlined_by_its_twelve_edges(self) -> None:
+        self.assertEqual(self.js("return viewer.sketch().scene.segments.length / 11"), 12)
 
     def test_the_plot_names_the_fastest_body(self) -> None:
         self.assertEqual(self.js("set('Time', 0.4); return text('#plot-title')"),
