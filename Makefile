@@ -20,7 +20,7 @@ demo: rigbake
 	@echo
 	build/rigbake bake samples/character.json -o build/demo/character.rbk
 	@echo
-	build/rigbake preview samples/character.json samples/patrol.json -o build/demo/character.html
+	build/rigbake preview samples/character.json samples/patrol.json --levels 3mm,1cm -o build/demo/character.html
 
 test:
 	@.ci/packages.sh build test

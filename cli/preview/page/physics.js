@@ -128,7 +128,8 @@ export class Physics {
    */
   outline(world, isTaken = () => true) {
     const matrices = this.matrices(world);
-    return this.colliders.filter(({info}) => info.shape !== SHAPE.plane && isTaken(info.body)).flatMap(({info, box}) => {
+    const taken = this.colliders.filter(({info}) => info.shape !== SHAPE.plane && isTaken(info.body));
+    return taken.flatMap(({info, box}) => {
       const matrix = multiply(matrices[info.body], fromPlacement(info.placement));
       return box ? corners(box).map((corner) => apply(matrix, corner)) : [];
     });
