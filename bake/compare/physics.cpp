@@ -59,6 +59,15 @@ void add_freedom_facts(const std::string& key, const rbk_freedom& f, PhysicsFact
     for (const auto& [what, number] : figures) facts.figures.emplace_back(key + " " + what, number);
 }
 
+std::string locked_axes(uint32_t locks) {
+    std::string list;
+    for (const char* axis : {"x", "y", "z", "rotation_x", "rotation_y", "rotation_z"}) {
+        if (locks & 1) list += (list.empty() ? "" : ", ") + std::string(axis);
+        locks >>= 1;
+    }
+    return list.empty() ? "none" : list;
+}
+
 struct PhysicsLister {
     const rbk_asset& asset;
     rbk_physics physics{};
@@ -77,13 +86,22 @@ struct PhysicsLister {
     PhysicsFacts body(uint32_t index) const {
         constexpr const char* kTypes[] = {"static", "kinematic", "dynamic"};
         const auto b = described<rbk_body_info>(rbk_body_describe, &physics, index);
+        const auto flag = [&](uint32_t bit) { return b.flags & bit ? "on" : "off"; };
         PhysicsFacts facts{name(RBK_PHYSICS_BODY, index),
                            {{"type", kTypes[b.type]},
                             {"joint", b.joint == RBK_NONE ? "none" : rbk_name(&asset, RBK_JOINT, b.joint)},
-                            {"carrier", name(RBK_PHYSICS_BODY, b.carrier)}},
-                           {{"flags", b.flags},
-                            {"locks", b.locks},
-                            {"mass", b.mass},
+                            {"carrier", name(RBK_PHYSICS_BODY, b.carrier)},
+                            {"trigger", flag(RBK_BODY_TRIGGER)},
+                            {"ragdoll", flag(RBK_BODY_RAGDOLL)},
+                            {"continuous", flag(RBK_BODY_CONTINUOUS)},
+                            {"sleep", b.flags & RBK_BODY_NEVER_SLEEPS    ? "never"
+                                      : b.flags & RBK_BODY_STARTS_ASLEEP ? "asleep"
+                                                                         : "awake"},
+                            {"interpolation", b.flags & RBK_BODY_INTERPOLATE   ? "interpolate"
+                                              : b.flags & RBK_BODY_EXTRAPOLATE ? "extrapolate"
+                                                                               : "none"},
+                            {"lock", locked_axes(b.locks)}},
+                           {{"mass", b.mass},
                             {"drag", b.drag},
                             {"angular drag", b.angular_drag},
                             {"gravity factor", b.gravity_factor},
@@ -91,11 +109,15 @@ struct PhysicsLister {
                             {"sleep angular speed", b.sleep_angular_speed},
                             {"travel time", b.travel_seconds}},
                            {to_vec3(b.placement.position)}};
-        std::array moments = std::to_array(b.inertia);
-        std::ranges::sort(moments);
-        facts.figures.insert(
-            facts.figures.end(),
-            {{"least inertia", moments[0]}, {"middle inertia", moments[1]}, {"greatest inertia", moments[2]}});
+        // About the axes of model space and the diagonals between them, which together fix the whole tensor.
+        const Quat from_model = conjugate(normalised(to_quat(b.placement.rotation)));
+        const std::pair<const char*, Vec3> axes[] = {{"x", {1, 0, 0}},  {"y", {0, 1, 0}},  {"z", {0, 0, 1}},
+                                                     {"xy", {1, 1, 0}}, {"yz", {0, 1, 1}}, {"zx", {1, 0, 1}}};
+        for (const auto& [label, axis] : axes) {
+            const Vec3 own = rotate(from_model, normalised(axis));
+            facts.figures.emplace_back(fmt::format("inertia about {}", label),
+                                       dot(scaled(own, own), to_vec3(b.inertia)));
+        }
         facts.add_vector("velocity", to_vec3(b.velocity));
         facts.add_vector("angular velocity", to_vec3(b.angular_velocity));
         facts.add_vector("friction scale", to_vec3(b.friction_scale));
@@ -124,8 +146,9 @@ struct PhysicsLister {
         PhysicsFacts facts{name(RBK_PHYSICS_CONSTRAINT, index),
                            {{"type", kTypes[c.type]},
                             {"first body", name(RBK_PHYSICS_BODY, c.body_a)},
-                            {"second body", name(RBK_PHYSICS_BODY, c.body_b)}},
-                           {{"flags", c.flags}, {"break force", c.break_force}, {"break torque", c.break_torque}}};
+                            {"second body", name(RBK_PHYSICS_BODY, c.body_b)},
+                            {"collide", c.flags & RBK_CONSTRAINT_COLLIDE ? "on" : "off"}},
+                           {{"break force", c.break_force}, {"break torque", c.break_torque}}};
         for (size_t axis = 0; axis < 3; ++axis) {
             add_freedom_facts(fmt::format("linear {}", "xyz"[axis]), c.linear[axis], facts);
             add_freedom_facts(fmt::format("angular {}", "xyz"[axis]), c.angular[axis], facts);
@@ -160,7 +183,9 @@ struct PhysicsLister {
         constexpr const char* kModes[] = {"average", "minimum", "multiply", "maximum"};
         const auto m = described<rbk_physics_material_info>(rbk_physics_material_describe, &physics, index);
         return {name(RBK_PHYSICS_MATERIAL, index),
-                {{"friction combine", kModes[m.friction_combine]}, {"bounce combine", kModes[m.bounce_combine]}},
+                {{"friction combine", kModes[m.friction_combine]},
+                 {"bounce combine", kModes[m.bounce_combine]},
+                 {"colour", m.colour == RBK_NONE ? "none" : fmt::format("#{:06x}", m.colour)}},
                 {{"static friction", m.surface.static_friction},
                  {"dynamic friction", m.surface.dynamic_friction},
                  {"bounce", m.surface.bounce}}};
@@ -187,12 +212,10 @@ struct PhysicsLister {
 
     PhysicsFacts world(uint32_t /*index*/) const {
         const auto w = described<rbk_world_info>(rbk_world_describe, &physics);
-        PhysicsFacts facts{"world",
-                           {},
-                           {{"flags", w.flags},
-                            {"step rate", w.step_rate},
-                            {"iterations", w.iterations},
-                            {"bounce threshold", w.bounce_threshold}}};
+        PhysicsFacts facts{
+            "world",
+            {{"queries hit triggers", w.flags & RBK_WORLD_QUERIES_HIT_TRIGGERS ? "on" : "off"}},
+            {{"step rate", w.step_rate}, {"iterations", w.iterations}, {"bounce threshold", w.bounce_threshold}}};
         facts.add_vector("gravity", to_vec3(w.gravity));
         return facts;
     }
@@ -230,9 +253,15 @@ void compare_facts(const char* object, const PhysicsFacts& a, const PhysicsFacts
             {Change::Kind::kChanged, object, a.name,
              fmt::format("{} {} became {}", a.words[i].first, a.words[i].second, b.words[i].second)});
     }
+    bool inertia_differs = false;
     for (size_t i = 0; i < a.figures.size(); ++i) {
+        // The moments are six views of one tensor, so the first that differs speaks for all.
+        const bool moment = a.figures[i].first.starts_with("inertia");
+        if (moment && inertia_differs) continue;
+        const size_t before = comparison.changes.size();
         compare_figure({Change::Kind::kChanged, object, a.name, a.figures[i].first}, a.figures[i].second,
                        b.figures[i].second, comparison);
+        if (moment) inertia_differs = comparison.changes.size() > before;
     }
     if (!a.points.empty()) comparison.movements.push_back({object, a.name, cloud_distance(a.points, b.points)});
 }

@@ -27,6 +27,10 @@ public:
           hidden_(own_.model.size()) {
         for (uint32_t joint = 0; joint < own_.model.size(); ++joint)
             joints_[own_.scene.nodes[joint].source_index] = joint;
+        for (const SourceCollider& collider : source.physics.colliders) {
+            if (collider.filter == kNone) all_filtered_ = false;
+            if (collider.material == kNone && collider.trigger == kNone) all_surfaced_ = false;
+        }
     }
 
     std::vector<bool> read(bool node_names) {
@@ -116,6 +120,10 @@ private:
             if (*known == surface) return found;
         }
         Substance substance{surface, kNone, true};
+        if (surface.name == "default" && all_surfaced_ && !draft_.materials.front().from_gltf) {
+            draft_.materials.front() = std::move(substance);
+            return materials_.emplace_back(&surface, 0).second;
+        }
         substance.name =
             unused_name(surface.name.empty() ? fmt::format("material_{}", index) : surface.name, draft_.materials);
         draft_.materials.push_back(std::move(substance));
@@ -128,9 +136,13 @@ private:
         for (uint32_t known = 0; known < draft_.layers.size(); ++known) {
             if (draft_.layers[known].from_gltf && draft_.layers[known].filter == filter) return known;
         }
+        if (filter.systems == draft_.layers.front().filter.systems && all_filtered_ && !draft_.layers.front().listed) {
+            draft_.layers.front() = {"default", filter, true, true};
+            return 0;
+        }
         std::string joined;
         for (const std::string& system : filter.systems) joined += (joined.empty() ? "" : "+") + system;
-        draft_.layers.push_back({unused_name(joined.empty() ? "filter" : joined, draft_.layers), filter, true});
+        draft_.layers.push_back({unused_name(joined.empty() ? "filter" : joined, draft_.layers), filter, true, true});
         return draft_.layers.size() - 1;
     }
 
@@ -179,7 +191,9 @@ private:
             if (!role) continue;
             if (role->hidden) hidden_[joint] = true;
             plain_names_.emplace(role->plain, joint);
-            if (!has_collider[joint]) roles_.emplace_back(joint, *role);
+            // A file that has been through a baker keeps such names, though their meshes have become its colliders.
+            const bool spent = role->hidden && own_.meshes[joint].empty() && !source_.physics.colliders.empty();
+            if (!has_collider[joint] && !spent) roles_.emplace_back(joint, *role);
             if (!role->dynamic || moving_[joint] != kNone) continue;
             Body body = body_at(joint);
             body.motion.type = BodyType::kDynamic;
@@ -243,6 +257,8 @@ private:
     const RestScene& rig_;
     Draft& draft_;
     Diagnostics& diagnostics_;
+    /// While nothing relies on the default layer or material, one that the file calls "default" takes its place.
+    bool all_filtered_ = draft_.bodies.empty(), all_surfaced_ = all_filtered_;
     std::map<uint32_t, uint32_t> joints_;    ///< By source node.
     std::vector<uint32_t> moving_, fixed_;   ///< By joint: the body with a motion at or above it, and its own without.
     std::map<uint32_t, uint32_t> triggers_;  ///< By joint.

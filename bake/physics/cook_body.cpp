@@ -25,8 +25,9 @@ void warn_concave(const Body& body, const Collider& collider, Diagnostics& diagn
     const Shape& hull = collider.shape;
     if (hull.bulge <= kConcaveShare * length(bounds(hull.mesh.vertices).size())) return;
     diagnostics.warn(codes::kConcaveCollider, body.where,
-                     fmt::format("'{}' is concave, and its hull stands up to {} off it; model convex pieces named "
-                                 "UCX_{}_01 and so on, or set its \"shape\" to \"hull\" in the recipe to accept this",
+                     fmt::format("'{}' is concave, and its hull stands up to {} off it; replace it with convex "
+                                 "pieces (colliders below it, or meshes named UCX_{}_01 and so on), or set its "
+                                 "\"shape\" to \"hull\" in the recipe to accept this",
                                  collider.name, format_length(hull.bulge), body.name));
 }
 
@@ -156,7 +157,7 @@ CookedBody cook_body(const Body& body, const WorldSettings& settings, Diagnostic
         }
         if (is_identity(shape.frame)) shape.frame = {};
     }
-    if (body.motion.continuous && body.type() == BodyType::kDynamic) choose_swept_radius(body, cooked, diagnostics);
+    if (body.motion.continuous && cooked.mass > 0) choose_swept_radius(body, cooked, diagnostics);
     return cooked;
 }
 

@@ -17,7 +17,8 @@ inline constexpr size_t kMaxBodies = 65'535;
 struct Layer {
     std::string name;
     CollisionFilter filter;
-    bool from_gltf = false;
+    bool from_gltf = false;  ///< Its lists are a file's, and shut out only layers that are `listed`.
+    bool listed = false;     ///< A file names its systems.
 };
 
 struct Substance : SurfaceMaterial {

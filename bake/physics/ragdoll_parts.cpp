@@ -75,13 +75,16 @@ void measure_parts(std::vector<RagdollPart>& parts) {
             depth = std::max(depth, depth_inside(part.capsule, inverted(part.capsule.frame) * point));
         return depth;
     };
+    TriangleMesh skin;
+    for (const RagdollPart& part : parts)
+        skin.vertices.insert(skin.vertices.end(), part.points.begin(), part.points.end());
     for (RagdollPart& part : parts) {
         Shape& capsule = part.capsule;
         for (const Vec3 point : part.points) capsule.uncovered = std::max(capsule.uncovered, -depth_in_any(point));
         std::vector<Vec3> exposed = surface_points(capsule);
         for (Vec3& point : exposed) point = capsule.frame * point;
         std::erase_if(exposed, [&](Vec3 point) { return depth_in_any(point) > 1e-6 * capsule.radius; });
-        capsule.bulge = furthest_from({part.points}, exposed);
+        capsule.bulge = furthest_from(skin, exposed);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "bake/physics/recipe.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/physics.h"
 #include "rbk/physics.h"
 
 namespace rigbake::physics {
@@ -103,7 +104,12 @@ void edit_body(Body& body, const BodyEdit& edit) {
     MotionOptions& motion = body.motion = options.motion;
     if (keys.contains("density") && !keys.contains("mass")) motion.mass.reset();
     if (keys.contains("inertia")) body.inertia_axes = {};
-    if (keys.contains("type")) body.follows_joint = false;
+    // Only the clips made it kinematic, so the recipe's keys choose its type as they would a static body's.
+    const bool weighed = (keys.contains("mass") || keys.contains("density")) && !motion.trigger;
+    if (body.follows_joint && (keys.contains("type") || weighed || motion.travel)) {
+        body.follows_joint = false;
+        if (!keys.contains("type")) motion.type.reset();
+    }
     if (!motion.type && motion.travel) motion.type = BodyType::kKinematic;
     if (!motion.type && (motion.mass || keys.contains("density"))) motion.type = BodyType::kDynamic;
     if (motion.travel && body.type() != BodyType::kKinematic)
@@ -145,7 +151,11 @@ void edit_body(Body& body, const BodyEdit& edit) {
 
 Body recipe_body(const std::string& name, const Entry& entry, const RestScene& rig) {
     const uint32_t joint = rig.find(name);
-    return joint == kNone ? Body{name, entry.where} : Body{name, entry.where, name, rigid_part(rig.model[joint])};
+    if (joint == kNone) return {name, entry.where};
+    Body body{name, entry.where, name, rigid_part(rig.model[joint])};
+    body.follows_joint = rig.animated[joint];
+    if (body.follows_joint) body.motion.type = BodyType::kKinematic;
+    return body;
 }
 
 /// The bodies that an entry is about, made if need be. A wildcard also makes one for each matching joint with a mesh.
@@ -159,6 +169,44 @@ std::vector<uint32_t> entry_bodies(const Entry& entry, const RestScene& rig, Dra
         if (!rig.meshes[joint].empty()) draft.add(recipe_body(rig.scene.nodes[joint].name, entry, rig));
     }
     return require_matches("body or mesh", entry.name, draft.bodies, entry.where, diagnostics);
+}
+
+/// A key that does nothing to any of its entry's bodies, as they end up, usually means that a 'mass' was forgotten.
+void report_idle_keys(const Entry& entry, std::span<const uint32_t> bodies, const Draft& draft,
+                      Diagnostics& diagnostics) {
+    if (bodies.empty()) return;
+    // A game may make a kinematic body dynamic, so that one has a use for all of these.
+    constexpr const char* kMotionKeys[] = {"mass",
+                                           "density",
+                                           "centre_of_mass",
+                                           "inertia",
+                                           "velocity",
+                                           "angular_velocity",
+                                           "drag",
+                                           "angular_drag",
+                                           "gravity_factor",
+                                           "lock",
+                                           "sleep",
+                                           "sleep_speed",
+                                           "sleep_angular_speed",
+                                           "interpolation",
+                                           "continuous"};
+    bool moves = false, travels = false;
+    for (const uint32_t body : bodies) {
+        moves = moves || draft.bodies[body].type() != BodyType::kStatic;
+        travels = travels || draft.bodies[body].motion.travel;
+    }
+    std::vector<std::string> idle;
+    for (const char* key : kMotionKeys) {
+        if (!moves && entry.value.contains(key)) idle.emplace_back(key);
+    }
+    if (!idle.empty()) {
+        diagnostics.warn(codes::kIdleSetting, entry.where,
+                         fmt::format("a static body has no use for {}; to let it move, set its \"type\" to \"dynamic\"",
+                                     quoted_list(idle, idle.size())));
+    }
+    if (!travels && entry.value.contains("travel_seconds"))
+        diagnostics.warn(codes::kIdleSetting, entry.where, "'travel_seconds' does nothing alone; add a 'travel'");
 }
 
 uint32_t slippery_material(Draft& draft) {
@@ -177,6 +225,7 @@ void add_character(const BodyEdit& edit, Draft& draft) {
         edit.fail(fmt::format("'{}' is placed by its joint; move the joint, or rename the character", body.name));
     }
     body.frame.position = options.position.value_or(body.frame.position);
+    body.follows_joint = false;
     body.motion = {.type = BodyType::kDynamic,
                    .mass = options.mass,
                    .gravity_factor = options.gravity_factor,
@@ -207,11 +256,12 @@ void add_ignored_pairs(const Entry& entry, Draft& draft, Diagnostics& diagnostic
 }  // namespace
 
 void add_recipe_bodies(const WorldSettings& settings, const RestScene& rig, Draft& draft, Diagnostics& diagnostics) {
+    std::vector<std::vector<uint32_t>> edited;
     for (const Entry& entry : settings.bodies) {
-        for (const uint32_t body : entry_bodies(entry, rig, draft, diagnostics)) {
-            edit_body(draft.bodies[body], {entry, rig, draft, diagnostics});
-        }
+        edited.push_back(entry_bodies(entry, rig, draft, diagnostics));
+        for (const uint32_t body : edited.back()) edit_body(draft.bodies[body], {entry, rig, draft, diagnostics});
     }
+    for (size_t i = 0; i < edited.size(); ++i) report_idle_keys(settings.bodies[i], edited[i], draft, diagnostics);
     for (const Entry& entry : settings.characters) add_character({entry, rig, draft, diagnostics}, draft);
     for (const Entry& entry : settings.ignored_pairs) add_ignored_pairs(entry, draft, diagnostics);
 }

@@ -13,7 +13,7 @@ bool accepts(const Layer& layer, const Layer& other) {
     };
     const CollisionFilter& filter = layer.filter;
     // In glTF a collider that names no system is shut out by no list.
-    const bool unnamed = other.filter.systems.empty() || (layer.from_gltf && other.name == "default");
+    const bool unnamed = other.filter.systems.empty() || (layer.from_gltf && other.name == "default" && !other.listed);
     return unnamed || std::any_of(other.filter.systems.begin(), other.filter.systems.end(), [&](const auto& system) {
                return !listed(filter.ignores, system) && (!filter.only || listed(*filter.only, system));
            });

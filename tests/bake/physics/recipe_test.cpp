@@ -178,6 +178,8 @@ TEST(PhysicsRecipe, MistakesNameTheirPlaceAndCure) {
         {bodies_recipe(R"("a": {"points": [[0,0,0],[1,0,0],[2,0,0]]})"), codes::kEmptyCollider, "no area"},
         {bodies_recipe(R"("a": {"trigger": true, "mass": 1, )" + ball + "}"), codes::kBadValue, "trigger"},
         {bodies_recipe(R"("a": {"travel": [1, 0, 0], "type": "static", )" + ball + "}"), codes::kBadValue, "kinematic"},
+        {bodies_recipe(R"("a": {"velocity": [1, 0, 0], )" + ball + "}"), codes::kIdleSetting, "'velocity'"},
+        {bodies_recipe(R"("a": {"travel_seconds": 1, "mass": 1, )" + ball + "}"), codes::kIdleSetting, "a 'travel'"},
         {bodies_recipe(R"("a": {"material": "defalt", )" + ball + "}"), codes::kUnknownName, "did you mean 'default'"},
         {bodies_recipe(R"("a": {"position": [1e9, 0, 0], )" + ball + "}"), codes::kOverLimit, "10,000 km"},
         {bodies_recipe(R"("a*": {"mass": 1})"), codes::kUnknownName, "'a*'"},

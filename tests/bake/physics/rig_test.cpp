@@ -81,6 +81,17 @@ TEST(Ragdoll, TheRecipeCanChangeItsPartsAndValidateSeesLimitsThatAreTooTight) {
                        {"'bend'"}));
 }
 
+TEST(PhysicsRecipe, ABodyOnAJointThatClipsMoveIsKinematicUnlessItIsWeighed) {
+    const auto type_of = [](const char* joint, const std::string& keys) {
+        const std::string body = std::string("\"") + joint + R"(": {"shape": "capsule")" + keys + "}";
+        return Cooked(R"({"physics": {"bodies": {)" + body + "}}}", {bending_arm()}).body(joint).type;
+    };
+    EXPECT_EQ(type_of("upper", ""), RBK_BODY_STATIC);
+    EXPECT_EQ(type_of("lower", ""), RBK_BODY_KINEMATIC);
+    EXPECT_EQ(type_of("lower", R"(, "mass": 1)"), RBK_BODY_DYNAMIC);
+    EXPECT_EQ(type_of("lower", R"(, "type": "static")"), RBK_BODY_STATIC);
+}
+
 TEST(Ragdoll, ConesHoldEveryTurnAndLittleMore) {
     Random random(6);
     for (int round = 0; round < 30; ++round) {

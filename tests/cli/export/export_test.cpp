@@ -145,6 +145,24 @@ TEST(Export, PhysicsCooksToTheSameBodiesAgain) {
     }
 }
 
+TEST(Export, PhysicsThatCameFromGltfGoesBackOnItsOwnNodes) {
+    const Scratch scratch;
+    const std::string recipe = scratch.write("level.json", R"({"physics": {
+        "layers": {"default": {"ignores": ["default"]}, "props": {}}, "materials": {"default": {"friction": 0.25}},
+        "bodies": {"floor": {"shape": "box", "size": [9, 1, 9]},
+            "wheel": {"shape": "cylinder", "radius": 1, "height": 0.2, "position": [0, 3, 0], "rotation": [20, 0, 50],
+                      "mass": 3, "lock": ["x", "y", "z"], "layer": "props"}}}})");
+    ASSERT_TRUE(succeeds({"export", recipe, "-o", scratch / "a.glb"}));
+    ASSERT_TRUE(succeeds({"export", scratch / "a.glb", "-o", scratch / "b.glb"}));
+    EXPECT_TRUE(succeeds({"diff", scratch / "a.glb", scratch / "b.glb"}));
+    const Value found = run_rigbake({"diff", recipe, scratch / "b.glb", "--ignore", "joint", "--json"}).json();
+    for (const Value& change : found["changes"].items()) {
+        // An infinite mass has no figure in glTF, so the wheel's is computed again.
+        const std::string detail = change["detail"].text();
+        EXPECT_TRUE(detail.starts_with("joint none") || detail.starts_with("mass")) << change["name"].text() << detail;
+    }
+}
+
 TEST(Export, AMistakeLeavesEveryFileAsItWas) {
     const Scratch scratch;
     const std::string old = scratch.write("old.glb", "previous");
