@@ -1,4 +1,8 @@
 find_package(meshoptimizer REQUIRED)
+# Debian's QhullConfig.cmake also demands Qhull's programs, which the library's package does not bring.
+find_library(QHULL_LIBRARY qhull_r REQUIRED)
+find_path(QHULL_INCLUDE_DIR libqhull_r/libqhull_r.h REQUIRED)
 
-rigbake_library(rigbake_bake . RECURSE PUBLIC rigbake_rbk PRIVATE rigbake::bullet meshoptimizer::meshoptimizer)
-include(physics/libraries.cmake OPTIONAL)
+rigbake_library(rigbake_bake . RECURSE PUBLIC rigbake_rbk
+                PRIVATE rigbake::bullet meshoptimizer::meshoptimizer ${QHULL_LIBRARY})
+target_include_directories(rigbake_bake SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})

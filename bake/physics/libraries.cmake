@@ -1,5 +1,0 @@
-# Debian's QhullConfig.cmake also demands Qhull's programs, which the library's package does not bring.
-find_library(QHULL_LIBRARY qhull_r REQUIRED)
-find_path(QHULL_INCLUDE_DIR libqhull_r/libqhull_r.h REQUIRED)
-target_link_libraries(rigbake_bake PRIVATE ${QHULL_LIBRARY})
-target_include_directories(rigbake_bake SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
