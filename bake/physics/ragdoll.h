@@ -23,9 +23,8 @@ struct RagdollPart {
     Shape capsule;  ///< In model space.
 };
 
-/// Gives parts to the `chosen` joints, or if that is empty to each with `smallest_share` of the skin a long bone or
-/// a wide turn.
-/// Every joint that has points ends up at or below the joint of some part.
+/// Gives parts to the `chosen` joints, or if that is empty to each with `smallest_share` of the skin, a long bone or
+/// a wide turn. Every joint that has points ends up at or below the joint of some part.
 std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, const std::vector<uint32_t>& chosen,
                                       double smallest_share);
 

@@ -120,29 +120,59 @@ public:
           carries_(turns_.size()) {}
 
     bool earns_part(uint32_t joint, std::span<const Vec3> points) {
-        const Vec3 pivot = rig_.model[joint].origin;
         bool earns = false;
         if (points.size() >= kFewestPoints) {
             // Twins near the threshold must not fall on different sides of it.
-            const auto twin = std::find_if(verdicts_.begin(), verdicts_.end(), [&](const Verdict& other) {
-                return std::abs(pivot.x - middle_) > size_ / 100 &&
-                       distance(other.pivot, {2 * middle_ - pivot.x, pivot.y, pivot.z}) < size_ / 200 &&
-                       std::abs(1.0 * other.points - points.size()) < 0.25 * points.size();
-            });
-            earns = twin != verdicts_.end() ? twin->earns : points.size() >= enough_ * share_needed(joint, points);
-            verdicts_.push_back({pivot, points.size(), earns});
+            earns = points.size() >= enough_ * share_needed(joint, points);
+            double closest = 1.5;
+            for (const Verdict& other : verdicts_) {
+                const double ratio =
+                    1.0 * std::max(other.points, points.size()) / std::min(other.points, points.size());
+                if (ratio < closest && are_twins(joint, other.joint)) closest = ratio, earns = other.earns;
+            }
+            verdicts_.push_back({joint, points.size(), earns});
         }
         const uint32_t parent = rig_.scene.nodes[joint].parent;
         if (parent != kNone && (earns || carries_[joint])) carries_[parent] = true;
         return earns;
     }
 
+    /// Whether the joint is one of several that start a branch at their parent, as the hip bones of motion capture do.
+    bool is_spoke(uint32_t joint) const {
+        const uint32_t parent = rig_.scene.nodes[joint].parent;
+        const auto starts_there = [&](uint32_t each) {
+            return !rig_.children[each].empty() && offset_of(each) < size_ / 1000 && turns_[each] <= kWideTurn;
+        };
+        return parent != kNone && starts_there(joint) &&
+               std::count_if(rig_.children[parent].begin(), rig_.children[parent].end(), starts_there) > 1;
+    }
+
 private:
     struct Verdict {
-        Vec3 pivot;
+        uint32_t joint;
         size_t points;
         bool earns;
     };
+
+    double offset_of(uint32_t joint) const {
+        const uint32_t parent = rig_.scene.nodes[joint].parent;
+        return parent == kNone ? 0 : distance(rig_.model[joint].origin, rig_.model[parent].origin);
+    }
+
+    /// They mirror each other; or, since a rig may rest in mid-stride, they end like chains of bones from one fork.
+    bool are_twins(uint32_t a, uint32_t b) const {
+        const Vec3 pivot = rig_.model[a].origin;
+        if (std::abs(pivot.x - middle_) > size_ / 100 &&
+            distance(rig_.model[b].origin, {2 * middle_ - pivot.x, pivot.y, pivot.z}) < size_ / 200) {
+            return true;
+        }
+        size_t links = 0;
+        for (; a != b; a = rig_.scene.nodes[a].parent, b = rig_.scene.nodes[b].parent, ++links) {
+            if (a == kNone || b == kNone) return false;
+            if (std::abs(offset_of(a) - offset_of(b)) > 0.03 * offset_of(a) + size_ / 10'000) return false;
+        }
+        return links > 1;
+    }
 
     double share_needed(uint32_t joint, std::span<const Vec3> points) const {
         const double bone = 2 * distance(mean(points), rig_.model[joint].origin) / size_;
@@ -160,6 +190,37 @@ private:
     std::vector<Verdict> verdicts_;
 };
 
+/// A rigid mesh that hangs from a bone, and never moves by itself, is that bone's skin.
+void give_meshes_to_bones(const RestScene& rig, SkinPoints& points) {
+    std::vector<bool> keyed(points.size());
+    for (const Clip& clip : rig.scene.clips) {
+        for (const Track& track : clip.tracks) {
+            if (track.property == Property::kRotation && track.times.size() > 1) keyed[track.target] = true;
+        }
+    }
+    for (uint32_t joint = 0; joint < points.size(); ++joint) {
+        const uint32_t bone = rig.scene.nodes[joint].parent;
+        if (bone == kNone || keyed[joint] || rig.meshes[joint].empty() || !rig.children[joint].empty()) continue;
+        if (!rig.meshes[bone].empty()) continue;
+        points[bone].insert(points[bone].end(), points[joint].begin(), points[joint].end());
+        points[joint].clear();
+    }
+}
+
+/// The part below `joint` that carries the most skin, if there is any.
+RagdollPart* trunk_below(const RestScene& rig, uint32_t joint, std::vector<RagdollPart>& parts) {
+    RagdollPart* trunk = nullptr;
+    size_t most = 0;
+    for (RagdollPart& part : parts) {
+        if (!rig.descends(part.joint, joint)) continue;
+        size_t carried = 0;
+        for (const RagdollPart& other : parts)
+            carried += rig.descends(other.joint, part.joint) ? other.points.size() : 0;
+        if (carried > most) trunk = &part, most = carried;
+    }
+    return trunk;
+}
+
 /// Leaves first, each joint either keeps its points as a part or hands them to its parent.
 std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints& points, const std::vector<uint32_t>& chosen,
                                       PartJudge judge) {
@@ -174,21 +235,20 @@ std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints& points, 
     std::vector<RagdollPart> parts;
     for (uint32_t joint = count; joint-- > 0;) {
         std::vector<Vec3>& own = points[joint];
-        if (chosen.empty() ? judge.earns_part(joint, own) : is_chosen[joint]) {
+        const bool earns = chosen.empty() ? judge.earns_part(joint, own) : is_chosen[joint];
+        // Branches that meet where there is no skin still need one body to hang from.
+        const bool makes_hub = chosen.empty() && !claimed_above[joint] && judge.is_spoke(joint);
+        if (earns && !makes_hub) {
             parts.push_back({joint, joint, kNone, std::move(own)});
-        } else if (claimed_above[joint]) {
+        } else if (claimed_above[joint] || makes_hub) {
             std::vector<Vec3>& above = points[rig.scene.nodes[joint].parent];
             above.insert(above.end(), own.begin(), own.end());
         } else if (chosen.empty() && !own.empty()) {
-            // Nothing above would carry this skin along. The nearest part below takes it over, or else it stands alone.
-            RagdollPart* nearest = nullptr;
-            const auto gap = [&](const RagdollPart& part) { return distance(mean(part.points), mean(own)); };
-            for (RagdollPart& part : parts) {
-                if (rig.descends(part.joint, joint) && (!nearest || gap(part) < gap(*nearest))) nearest = &part;
-            }
-            if (!nearest) nearest = &parts.emplace_back(RagdollPart{joint, joint});
-            nearest->joint = joint;
-            nearest->points.insert(nearest->points.end(), own.begin(), own.end());
+            // Nothing above would carry this skin along. The trunk below takes it over, or else it stands alone.
+            RagdollPart* trunk = trunk_below(rig, joint, parts);
+            if (!trunk) trunk = &parts.emplace_back(RagdollPart{joint, joint});
+            trunk->joint = joint;
+            trunk->points.insert(trunk->points.end(), own.begin(), own.end());
         }
     }
     std::sort(parts.begin(), parts.end(), [](const RagdollPart& a, const RagdollPart& b) { return a.joint < b.joint; });
@@ -243,6 +303,7 @@ std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, c
     }
     const double size = std::max({box.size().x, box.size().y, box.size().z});
     if (size == 0) return {};
+    if (chosen.empty()) give_meshes_to_bones(rig, points);
     std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, {rig, box, smallest_share * total});
     for (RagdollPart& part : parts) part.capsule = fit_part(part.points, rig.model[part.pivot_joint].origin, size / 70);
     measure_parts(parts);

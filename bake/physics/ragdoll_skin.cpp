@@ -11,6 +11,8 @@ namespace {
 constexpr double kSkinPoints = 12'000;
 /// With at least this share of the area skinned, the rigid meshes are taken for props: swords, shields and hats.
 constexpr double kSkinnedShare = 0.2;
+/// The radius of a bone that carries the skeleton's longest chain, as a share of that chain: a human thigh's.
+constexpr double kBoneGirth = 0.085;
 
 /// Roberts's sequence, which fills a square more evenly than random numbers do.
 std::array<double, 2> even_pair(uint64_t n) {
@@ -90,7 +92,7 @@ uint32_t trunk_joint(const RestScene& rig, const std::vector<double>& total) {
     }
 }
 
-// A limb is about a tenth as thick as the character is long, and thinner towards the end of a chain.
+// As in a tree, a bone's cross-section follows the length of the limbs that it carries. Only a head is fatter.
 void sample_bones(const RestScene& rig, SkinPoints& points) {
     const auto count = static_cast<uint32_t>(points.size());
     std::vector<double> total(count), reach(count);
@@ -102,14 +104,26 @@ void sample_bones(const RestScene& rig, SkinPoints& points) {
         }
     }
     const uint32_t trunk = trunk_joint(rig, total);
-    const double thickest = 0.08 * reach[trunk], each = thickest * total[trunk] / kSkinPoints;
+    const double size = reach[trunk], each = kBoneGirth * size * total[trunk] / kSkinPoints;
     if (!(each > 0 && std::isfinite(each))) return;
+    // Short branches, such as fingers, count only as the longest of them.
+    std::vector<double> carried(count);
+    for (uint32_t joint = count; joint-- > 0;) {
+        for (const uint32_t child : rig.children[joint]) {
+            if (reach[child] > size / 4)
+                carried[joint] += carried[child] + distance(rig.model[joint].origin, rig.model[child].origin);
+        }
+        carried[joint] = std::max(carried[joint], reach[joint]);
+    }
     uint64_t made = 0;
     for (uint32_t child = trunk + 1; child < count; ++child) {
         if (!rig.descends(child, trunk)) continue;
         const uint32_t joint = rig.scene.nodes[child].parent;
         const Vec3 from = rig.model[joint].origin, to = rig.model[child].origin;
-        const double bone = distance(from, to), radius = std::min(thickest, 0.25 * (bone + reach[child]));
+        const double bone = distance(from, to);
+        const bool is_head = bare_joint_name(rig.scene.nodes[joint].name).ends_with("head");
+        const double load = is_head ? size : std::min(carried[child] + bone / 2, 3 * size);
+        const double radius = kBoneGirth * std::sqrt(size * load);
         const Vec3 side = perpendicular(normalised(to - from)), up = cross(normalised(to - from), side);
         for (auto left = static_cast<size_t>(radius * bone / each); left > 0; --left) {
             const auto [along, round] = even_pair(made++);
