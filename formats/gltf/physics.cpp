@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/rig.h"
 #include "formats/base/fields.h"
 #include "formats/base/text.h"
 
@@ -263,6 +265,39 @@ void find_unseen_geometry(const Value& scenes, Source& source) {
     }
 }
 
+/// Exporters make up nodes for frames and geometry, and give them all one name, which the artist cannot change.
+void name_helper_nodes(Source& source, const std::string& file, Diagnostics& diagnostics) {
+    std::vector<Node>& nodes = source.scene.nodes;
+    const SourcePhysics& physics = source.physics;
+    std::map<std::string, size_t> uses;
+    std::set<std::string> taken;
+    for (const Node& node : nodes) ++uses[node.name], taken.insert(node.name);
+    std::vector<bool> is_helper(nodes.size(), true), unseen(nodes.size());
+    for (const uint32_t node : physics.unseen_nodes) unseen[node] = true;
+    for (const Mesh& mesh : source.scene.meshes) is_helper[mesh.node] = unseen[mesh.node];
+    for (const SourceMotion& motion : physics.motions) is_helper[motion.node] = false;
+    for (const SourceCollider& collider : physics.colliders) is_helper[collider.node] = false;
+    std::vector<std::string> renamed;
+    const auto rename = [&](uint32_t node, const std::string& wanted) {
+        if (!is_helper[node] || nodes[node].name.empty() || uses[nodes[node].name] < 2) return;
+        renamed.push_back(nodes[node].name = claim_name(wanted, taken));
+    };
+    const auto holder = [&](uint32_t node) {
+        return nodes[node].parent < nodes.size() ? nodes[nodes[node].parent].name : "world";
+    };
+    for (const SourceConstraint& constraint : physics.constraints) {
+        const std::string name = holder(constraint.node_a) + "_to_" + holder(constraint.node_b);
+        rename(constraint.node_a, name);
+        rename(constraint.node_b, name + "_anchor");
+    }
+    for (const SourceCollider& collider : physics.colliders) {
+        if (collider.mesh_node != kNone) rename(collider.mesh_node, nodes[collider.node].name + "_shape");
+    }
+    if (renamed.empty()) return;
+    diagnostics.note(codes::kRepeatedName, {file},
+                     "nodes of constraints and collision meshes that shared a name became " + quoted_list(renamed));
+}
+
 }  // namespace
 
 bool read_gltf_physics(const Value& document, const std::string& file, Source& source, Diagnostics& diagnostics) {
@@ -294,7 +329,9 @@ bool read_gltf_physics(const Value& document, const std::string& file, Source& s
     }
     read_triggers(nodes, source);
     find_unseen_geometry(document["scenes"], source);
-    return diagnostics.error_count() == errors;
+    if (diagnostics.error_count() != errors) return false;
+    name_helper_nodes(source, file, diagnostics);
+    return true;
 }
 
 }  // namespace rigbake
