@@ -23,6 +23,13 @@ Affine matrix_of_placement(const rbk_placement& placement) {
     return to_affine({to_vec3(placement.position), normalised(to_quat(placement.rotation))});
 }
 
+/// The same frame, with its X called Y after one step, and Z after two.
+Affine cycled_frame(const rbk_placement& placement, uint32_t steps) {
+    Affine frame = matrix_of_placement(placement);
+    for (; steps > 0; --steps) frame = {frame.z, frame.x, frame.y, frame.origin};
+    return frame;
+}
+
 std::optional<double> unless_unlimited(float number) {
     return std::abs(number) < RBK_UNLIMITED ? std::optional<double>(number) : std::nullopt;
 }
@@ -340,22 +347,27 @@ private:
 
     void add_constraint(uint32_t index) {
         const auto info = described<rbk_constraint_info>(rbk_constraint_describe, &physics_, index);
+        const std::string own_name = name(RBK_PHYSICS_CONSTRAINT, index);
+        // Cooking may have renamed the axes in a cycle. Of no cycle, one step and two, one may give the authored frame.
+        uint32_t a = kNone, cycle = 0;
+        for (uint32_t steps = 0; steps < 3 && a == kNone; ++steps) {
+            a = authored_frame_node(own_name, info.body_a, cycled_frame(info.frame_a, steps));
+            if (a != kNone) cycle = steps;
+        }
+        if (a == kNone) a = frame_node(own_name, info.body_a, cycled_frame(info.frame_a, 0));
+        const uint32_t b = frame_node(own_name + "_anchor", info.body_b, cycled_frame(info.frame_b, cycle));
+
         const bool round_cone = info.type == RBK_CONSTRAINT_CONE && info.angular[1].high == info.angular[2].high;
         SourceConstraintRules rules;
         for (uint32_t axis = 0; axis < 3; ++axis) {
-            add_freedom(info.linear[axis], false, {axis}, rules);
-            if (axis == 0 || !round_cone) add_freedom(info.angular[axis], true, {axis}, rules);
+            const std::vector<uint32_t> written{(axis + cycle) % 3};
+            add_freedom(info.linear[axis], false, written, rules);
+            if (axis == 0 || !round_cone) add_freedom(info.angular[axis], true, written, rules);
         }
-        if (round_cone) rules.limits.push_back({true, {1, 2}, 0, info.angular[1].high});
+        if (round_cone) rules.limits.push_back({true, {(1 + cycle) % 3, (2 + cycle) % 3}, 0, info.angular[1].high});
         add_freedom(info.distance, false, {0, 1, 2}, rules);
         lose(info.type == RBK_CONSTRAINT_CONE && !round_cone, "elliptical cones, which become a limit on each axis");
         lose(info.break_force < RBK_UNLIMITED || info.break_torque < RBK_UNLIMITED, "break forces");
-
-        const std::string own_name = name(RBK_PHYSICS_CONSTRAINT, index);
-        const Affine frame_a = matrix_of_placement(info.frame_a);
-        uint32_t a = authored_frame_node(own_name, info.body_a, frame_a);
-        if (a == kNone) a = frame_node(own_name, info.body_a, frame_a);
-        const uint32_t b = frame_node(own_name + "_anchor", info.body_b, matrix_of_placement(info.frame_b));
         result_.constraints.push_back(
             {a, b, static_cast<uint32_t>(result_.rules.size()), (info.flags & RBK_CONSTRAINT_COLLIDE) != 0});
         result_.rules.push_back(std::move(rules));
