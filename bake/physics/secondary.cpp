@@ -17,8 +17,9 @@ namespace {
 
 /// Frames times joints, in one clip.
 constexpr double kMostSpringSamples = 10'000'000;
-/// Radians, and shares of a value, within which a clip's two ends count as one pose.
-constexpr double kSameEnds = 1e-3;
+/// Loops are seldom exact, and many leave out their closing frame. So a joint ends as it began if it is within this
+/// angle and this share of its offset, or within what it moves in this time at either end of the clip.
+constexpr double kSeamAngle = radians(3), kSeamShare = 0.02, kSeamSeconds = 1.0 / 15;
 
 struct SpringJoint {
     ChainOptions options;
@@ -162,11 +163,19 @@ private:
     /// Most loops are never declared. One is known by the chain ending as it began, wherever one ancestor has taken it.
     bool repeats(uint32_t joint) const {
         if (clip_.loops || clip_.closed) return true;
+        const double edge = std::min(kSeamSeconds, clip_.duration / 8);
         size_t travellers = 0;
         for (; joint != kNone; joint = rig_.nodes[joint].parent) {
-            const Transform first = local_at(joint, 0), last = local_at(joint, clip_.duration);
-            if (angle_between(first.rotation, last.rotation) > kSameEnds) return false;
-            travellers += distance(first.translation, last.translation) > kSameEnds * (1 + length(first.translation));
+            const Transform first = local_at(joint, 0), second = local_at(joint, edge),
+                            penultimate = local_at(joint, clip_.duration - edge),
+                            last = local_at(joint, clip_.duration);
+            const double turn = std::max({kSeamAngle, angle_between(first.rotation, second.rotation),
+                                          angle_between(penultimate.rotation, last.rotation)});
+            const double shift = std::max({1e-3 + kSeamShare * length(first.translation),
+                                           distance(first.translation, second.translation),
+                                           distance(penultimate.translation, last.translation)});
+            if (angle_between(first.rotation, last.rotation) > turn) return false;
+            travellers += distance(first.translation, last.translation) > shift;
         }
         return travellers <= 1;
     }
