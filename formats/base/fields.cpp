@@ -114,7 +114,8 @@ template <class Target>
 ReadValue vec3_reader(Target& member) {
     return [&member](const Value& value, const Cursor& at) {
         const Vec3 read{value[size_t{0}].number(NAN), value[1].number(NAN), value[2].number(NAN)};
-        if (value.items().size() != 3 || !in_range(length(read), {})) return at.expected(value, "three numbers");
+        if (value.items().size() != 3 || std::isnan(length(read))) return at.expected(value, "three numbers");
+        if (!in_range(length(read), {})) return at.expected(value, "three numbers of a smaller size");
         member = read;
         return true;
     };
