@@ -10,14 +10,9 @@
 #include "formats/rbk/baked.h"
 #include "formats/rbk/convert.h"
 #include "formats/scene/evaluate.h"
+#include "tests/bench/yardstick.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/places.h"
-
-struct Vertex {
-    float p[3], n[3], w[4];
-    uint16_t j[4];
-};
-void yardstick_skin(const Vertex* in, int count, const float (*palette)[12], float (*out)[6]);
 
 namespace rigbake::test {
 namespace {

@@ -8,11 +8,9 @@
 #include "bake/settings.h"
 #include "formats/import.h"
 #include "rbk/play.h"
+#include "tests/bench/yardstick.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/places.h"
-
-struct Trs;
-void yardstick_sample(const Trs* clip, int nodes, int frames, float rate, float time, Trs* out);
 
 namespace rigbake::test {
 namespace {
