@@ -15,7 +15,7 @@ import {facetedShape} from './shapes.js';
  * @property {import('./viewer.js').Viewer['shown']} shown
  * @property {{count: number, spacing: number, clip: import('./asset.js').Clip, seconds: number} | null} crowd
  * @property {import('./sketch.js').Sketch} sketch
- * @property {{height: number, spacing: number}} ground
+ * @property {{height: number, spacing: number, isSolid?: boolean}} ground
  */
 
 const SHADOW_TEXELS = 1024;
@@ -171,7 +171,7 @@ export class Renderer {
     const world = fromAxes([radius, 0, 0], [0, radius, 0], [0, 0, radius], centre);
     this.programs.use('ground').set({world, centre, radius, spacing: ground.spacing});
     this.cull(true);
-    this.gl.depthMask(false);
+    this.gl.depthMask(Boolean(ground.isSolid));
     this.drawShape(GROUND_SHAPE);
     this.gl.depthMask(true);
   }

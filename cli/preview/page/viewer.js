@@ -177,10 +177,10 @@ export class Viewer {
     return box && {low: add(box.low, [1, 1, 1], -2 * radiusOf(box)), high: add(box.high, [1, 1, 1], 2 * radiusOf(box))};
   }
 
-  /** The grid's height and spacing. A replay may bring a floor of its own. */
+  /** The grid's height and spacing. A replay may bring a floor of its own, which hides what sinks into it. */
   floor() {
     const {replay} = this.playback;
-    return replay && replay.floor !== null ? {...this.ground, height: replay.floor} : this.ground;
+    return replay && replay.floor !== null ? {...this.ground, height: replay.floor, isSolid: true} : this.ground;
   }
 
   sketch() {
