@@ -47,6 +47,42 @@ double lowest_point(const Stage& stage) {
     return lowest;
 }
 
+/// How low the bodies can swing that hang, perhaps through others, from the world or from ones that do not fall.
+double lowest_swing(const Stage& stage) {
+    std::vector<std::vector<uint32_t>> ties(stage.bodies.size());
+    std::vector<std::optional<double>> centres(stage.bodies.size());
+    std::vector<uint32_t> hung;
+    double lowest = HUGE_VAL;
+    const auto falls = [&](uint32_t body) { return body != RBK_NONE && stage.bodies[body].type == RBK_BODY_DYNAMIC; };
+    const auto hang = [&](const rbk_constraint_info& tie, bool from_a) {
+        const uint32_t holder = from_a ? tie.body_a : tie.body_b, body = from_a ? tie.body_b : tie.body_a;
+        if (!falls(body) || centres[body]) return;
+        const Vec3 anchor = rigid_of(from_a ? tie.frame_a : tie.frame_b).position;
+        const Rigid held = holder == RBK_NONE ? Rigid{} : rigid_of(stage.bodies[holder].placement);
+        const double height = falls(holder) ? centres[holder].value_or(0) - length(anchor) : (held * anchor).y;
+        const double rope = tie.distance.high < RBK_UNLIMITED ? tie.distance.high : 0;
+        const double centre = height - rope - length(rigid_of(from_a ? tie.frame_b : tie.frame_a).position);
+        const BodyState state = stage.body(body);
+        lowest = std::min(lowest, centre - distance(vec3_of(state.low), vec3_of(state.high)) / 2);
+        centres[body] = centre;
+        hung.push_back(body);
+    };
+    for (uint32_t i = 0; i < stage.constraints.size(); ++i) {
+        const rbk_constraint_info& tie = stage.constraints[i];
+        if (!falls(tie.body_a) || !falls(tie.body_b)) {
+            hang(tie, !falls(tie.body_a));
+        } else {
+            for (const uint32_t body : {tie.body_a, tie.body_b}) ties[body].push_back(i);
+        }
+    }
+    while (!hung.empty()) {
+        const uint32_t body = hung.back();
+        hung.pop_back();
+        for (const uint32_t i : ties[body]) hang(stage.constraints[i], stage.constraints[i].body_a == body);
+    }
+    return lowest;
+}
+
 std::string body_place(const Stage& stage, uint32_t body) {
     return fmt::format("body '{}'", stage.name(RBK_PHYSICS_BODY, body));
 }
@@ -63,7 +99,10 @@ Scenario drop_scenario(Stage& stage, const std::string& file, const DropOptions&
         Diagnostics none;
         stage.begin({.rotation = scenario.start.rotation = kRagdollTilt}, none);
     }
-    if (!has_upward_plane(stage)) scenario.floor = lowest_point(stage) - options.height_metres;
+    if (has_upward_plane(stage)) return scenario;
+    // Below an asset with ground of its own the floor is a net for what falls off, and a pendulum must clear it.
+    const double swing = std::ranges::any_of(stage.bodies, is_ground) ? lowest_swing(stage) : HUGE_VAL;
+    scenario.floor = std::min(lowest_point(stage), swing) - options.height_metres;
     return scenario;
 }
 
