@@ -71,7 +71,6 @@ Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diag
     if (diagnostics.failed()) return rig;
     select_clips(rig, settings.selection, diagnostics);
     for (const Member& entry : settings.per_clip.members()) require_clip(rig, entry.key, "per_clip", diagnostics);
-    if (!settings.clips) rig.clips.clear();
     return rig;
 }
 
@@ -88,13 +87,18 @@ struct BakeRun {
     PhysicsPlan physics;
 
     bool prepare_rig() {
+        std::vector<Clip> unwritten_clips;
+        if (!settings.clips) unwritten_clips.swap(rig.clips);
         for (const Clip& clip : rig.clips) {
             ClipSettings own = clip_settings(settings, clip.name);
             codec.push_back(own.codec);
             motion.push_back(std::move(own.motion));
         }
         if (context.lint) lint_rig(rig, settings.lint, context, diagnostics);
+        // Clips that are shipped in other files still set a ragdoll's limits, and move colliders.
+        if (!settings.clips) rig.clips = std::move(unwritten_clips);
         physics = gather_physics(sources, rig, settings.physics, diagnostics);
+        if (!settings.clips) rig.clips.clear();
         // Meshes that are left out still set the clips' error bound, but what they lose is of no interest.
         Diagnostics unwritten;
         repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
@@ -156,6 +160,7 @@ Scene* assemble_rig(std::vector<Source>& sources, const Settings& settings, Diag
     Diagnostics found;
     canonicalise_all(sources, settings, found);
     Scene& rig = gather_clips(sources, settings, found);
+    if (!settings.clips) rig.clips.clear();
     diagnostics.merge(found);
     return found.failed() ? nullptr : &rig;
 }
