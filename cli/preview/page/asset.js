@@ -68,13 +68,18 @@ export function openAsset(runtime, bytes) {
   const names = (tag) => times(c.rbk_count(file, kind(tag)), (i) => runtime.text(c.rbk_name(file, kind(tag), i)));
   const meshes = times(c.rbk_count(file, kind('MESH')), (i) => describeMesh(runtime, file, i));
   const surfaces = meshes.filter((mesh) => mesh.info.topology === TOPOLOGY.triangles);
+  const joints = names('JOIN').map((name, i) => ({name, parent: c.rbk_joint_parent(file, i)}));
+  const deformers = new Set(meshes.flatMap((mesh) => mesh.levels[0].flatMap((draw) => draw.joints)));
+  const linked = new Set(joints.flatMap(({parent}, joint) => (parent < 0 ? [] : [parent, joint])));
   return {
     runtime, file, names, meshes,
     byteCount: bytes.length,
     /** A root's parent is -1. */
-    joints: names('JOIN').map((name, i) => ({name, parent: c.rbk_joint_parent(file, i)})),
+    joints,
     /** The joints that move some vertex. */
-    deformers: new Set(meshes.flatMap((mesh) => mesh.levels[0].flatMap((draw) => draw.joints))),
+    deformers,
+    /** The joints that the camera looks at. An export's cameras and lights stand alone, often far away. */
+    figure: [...(deformers.size > 0 ? deformers : linked.size > 0 ? linked : joints.keys())],
     isSkinned: meshes.some(({info}) => info.skin !== NONE),
     morphs: names('MRPH'),
     clips: names('CLIP').map((name, i) => describeClip(runtime, file, name, i)),

@@ -71,6 +71,8 @@ export function boxAround(points) {
 
 /** @type {(box: Box) => Vector[]} */
 export const corners = ({low, high}) => times(8, (i) => times(3, (axis) => (i >> axis & 1 ? high : low)[axis]));
+/** @type {(box: Box | null) => Vector[]} */
+export const endsOf = (box) => (box ? [box.low, box.high] : []);
 /** @type {(box: Box) => Vector} */
 export const centreOf = ({low, high}) => scaled(add(low, high), 0.5);
 /** @type {(box: Box) => number} */

@@ -25,8 +25,9 @@ export function drawPlot(plot, duration) {
   const y = (value) => 100 * (1 - value / (PLOT_HEADROOM * highest || 1));
   if (samples.length > 0) {
     const line = samples.map(([seconds, value]) => `${x(seconds).toFixed(1)},${y(value).toFixed(1)}`).join(' ');
-    byId('plot-line').setAttribute('d', `M${line}`);
-    byId('plot-area').setAttribute('d', `M${line} V100 H${x(samples[0][0])} Z`);
+    const across = `M0,${y(samples[0][1])} ${line} H1000`;
+    byId('plot-line').setAttribute('d', across);
+    byId('plot-area').setAttribute('d', `${across} V100 H0 Z`);
   }
   if (bound) byId('plot-bound').setAttribute('d', `M0,${y(bound.value)} H1000`);
   return [

@@ -1,6 +1,6 @@
 // The buffers for one pose of the asset, in the runtime's memory.
 import {RBK} from './layouts.js';
-import {boxAround, column, times} from './maths.js';
+import {boxAround, column, endsOf, times} from './maths.js';
 
 export class Pose {
   /** @param {import('./asset.js').Asset} asset */
@@ -70,11 +70,11 @@ export class Pose {
 
   /** A box around the skinned meshes or, without any, the joints. */
   bounds() {
-    if (this.asset.meshes.length === 0) return boxAround(this.positions());
+    if (this.asset.meshes.length === 0) return boxAround(this.asset.figure.map((i) => column(this.matrix(i), 3)));
     return boxAround(this.asset.meshes.flatMap((mesh) => {
       const floats = this.vertices(mesh, 'skin');
-      const box = boxAround(times(mesh.info.vertexCount, (i) => [floats[8 * i], floats[8 * i + 1], floats[8 * i + 2]]));
-      return box ? [box.low, box.high] : [];
+      const positions = times(mesh.info.vertexCount, (i) => [floats[8 * i], floats[8 * i + 1], floats[8 * i + 2]]);
+      return endsOf(boxAround(positions));
     }));
   }
 }

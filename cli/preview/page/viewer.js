@@ -2,8 +2,10 @@
 import {Camera} from './camera.js';
 import {BODY} from './constants.js';
 import {crowdReach} from './crowd.js';
-import {add, apply, boxAround, centreOf, clamp, column, corners, IDENTITY, magnitude, radiusOf, scaled, subtract, times}
-  from './maths.js';
+import {
+  add, apply, boxAround, centreOf, clamp, column, corners, endsOf, IDENTITY, magnitude, radiusOf, scaled, subtract,
+  times,
+} from './maths.js';
 import {Path} from './paths.js';
 import {Physics} from './physics.js';
 import {Playback} from './playback.js';
@@ -55,10 +57,30 @@ export class Viewer {
     this.crowdSpacing = Math.max(width, depth, 0.6 * height) * 1.15;
     this.ground = {height: this.groundHeight(figure || whole), spacing: 10 ** Math.round(Math.log10(this.size * 0.7))};
     if (!figure) this.camera.pitch = 0.45;
-    /** Whether it is a place, which the camera takes in whole, and not a character to keep up with. */
-    this.isScene = !figure ||
+    /** Where the parts of a prop go in its first clip, unless it travels. */
+    this.swept = hasMeshes && opening && !asset.isSkinned ? this.sweptPoints() : [];
+    /** Whether the camera takes it in whole, as it does a place or a prop, or keeps up with it as a character. */
+    this.isScene = !figure || this.swept.length > 0 ||
       (!asset.isSkinned && this.physics !== null && this.physics.bodies.some(({flags}) => !(flags & BODY.ragdoll)));
     this.replayed = this.replay && this.physics ? this.replayedPoints(this.replay, this.physics) : [];
+  }
+
+  /**
+   * What `measure` finds at even steps through the chosen clip or replay, which is left at its start.
+   * @template T
+   * @param {number} steps @param {() => T} measure
+   */
+  throughout(steps, measure) {
+    return times(steps + 1, (i) => {
+      this.playback.seek(this.playback.duration() * (1 - i / steps));
+      this.playback.sample();
+      return measure();
+    });
+  }
+
+  sweptPoints() {
+    const box = boxAround(this.throughout(8, () => endsOf(this.playback.pose.bounds())).flat());
+    return box && radiusOf(box) < 4 * this.size ? endsOf(box) : [];
   }
 
   /**
@@ -66,16 +88,11 @@ export class Viewer {
    * @param {Replay} replay @param {Physics} physics
    */
   replayedPoints(replay, physics) {
-    const MOMENTS = 16;
     this.playback.choose({replay});
     const fixed = boxAround(physics.outline(IDENTITY, (body) => physics.bodies[body].type === BODY.static));
     const lowest = replay.floor === null && fixed ? fixed.low[1] : -Infinity;
-    return times(MOMENTS + 1, (i) => {
-      this.playback.seek(replay.duration * (1 - i / MOMENTS));
-      this.playback.sample();
-      const box = boxAround(physics.outline(IDENTITY).filter(([, y]) => y >= lowest));
-      return box ? [box.low, box.high] : [];
-    }).flat();
+    const inWorld = () => physics.outline(IDENTITY).filter(([, y]) => y >= lowest);
+    return this.throughout(16, () => endsOf(boxAround(inWorld()))).flat();
   }
 
   /** @param {import('./maths.js').Box} box */
@@ -83,11 +100,7 @@ export class Viewer {
     const {playback} = this;
     if (playback.clip && this.asset.meshes.length === 0) {
       // Motion capture seldom has its floor at zero. Feet are down for most of a clip.
-      const lows = times(15, (i) => {
-        playback.seek(playback.duration() * (14 - i) / 14);
-        playback.sample();
-        return (playback.pose.bounds() || UNIT_BOX).low[1];
-      });
+      const lows = this.throughout(14, () => (playback.pose.bounds() || UNIT_BOX).low[1]);
       return lows.sort((a, b) => a - b)[3] - 0.02 * this.size;
     }
     return low[1] > 0 && low[1] < high[1] - low[1] ? 0 : low[1];
@@ -95,7 +108,8 @@ export class Viewer {
 
   /** Points around the paths and colliders. */
   scenery() {
-    return [...this.paths.flatMap(({box}) => [box.low, box.high]), ...this.colliderOutline()];
+    const handles = this.shown.polygons ? this.paths.flatMap(({polygons}) => polygons.flat()) : [];
+    return [...this.paths.flatMap(({box}) => endsOf(box)), ...handles, ...this.colliderOutline()];
   }
 
   colliderOutline() {
@@ -139,8 +153,7 @@ export class Viewer {
   /** The chosen body's centre, or else the mean of the figure's joints. */
   focus() {
     if (this.physics && this.shown.body >= 0) return column(this.physics.matrices(this.world)[this.shown.body], 3);
-    const {pose} = this.playback, {deformers} = this.asset;
-    const joints = deformers.size > 0 ? [...deformers] : times(pose.count, (joint) => joint);
+    const {pose} = this.playback, joints = this.asset.figure;
     const sum = joints.reduce((total, joint) => add(total, column(pose.matrix(joint), 3)), [0, 0, 0]);
     return apply(this.world, scaled(sum, 1 / joints.length));
   }
@@ -165,7 +178,8 @@ export class Viewer {
     }
     const wide = withPaths || this.isScene;
     if (crowd || wide) this.camera.pitch = Math.max(this.camera.pitch, 0.4);
-    const others = wide ? [...this.scenery(), ...(this.playback.replay ? this.replayed : [])] : this.colliderOutline();
+    const moves = this.playback.replay ? this.replayed : this.swept;
+    const others = wide ? [...this.scenery(), ...moves] : this.colliderOutline();
     const body = this.isScene && !withPaths ? this.aroundChosenBody() : null;
     this.camera.frame(body || boxAround([...points, ...others]) || UNIT_BOX);
     this.tracked = !body && (wide || crowd) ? null : this.focus();

@@ -110,7 +110,7 @@ export class Widgets {
    * @param {() => number} get
    * @param {(value: number) => void} set
    */
-  slider(label, {min, max, step, text = (value) => value.toFixed(2)}, get, set) {
+  slider(label, {min, max, step, text = (value) => value.toFixed(2).replace('-0.00', '0.00')}, get, set) {
     const input = element('input', {type: 'range', min, max, step: step || 'any', 'aria-label': label});
     this.on(input, 'input', () => set(input.valueAsNumber));
     this.updates.push(() => {

@@ -1,12 +1,21 @@
 """Assets of other shapes than the sample: odd names, no mesh, no skeleton, missing images, many clips."""
 
 import json
+import struct
 import unittest
+import zlib
 
 from harness import ROOT, SAMPLES, PageTest, baked, rigbake, scratch
 
 CORPUS = ROOT.parent / "shared/corpus"
 MARKUP = "<img src=x onerror=\"window.ran=1\"><!--<script>{{script}}&amp;'\u2028é"
+
+
+def green_pixel() -> bytes:
+    """As a PNG file."""
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(b"\0\0\xff\0"), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
 
 
 class OddNames(PageTest):
@@ -72,21 +81,45 @@ class PathAlone(PageTest):
             self.assert_near(follower[3::4], expected, 1e-3)
 
 
-class UnreadableImage(PageTest):
+class ImagesByReference(PageTest):
     @classmethod
     def arguments(cls) -> list[object]:
         scene = json.loads((ROOT / "tests/data/cases/clean.gltf").read_text())
-        scene.update(images=[{"uri": "gone.png"}], textures=[{"source": 0}],
-                     materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}])
+        material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "emissiveTexture": {"index": 1}}
+        scene.update(images=[{"uri": "green.png"}, {"uri": "gone.png"}], textures=[{"source": 0}, {"source": 1}],
+                     materials=[material])
+        (scratch() / "green.png").write_bytes(green_pixel())
         scene["meshes"][0]["primitives"][0]["material"] = 0
         (scratch() / "bare.gltf").write_text(json.dumps(scene))
-        return [baked("bare", scratch() / "bare.gltf")]
+        return [baked("bare", scratch() / "bare.gltf", "--no-embed-textures")]
 
     def notice(self) -> str:
         return "Left out: 1 image, missing or in a format that this browser lacks."
 
-    def test_the_mesh_is_drawn_without_it(self) -> None:
-        self.assertGreater(self.js("return picture().length"), 1000)
+    def test_one_is_copied_into_the_page_and_a_missing_one_is_left_out(self) -> None:
+        self.assertGreater(self.js("return picture().filter(([, , r, g, b]) => g > 1.5 * Math.max(r, b)).length"), 1000)
+
+
+class ClipsAlone(PageTest):
+    """With a camera left in the export, far away, and a clip that is additive."""
+
+    @classmethod
+    def arguments(cls) -> list[object]:
+        scene = json.loads((ROOT / "tests/data/cases/clip_only.gltf").read_text())
+        scene["scenes"][0]["nodes"].append(len(scene["nodes"]))
+        scene["nodes"].append({"name": "Camera", "translation": [40, 30, 40]})
+        (scratch() / "take.gltf").write_text(json.dumps(scene))
+        recipe = scratch() / "take.json"
+        recipe.write_text(json.dumps({"inputs": ["take.gltf"], "per_clip": {"Take 001": {"additive": True}}}))
+        return [recipe]
+
+    def test_the_skeleton_fills_the_view(self) -> None:
+        self.assertGreater(self.js("const [, top, , bottom] = extent(picture()); "
+                                   "return (bottom - top) / stage.canvas.height"), 0.5)
+
+    def test_an_additive_clip_looks_as_it_was_authored(self) -> None:
+        expected = rigbake("sample", scratch() / "take.gltf", "--clip", "Take 001", "--times", 0.3)["world"][0]
+        self.assert_near(self.js("advance(0.3); return matrices().flat()"), sum(expected, []), 1e-3)
 
 
 @unittest.skipUnless(CORPUS.exists(), "the corpus is not beside the checkout")

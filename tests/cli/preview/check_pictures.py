@@ -100,8 +100,9 @@ class FromSource(FoxTest):
         for clip in rigbake("inspect", baked_fox())["clips"]:
             line, bound = self.js("""click(name);
                 return ['plot-line', 'plot-bound'].map((id) => document.getElementById(id).getBBox())
-                  .map(({y, width}) => ({height: 100 - y, width}))""", name=clip["name"])
-            peak = clip["bound"] * line["height"] / bound["height"]
-            self.assertGreater(line["width"], 950)
+                  .map(({y}) => 100 - y)""", name=clip["name"])
+            peak = clip["bound"] * line / bound
+            last_sample = self.js("return document.getElementById('plot-line').getAttribute('d')").split()[-2]
+            self.assertGreater(float(last_sample.split(",")[0]), 950)
             self.assertGreater(peak, 0.9 * clip["worst_error"])
             self.assertLessEqual(peak, 1.002 * clip["bound"])
