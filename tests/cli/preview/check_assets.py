@@ -119,7 +119,8 @@ class ClipsAlone(PageTest):
 
     def test_an_additive_clip_looks_as_it_was_authored(self) -> None:
         expected = rigbake("sample", scratch() / "take.gltf", "--clip", "Take 001", "--times", 0.3)["world"][0]
-        self.assert_near(self.js("advance(0.3); return matrices().flat()"), sum(expected, []), 1e-3)
+        found = self.js("advance(0.3); return matrices().flat()")
+        self.assert_near(found, [value for matrix in expected for value in matrix], 1e-3)
 
 
 @unittest.skipUnless(CORPUS.exists(), "the corpus is not beside the checkout")
