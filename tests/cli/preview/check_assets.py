@@ -76,7 +76,7 @@ class PathAlone(PageTest):
     def test_the_timeline_moves_the_follower_and_marks_when_it_passes_a_marker(self) -> None:
         shares = self.js("return playback.path.events.map(({seconds}) => seconds / playback.duration())")
         # The first marker is at the start of the third segment, and the path ends at its last control point.
-        for share, expected in ((shares[0], [0, 4, -6]), (1, [-1.5, 1.3, 2.5])):
+        for share, expected in ((shares[0], [0.0, 4.0, -6.0]), (1, [-1.5, 1.3, 2.5])):
             follower = self.js("set('Time', share); return viewer.sketch().scene.solids[0].matrix", share=share)
             self.assert_near(follower[3::4], expected, 1e-3)
 
