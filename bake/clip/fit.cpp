@@ -11,8 +11,9 @@ namespace {
 
 // What is verified stays this far below the bound, for what the probes could miss.
 constexpr double kVerifiedShare = 0.99;
-// The bound is at least this many times the error of the source itself in float32, and one of them is kept as margin.
-constexpr double kBoundOverRounding = 5;
+// In errors of the source itself in float32: the least bound, and what rounding can add at a time that was not probed.
+// Dense sampling of very large rigs finds up to 0.9 for the second.
+constexpr double kBoundOverRounding = 5, kNoiseOverRounding = 1.5;
 
 /// Shares of the bound that an attempt gives away before it quantises anything.
 struct Thrift {
@@ -90,8 +91,9 @@ public:
           rounding_(rounding_error(job, source_)) {}
 
     double least_bound() const { return std::max(job_.tolerance_metres, kBoundOverRounding * rounding_); }
-    double limit_for(double bound) const { return bound * kVerifiedShare - rounding_; }
-    double bound_for(double error) const { return (error + rounding_) / kVerifiedShare; }
+    double noise() const { return kNoiseOverRounding * rounding_; }
+    double limit_for(double bound) const { return bound * kVerifiedShare - noise(); }
+    double bound_for(double error) const { return (error + noise()) / kVerifiedShare; }
 
     std::optional<Attempt> attempt(double bound, const Thrift& thrift) {
         const double limit = limit_for(bound);
@@ -186,7 +188,7 @@ std::optional<FittedClip> fit_clip(const FitJob& job, const Context& context) {
     if (!best) return std::nullopt;
     rbk::layout::ClipHeader& header = best->clip.header;
     header.bound = narrow(bound);
-    header.worst_error = narrow(best->worst.metres);
+    header.worst_error = narrow(best->worst.metres + fitter.noise());
     header.worst_seconds = narrow(best->worst.seconds);
     header.worst_joint = static_cast<uint16_t>(best->worst.joint);
     return FittedClip{encode_clip(best->clip), bound};

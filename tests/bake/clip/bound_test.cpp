@@ -58,6 +58,7 @@ TEST_P(Bound, HoldsAtRandomTimes) {
         EXPECT_LE(worst.joints, each.tolerance);
         EXPECT_LE(worst.vertices, each.tolerance);
         EXPECT_LE(played.info().worst_error, each.tolerance);
+        EXPECT_LE(std::max(worst.joints, worst.vertices), played.info().worst_error + 0.02 * each.tolerance);
     }
 }
 

@@ -165,6 +165,18 @@ TEST(Compress, WhereFloat32CannotHoldTheToleranceTheBoundRisesWithANote) {
     check(PlayedRig(rig_in_motion({}, Motion::kSmooth, 40), {1e-12}), 1e-5);
 }
 
+// Rounding is a large share of the error here, and differs at every time.
+TEST(Compress, AtTheLimitOfFloat32NoTimePassesTheReportedError) {
+    for (uint64_t seed = 1; seed <= 3; ++seed) {
+        Random random(seed);
+        Scene rig = random_rig(random, {.joints = 8, .longest_chain = 8});
+        rig.clips.push_back(random_clip(random, rig, Motion::kSmooth, 6));
+        const PlayedRig played(rig, {1e-12});
+        EXPECT_LE(played.worst_errors(random, 1000).joints, played.info().worst_error) << seed;
+        EXPECT_LE(played.info().worst_error, played.info().bound) << seed;
+    }
+}
+
 TEST(Compress, ResamplingReportsItsCostApart) {
     // At two frames a second the peak of 1 m falls between frames at 0 and 2/3 m.
     const Scene rig = slider({0, 0.25, 1}, {0, 1, 0});

@@ -99,12 +99,14 @@ RBK_INLINE Rotations apply_axes(const RotationBatch& batch, Rotations r) {
     }
     const F8 ax = n[0], ay = n[1], az = n[2], aw = n[3], unit = splat(1.0f / layout::kAxisUnit);
     const F8 bx = n[4] * unit, by = n[5] * unit, bz = n[6] * unit;
-    const F8 squares = ((ax * ax + ay * ay) + (az * az + aw * aw)) * ((bx * bx + by * by) + (bz * bz + splat(1)));
-    const F8 scale = splat(2) / square_root(greater(squares, splat(1)));
     const F8 x = (r.x + r.w * bx) + (r.y * bz - r.z * by), y = (r.y + r.w * by) + (r.z * bx - r.x * bz);
     const F8 z = (r.z + r.w * bz) + (r.x * by - r.y * bx), w = (r.w - r.x * bx) - (r.y * by + r.z * bz);
-    return {((aw * x + ax * w) + (ay * z - az * y)) * scale, ((aw * y + ay * w) + (az * x - ax * z)) * scale,
-            ((aw * z + az * w) + (ax * y - ay * x)) * scale, ((aw * w - ax * x) - (ay * y + az * z)) * scale};
+    const Rotations q{(aw * x + ax * w) + (ay * z - az * y), (aw * y + ay * w) + (az * x - ax * z),
+                      (aw * z + az * w) + (ax * y - ay * x), (aw * w - ax * x) - (ay * y + az * z)};
+    // Measured last, since a length that is off by a rounding moves a limb as much as an angle that is.
+    const F8 length = square_root(greater((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w), splat(0.125f)));
+    const F8 scale = splat(1) / length;
+    return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
 RBK_INLINE void scatter_rotations(Rotations r, const uint8_t* joints, size_t count, float* out) {
