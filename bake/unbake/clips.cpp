@@ -4,6 +4,7 @@
 
 #include "bake/unbake/travelling_clip.h"
 #include "bake/unbake/unbake.h"
+#include "formats/rbk/convert.h"
 #include "formats/scene/evaluate.h"
 
 namespace rigbake {
@@ -67,7 +68,8 @@ public:
           skeleton_(skeleton),
           rest_model_(model_pose(skeleton, rest_pose(skeleton).joints)),
           times_(probe_times(clip)),
-          played_(clip, skeleton, times_) {}
+          played_(clip, skeleton, times_),
+          pose_jumps_(find_pose_jumps()) {}
 
     std::vector<Track> tracks() const {
         std::vector<Track> tracks;
@@ -107,6 +109,29 @@ private:
         return !nearly_same(probe.value, interpolated(a.value, b.value, u, track.property), track.property, unit);
     }
 
+    // Joints make up for one another's errors, differently on each side of a join between segments. If only some of
+    // them kept both sides, the pose just before the join would be further from the source than either.
+    std::vector<bool> find_pose_jumps() const {
+        const auto joints = static_cast<uint32_t>(skeleton_.nodes.size());
+        std::vector<bool> jumps(times_.size());
+        std::array<std::vector<rbk_transform>, 3> poses;
+        for (size_t i = 2; i < times_.size(); i += 2) {
+            for (size_t k = 0; k < poses.size(); ++k) {
+                poses[k].resize(joints);
+                rbk_clip_sample(&clip_, times_[i - 2 + k] * kJustAfter, poses[k].data(), joints);
+            }
+            for (uint32_t joint = 0; joint < joints && !jumps[i]; ++joint) {
+                for (const Property property : {Property::kTranslation, Property::kRotation}) {
+                    const auto key = [&](size_t k) {
+                        return TimedKey{times_[i - 2 + k], part_of(from_runtime(poses[k][joint]), property)};
+                    };
+                    if (strays_between(key(1), key(0), key(2), {joint, property})) jumps[i] = true;
+                }
+            }
+        }
+        return jumps;
+    }
+
     Transform local_at(uint32_t joint, double seconds) const { return played_.local_at(joint, seconds * kJustAfter); }
 
     // Appends the keys that are needed between `a` and `b`. The runtime's rotations are furthest from a slerp about a
@@ -133,7 +158,8 @@ private:
         for (size_t i = 2; i < frames.size(); i += 2) {
             const TimedKey &from = frames[i - 2], &before = frames[i - 1], &to = frames[i];
             const bool changes = from.value != to.value || before.value != to.value;
-            const bool jumps = changes && strays_between(before, from, to, track);
+            const bool jumps =
+                changes && before.seconds > from.seconds && (pose_jumps_[i] || strays_between(before, from, to, track));
             if (moved || (changes && property == Property::kRotation))
                 refine(track, from, jumps ? before : to, 0, keys);
             if (jumps) keys.push_back(before);
@@ -154,6 +180,7 @@ private:
     std::vector<Affine> rest_model_;
     std::vector<double> times_;
     TravellingClip played_;
+    std::vector<bool> pose_jumps_;  // for each of `times_`
 };
 
 }  // namespace

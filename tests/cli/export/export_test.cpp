@@ -61,6 +61,14 @@ TEST(Export, BakedFilesComeBackWithinTheirBounds) {
     }
 }
 
+// On a rig this tall, joints differ across a join between segments by less than a few roundings, and yet it counts.
+TEST(Export, AHugeRigComesBackWithinItsBound) {
+    const Scratch scratch;
+    const std::string source = source_path("samples/character.glb"), baked = scratch / "a.rbk";
+    ASSERT_TRUE(succeeds({"bake", source, "--scale", "50", "--error-at", "joints", "--no-meshes", "-o", baked}));
+    EXPECT_TRUE(succeeds({"diff", source, baked, "--scale", "50", "--error-at", "joints", "--ignore", "lost"}));
+}
+
 TEST(Export, SplitDrawsKeepTheirJoints) {
     const Scratch scratch;
     const std::string source = source_path("samples/character.glb");
