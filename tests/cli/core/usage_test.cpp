@@ -49,7 +49,7 @@ TEST(Parallel, NestedLoopsRunEveryTaskOnceAndPassOnExceptions) {
     std::vector<std::atomic<int>> runs(2500);
     loop(50, [&](size_t outer) { loop(50, [&](size_t inner) { ++runs[outer * 50 + inner]; }); });
     EXPECT_EQ(std::count(runs.begin(), runs.end(), 1), 2500);
-    EXPECT_THROW(loop(9, [&](size_t) { loop(9, [](size_t i) { std::vector<int>(5).at(i); }); }), std::out_of_range);
+    EXPECT_THROW(loop(9, [&](size_t) { loop(9, [](size_t i) { std::vector<int>(5).at(i) = 1; }); }), std::out_of_range);
 }
 
 }  // namespace
