@@ -100,14 +100,18 @@ TEST(Export, RootMotionIsPutBack) {
 }
 
 TEST(Export, RealRigsSurviveBakeExportAndDiff) {
-    const std::string source = corpus_path("corpus/gltf/Fox.glb");
-    if (source.empty()) GTEST_SKIP();
     const Scratch scratch;
-    ASSERT_TRUE(succeeds({"bake", source, "--scale", "0.01", "-o", scratch / "a.rbk"}));
-    ASSERT_TRUE(succeeds({"export", scratch / "a.rbk", "-o", scratch / "a.glb"}));
-    ASSERT_TRUE(succeeds({"export", source, "--scale", "0.01", "-o", scratch / "metres.glb"}));
-    EXPECT_TRUE(succeeds({"diff", scratch / "metres.glb", scratch / "a.glb"}));
-    EXPECT_EQ(glb_json(scratch / "a.glb")["images"].items().size(), 1u);
+    for (const auto& [name, scale, images] :
+         {std::tuple{"Fox.glb", "0.01", 1u}, {"Knight.glb", "1", 1u}, {"human-female.glb", "1", 0u}}) {
+        SCOPED_TRACE(name);
+        const std::string source = corpus_path(std::string("corpus/gltf/") + name);
+        if (source.empty()) GTEST_SKIP() << "no corpus";
+        ASSERT_TRUE(succeeds({"bake", source, "--scale", scale, "-o", scratch / "a.rbk"}));
+        ASSERT_TRUE(succeeds({"export", scratch / "a.rbk", "-o", scratch / "a.glb"}));
+        ASSERT_TRUE(succeeds({"export", source, "--scale", scale, "-o", scratch / "metres.glb"}));
+        EXPECT_TRUE(succeeds({"diff", scratch / "metres.glb", scratch / "a.glb"}));
+        EXPECT_EQ(glb_json(scratch / "a.glb")["images"].items().size(), images);
+    }
 }
 
 TEST(Export, PathsBecomeLinesAboutTheirOrigin) {
