@@ -10,13 +10,16 @@
 namespace rigbake::gltf {
 namespace {
 
-// Any file may unpack to the first size; a larger one to a multiple of what it stores, up to the last.
+// A small file may unpack to a fixed size, so that it cannot take the machine's memory. A larger one gets a multiple of
+// the rest of its bytes as well, up to a ceiling.
+constexpr uint64_t kSmallFileBytes = uint64_t{4} << 20;
 constexpr uint64_t kAlwaysAllowedBytes = uint64_t{256} << 20;
 constexpr uint64_t kMaxExpansion = 200;
 constexpr uint64_t kMaxUnpackedBytes = uint64_t{8} << 30;
 
 uint64_t unpacked_limit(const File& file) {
-    return std::clamp(file.stored_bytes * kMaxExpansion, kAlwaysAllowedBytes, kMaxUnpackedBytes);
+    const uint64_t beyond = std::max(file.stored_bytes, kSmallFileBytes) - kSmallFileBytes;
+    return std::min(kAlwaysAllowedBytes + beyond * kMaxExpansion, kMaxUnpackedBytes);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <filesystem>
+#include <map>
 
+#include "formats/base/text.h"
 #include "tests/project/consumer.h"
 #include "tests/support/expect.h"
 
@@ -130,6 +132,18 @@ TEST(Bake, TheDepfileEscapesNamesForMake) {
         "touched\nrebake\n");
 }
 
+// Where each joint is through a clip. These files spell some names in different letter case.
+std::map<std::string, Value> joint_trails(const std::string& file, const std::string& clip) {
+    const Value joints = run_rigbake({"inspect", file, "--json"}).json()["joints"];
+    const Value world = run_rigbake({"sample", file, "--clip", clip, "--times=0,0.31,0.6,9", "--json"}).json()["world"];
+    std::map<std::string, Value> trails;
+    for (const Value& pose : world.items()) {
+        for (size_t i = 0; i < joints.items().size(); ++i)
+            trails[lower_case(joints[i]["name"].text())].push(Value::array({pose[i][9], pose[i][10], pose[i][11]}));
+    }
+    return trails;
+}
+
 TEST(Bake, FourFbxFilesPlayEachClipAsItsOwnFileDoes) {
     const std::string folder = corpus_path("fbx");
     if (folder.empty()) GTEST_SKIP();
@@ -139,20 +153,12 @@ TEST(Bake, FourFbxFilesPlayEachClipAsItsOwnFileDoes) {
     for (const std::string name : {"walk", "run", "jog"}) {
         ASSERT_TRUE(succeeded(
             run_rigbake({"bake", name + ".fbx", "-o", out / "own.rbk", "--clip-names", "*=" + name}, folder)));
-        const auto ends = [&](const std::string& file) {
-            std::vector<std::string> words{"sample", out / file, "--clip", name, "--times=0,0.31,0.6", "--json"};
-            for (const char* joint : {"Hips", "Head", "LeftHand", "RightToeBase"})
-                words.insert(words.end(), {"--joints", joint});
-            const Value world = run_rigbake(words).json()["world"];
-            Value origins;
-            for (const Value& pose : world.items()) {
-                for (const Value& matrix : pose.items())
-                    origins.push(Value::array({matrix[9], matrix[10], matrix[11]}));
-            }
-            return origins;
-        };
-        EXPECT_EQ(ends("own.rbk").items().size(), 12U);
-        EXPECT_LT(largest_gap(ends("hero.rbk"), ends("own.rbk")), 2e-4) << name;  // each is within 0.1 mm of the source
+        std::map<std::string, Value> hero = joint_trails(out / "hero.rbk", name),
+                                     own = joint_trails(out / "own.rbk", name);
+        hero.erase("generic_man_lr_polysurface1");  // the mesh's node
+        EXPECT_EQ(hero.size(), 54U);
+        // Each is within 0.1 mm of the source.
+        for (const auto& [joint, trail] : hero) EXPECT_LT(largest_gap(trail, own[joint]), 2e-4) << name << " " << joint;
     }
 }
 

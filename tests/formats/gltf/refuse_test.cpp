@@ -111,6 +111,8 @@ TEST(GltfRefuse, SmallFilesThatAskForTooMuch) {
     EXPECT_TRUE(
         refused_with(with_positions(R"("type": "VEC3", "count": 2000000000)"), codes::kOverLimit, {"vertices"}));
     EXPECT_TRUE(refused_with(with_positions(R"("type": "VEC3", "count": 49999998)"), codes::kOverLimit, {"unpacks"}));
+    EXPECT_TRUE(refused_with(with_positions(R"("type": "VEC3", "count": 49999998)" + std::string(4'000'000, ' ')),
+                             codes::kOverLimit, {"unpacks"}));
     EXPECT_TRUE(refused_with(import_members(R"("nodes": [)" + repeated_item(R"({"mesh": 0})", 600) + R"(],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "accessors": [{"count": 60000, "type": "VEC3", "componentType": 5126}])"),
                              codes::kOverLimit, {"unpacks"}));
