@@ -108,6 +108,16 @@ TEST(PlayRootMotion, PuttingItBackKeepsTheBound) {
     }
 }
 
+TEST(PlayRootMotion, AJumpIsTakenAtATimeThatRoundsToItsKey) {
+    Scene scene = puppet();
+    // The key is a float32, and lies just after a sixth.
+    add_clip(scene, "blink", 1).tracks = {
+        {kHips, Property::kTranslation, Interpolation::kStep, {0, 1.0f / 6}, {0, 1, 0, 2, 1, 0}}};
+    const PuppetBake baked(scene, "'root_motion': 'xz'");
+    EXPECT_EQ(motion_between(baked, "blink", 0, 0.1666).translation[0], 0);
+    EXPECT_EQ(motion_between(baked, "blink", 0, 1.0 / 6).translation[0], 2);
+}
+
 TEST(PlayRootMotion, SteadyLeavesTheSwayAndCentreDropsTheOffset) {
     Scene scene = puppet();
     add_moves(add_clip(scene, "walk", 1), kHips, 20, [](double t) {

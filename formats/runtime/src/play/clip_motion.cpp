@@ -41,6 +41,11 @@ rbk_motion root_at(const ClipMotion& motion, double seconds) {
         const uint32_t middle = low + (high - low) / 2;
         (key(middle).seconds <= seconds ? low : high) = middle;
     }
+    // As in the pose, a time that rounds to that of a jump in float32 counts as reaching it.
+    if (low + 2 < keys.count && key(low + 1).seconds == key(low + 2).seconds &&
+        static_cast<float>(seconds) >= key(low + 1).seconds) {
+        low += 2;
+    }
     const layout::RootKey &a = key(low), &b = key(lesser(low + 1, keys.count - 1));
     const double u = b.seconds > a.seconds ? clamp((seconds - a.seconds) / (b.seconds - a.seconds), 0.0, 1.0) : 0;
     const auto between = [u](double first, double second) { return first + (second - first) * u; };
