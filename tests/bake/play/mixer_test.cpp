@@ -15,7 +15,8 @@ Scene mixer_puppet() {
 }
 
 const PuppetBake& mixer_bake() {
-    static const PuppetBake kBaked(mixer_puppet(), R"('root_motion': 'xz', 'masks': {'half': {'arm': 0.5}}, 'per_clip': {
+    static const PuppetBake kBaked(mixer_puppet(),
+                                   R"('root_motion': 'xz', 'masks': {'half': {'arm': 0.5}}, 'per_clip': {
         'a': {'events': {'start': 0, 'hit': 0.3, 'end': 1}}, 'b': {'events': {'late': 0.5}},
         'still': {'events': {'posed': 0}}, 'extra': {'additive_base': 'c', 'additive_time': 0.25}})");
     return kBaked;
@@ -29,7 +30,8 @@ struct MixerRun : StepLog {
         ASSERT_EQ(rbk_mixer_play(mixer, &clip, wrap, fade, ease), RBK_OK);
     }
     void advance(double seconds, int steps = 1) {
-        for (int i = 0; i < steps; ++i) run(seconds / steps, [&](rbk_step* step) { return rbk_mixer_advance(mixer, seconds / steps, step); });
+        for (int i = 0; i < steps; ++i)
+            run(seconds / steps, [&](rbk_step* step) { return rbk_mixer_advance(mixer, seconds / steps, step); });
     }
     PuppetPose pose() {
         PuppetPose result;
@@ -46,7 +48,8 @@ TEST(PlayMixer, TheClockFollowsWrapSpeedPauseAndSeek) {
     MixerRun run;
     EXPECT_EQ(run.pose().x(), 0.5);
     EXPECT_EQ(rbk_mixer_seek(run.mixer, 0), RBK_ERROR_NOT_FOUND);
-    for (const auto& [wrap, expected] : {std::pair{RBK_WRAP_CLAMP, 2.0}, {RBK_WRAP_LOOP, 0.5}, {RBK_WRAP_PING_PONG, 1.5}}) {
+    for (const auto& [wrap, expected] :
+         {std::pair{RBK_WRAP_CLAMP, 2.0}, {RBK_WRAP_LOOP, 0.5}, {RBK_WRAP_PING_PONG, 1.5}}) {
         run.play("b", wrap);
         run.advance(2.5);
         EXPECT_NEAR(run.pose().clock(), expected, kPuppetSlack);
@@ -69,7 +72,8 @@ TEST(PlayMixer, TheClockFollowsWrapSpeedPauseAndSeek) {
     run.advance(0.1);
     EXPECT_NEAR(run.pose().clock(), 0.2, kPuppetSlack);
     EXPECT_NEAR(run.place.translation[2], -3 * (0.5 + 0.2), 1e-6);
-    for (const double bad : {-1.0, double{NAN}, HUGE_VAL}) EXPECT_EQ(rbk_mixer_advance(run.mixer, bad, nullptr), RBK_ERROR_ARGUMENT);
+    for (const double bad : {-1.0, double{NAN}, HUGE_VAL})
+        EXPECT_EQ(rbk_mixer_advance(run.mixer, bad, nullptr), RBK_ERROR_ARGUMENT);
 }
 
 TEST(PlayMixer, FadesFollowTheirCurvesAndTravelTheirIntegrals) {
@@ -77,7 +81,10 @@ TEST(PlayMixer, FadesFollowTheirCurvesAndTravelTheirIntegrals) {
         rbk_ease ease;
         double at_a_quarter, mean;
     };
-    for (const Curve curve : {Curve{RBK_EASE_LINEAR, 0.25, 0.5}, {RBK_EASE_SMOOTH, 5.0 / 32, 0.5}, {RBK_EASE_IN, 1.0 / 16, 1.0 / 3}, {RBK_EASE_OUT, 7.0 / 16, 2.0 / 3}}) {
+    for (const Curve curve : {Curve{RBK_EASE_LINEAR, 0.25, 0.5},
+                              {RBK_EASE_SMOOTH, 5.0 / 32, 0.5},
+                              {RBK_EASE_IN, 1.0 / 16, 1.0 / 3},
+                              {RBK_EASE_OUT, 7.0 / 16, 2.0 / 3}}) {
         for (const int steps : {1, 7}) {
             MixerRun run;
             run.play("a", RBK_WRAP_LOOP);
@@ -91,6 +98,15 @@ TEST(PlayMixer, FadesFollowTheirCurvesAndTravelTheirIntegrals) {
             EXPECT_EQ(rbk_mixer_playing(run.mixer, nullptr, 0), 1u);
         }
     }
+}
+
+TEST(PlayMixer, OneLongStepFollowsAClipThatStopsDuringAFade) {
+    MixerRun run;
+    run.play("a");
+    run.play("c", RBK_WRAP_LOOP, 2);
+    run.advance(3);
+    // The first second at 1 m/s, while the weight falls from 1 to a half.
+    EXPECT_NEAR(run.place.translation[2], 0.75, 1e-3);
 }
 
 TEST(PlayMixer, InterruptedFadesNeverJumpHoweverMany) {
@@ -149,7 +165,8 @@ TEST(PlayMixer, EachEventFiresOnceWhateverTheStep) {
         EXPECT_TRUE(same_times(once.times_of("start"), {0}));
         EXPECT_TRUE(same_times(once.times_of("end"), {1}));
         EXPECT_TRUE(same_times(back.times_of("hit"), {0.6, 2.6}));
-        for (size_t i = 1; i < loop.events.size(); ++i) EXPECT_LE(loop.events[i - 1].after, loop.events[i].after + 1e-9);
+        for (size_t i = 1; i < loop.events.size(); ++i)
+            EXPECT_LE(loop.events[i - 1].after, loop.events[i].after + 1e-9);
     }
 }
 

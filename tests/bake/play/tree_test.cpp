@@ -175,6 +175,18 @@ TEST(PlayTree, TransitionsFallDueInsideAStep) {
     EXPECT_EQ(rbk_player_enter(run.player, 4, 0, RBK_EASE_SMOOTH), RBK_ERROR_NOT_FOUND);
 }
 
+TEST(PlayTree, TheStepDecidesNothingAtTheMomentOfATransition) {
+    TreeRunner run(
+        R"('parameters': {'tired': true}, 'states': {'walk': {'play': 'walk'}, 'run': {'play': 'run'}, 'idle': {'play': 'idle'}},
+        'transitions': [{'from': 'walk', 'to': 'run', 'after': 2, 'fade': 0}, {'from': 'run', 'to': 'idle', 'when': 'tired', 'fade': 0}])");
+    for (int steps = 1; steps <= 90; ++steps) {
+        run.restart();
+        run.advance(3, steps);
+        EXPECT_TRUE(same_times(run.times_of("dust"), {0, 1})) << steps;
+        EXPECT_NEAR(run.playing("idle").seconds, 1, 1e-8) << steps;
+    }
+}
+
 TEST(PlayTree, RingsOfStatesNeitherHangNorLoseEvents) {
     TreeRunner timed(R"('states': {'a': {'play': 'jump'}, 'b': {'play': 'walk'}},
         'transitions': [{'from': 'a', 'to': 'b', 'after': 1, 'fade': 0}, {'from': 'b', 'to': 'a', 'after': 2, 'fade': 0}])");

@@ -7,6 +7,10 @@
 namespace rbk::detail {
 namespace {
 
+// A long step crosses a fade in slices, since a clip's pace may change while its weight does. An ordinary frame is one
+// slice, and a long fade has no more than the given number.
+constexpr double kShortestFadeSliceSeconds = 1.0 / 30, kMostFadeSlices = 64;
+
 double eased(rbk_ease ease, double u) {
     switch (ease) {
         case RBK_EASE_LINEAR: return u;
@@ -16,7 +20,7 @@ double eased(rbk_ease ease, double u) {
     }
 }
 
-// The mean over a stretch, so that a fade's root motion does not depend on the time step. Simpson's rule is exact for
+// The mean over a stretch, so that clips of even pace travel the same way at any time step. Simpson's rule is exact for
 // these curves.
 double mean_progress(const Fader& fader, double seconds) {
     if (!fader.is_fading()) return 1;
@@ -57,14 +61,14 @@ void gather_voice_events(const Voice& before, const Voice& after, const Parts& p
 }
 
 // One stretch, within which the fade does not end.
-void advance_voices(Fader& fader, const Desk& desk, double seconds, double least_phase, Stride& stride) {
+void advance_voices(Fader& fader, const Desk& desk, double seconds, double end_phase, Stride& stride) {
     const double progress = mean_progress(fader, seconds);
     rbk_motion motion{};
     for (uint32_t i = 0; i < fader.count; ++i) {
         const Voice before = fader.voices[i];
         const Parts parts(before, desk.parameters);
         Voice& after = fader.voices[i] = advanced(before, parts, seconds);
-        if (i + 1 == fader.count) after.phase = greater(after.phase, least_phase);
+        if (i + 1 == fader.count && end_phase > before.phase) after.phase = end_phase;
         if (!stride.step) continue;
         const double weight = fader.weight(i, progress);
         for (const Part& part : parts) {
@@ -134,14 +138,20 @@ void fade_to(Fader& fader, const Desk& desk, const Voice& voice, double fade_sec
     fader.faded_seconds = 0;
 }
 
-void advance_fader(Fader& fader, const Desk& desk, double seconds, double least_phase, Stride& stride) {
+void advance_fader(Fader& fader, const Desk& desk, double seconds, double end_phase, Stride& stride) {
+    const double slice = greater(kShortestFadeSliceSeconds, fader.fade_seconds / kMostFadeSlices);
+    while (slice < seconds && fader.faded_seconds + slice < fader.fade_seconds) {
+        advance_voices(fader, desk, slice, fader.current().phase, stride);
+        fader.faded_seconds += slice;
+        seconds -= slice;
+    }
     const double fade_left = fader.fade_seconds - fader.faded_seconds;
     if (fader.is_fading() && fade_left <= seconds) {
         advance_voices(fader, desk, fade_left, fader.current().phase, stride);
         reset_fader(fader, Voice(fader.current()));
         seconds -= fade_left;
     }
-    advance_voices(fader, desk, seconds, least_phase, stride);
+    advance_voices(fader, desk, seconds, end_phase, stride);
     if (!fader.is_fading()) return;
     fader.faded_seconds += seconds;
     if (!fader.is_fading()) reset_fader(fader, Voice(fader.current()));

@@ -14,7 +14,7 @@ inline constexpr size_t kSumKinds = 2;
 inline constexpr SumKind kEverySumKind[kSumKinds] = {kOrdinarySum, kAdditiveSum};
 
 struct Fader {
-    Voice voices[kFaderVoices];  ///< Oldest first; the last is the current one.
+    Voice voices[kFaderVoices];   ///< Oldest first; the last is the current one.
     double shares[kFaderVoices];  ///< Of the outgoing voices, in the mix that is being faded from.
     uint32_t count;               ///< At least 1.
     rbk_ease ease;
@@ -60,8 +60,9 @@ struct Stride {
     rbk_motion motion;
     double covered_seconds;  ///< The weight of the ordinary clips, summed over that time.
 };
-/// `least_phase` is one that the current voice is known to reach, and must not fall short of by rounding.
-void advance_fader(Fader& fader, const Desk& desk, double seconds, double least_phase, Stride& stride);
+/// If `end_phase` lies ahead, the current voice is known to reach it in `seconds`, and ends on it whatever the
+/// rounding.
+void advance_fader(Fader& fader, const Desk& desk, double seconds, double end_phase, Stride& stride);
 
 /// Appends to `playing` as far as `capacity` allows, and returns the new total.
 uint32_t list_playing(const Fader& fader, const float* parameters, uint32_t layer, uint32_t total, rbk_playing* playing,

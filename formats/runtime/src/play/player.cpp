@@ -16,6 +16,9 @@ namespace {
 
 // Of one layer in one step. It bounds the work where states hand over to one another in a ring.
 constexpr uint32_t kMaxTransitionsInStep = 1024;
+// A transition that falls due this soon after a step ends is taken at its end. Otherwise rounding would decide whether
+// the old state passes an event at that very moment.
+constexpr double kDueSlackSeconds = 1e-9;
 
 uint32_t layer_count(const rbk_private& tree) { return tree_header(tree).layers.count; }
 
@@ -96,8 +99,9 @@ DueTransition next_transition(const rbk_player& player, uint32_t layer, double s
         const bool at_once = !(phase > voice.phase);
         if (at_once && !allow_at_once) continue;
         const double wait = at_once ? 0 : seconds_until(voice, Parts(voice, player.parameters), phase);
-        if (due.transition ? wait < due.wait : wait <= seconds) due = {&transition, wait, phase};
+        if (due.transition ? wait < due.wait : wait <= seconds + kDueSlackSeconds) due = {&transition, wait, phase};
     }
+    due.wait = lesser(due.wait, seconds);
     return due;
 }
 
@@ -116,16 +120,19 @@ void take_transition(rbk_player& player, uint32_t layer, const layout::Transitio
 }
 
 // The step is cut where a transition falls due, so the result does not depend on its length. A transition that needs no
-// waiting is taken only at the start, or two states whose conditions both hold would swap for ever.
+// waiting is taken only at the start or after one that did, or two states whose conditions both hold would swap for
+// ever.
 void advance_layer(rbk_player& player, uint32_t layer, double seconds, Stride& stride) {
     Fader& fader = faders_of(player)[layer];
     const Desk desk = layer_desk(player, layer);
+    bool allow_at_once = true;
     for (uint32_t taken = 0; taken < kMaxTransitionsInStep; ++taken) {
-        const DueTransition due = next_transition(player, layer, seconds, taken == 0);
+        const DueTransition due = next_transition(player, layer, seconds, allow_at_once);
         if (!due.transition) break;
         advance_fader(fader, desk, due.wait, due.phase, stride);
         take_transition(player, layer, *due.transition);
         seconds -= due.wait;
+        allow_at_once = due.wait > 0;
     }
     advance_fader(fader, desk, seconds, fader.current().phase, stride);
 }
