@@ -53,7 +53,15 @@ Transform transform_of_matrix(const File& file, size_t node) {
 
 Transform rest_of(const File& file, size_t index) {
     const tinygltf::Node& node = file.model.nodes[index];
-    if (!node.matrix.empty()) return transform_of_matrix(file, index);
+    if (!node.matrix.empty()) {
+        const Value& json = file.json["nodes"][index];
+        if (json["translation"].is_array() || json["rotation"].is_array() || json["scale"].is_array()) {
+            file.diagnostics.warn(
+                codes::kUnusedData, file.at(label("node", node.name, index)),
+                "has a matrix, so its translation, rotation and scale are left out; export it with one or the other");
+        }
+        return transform_of_matrix(file, index);
+    }
     Transform rest;
     if (const auto& t = node.translation; !t.empty()) rest.translation = {t[0], t[1], t[2]};
     if (const auto& r = node.rotation; !r.empty()) rest.rotation = {r[0], r[1], r[2], r[3]};
@@ -95,7 +103,9 @@ std::optional<Source> read_gltf(const Input& input, Diagnostics& diagnostics) {
     const auto core = gltf::check_schema(*document, input.path, diagnostics);
     gltf::File file{input, document->json, document->binary_chunk, diagnostics};
     file.stored_bytes = input.bytes.size();
-    if (!core || !gltf::load_model(file, *core) || !gltf::load_buffers(file)) return std::nullopt;
+    if (!core || !gltf::load_model(file, *core) || !gltf::load_buffers(file) || !gltf::expand_instances(file)) {
+        return std::nullopt;
+    }
 
     Source source;
     source.scene.metres_per_unit = 1;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tuple>
 
 #include "formats/base/codes/gltf.h"
 #include "formats/base/codes/input.h"
@@ -58,6 +59,8 @@ ChannelTarget target_of_pointer(std::string_view pointer) {
 struct ClipReader {
     File& file;
     Scene& scene;
+    /// The first track of each clip, target and property.
+    std::map<std::tuple<size_t, uint32_t, Property>, size_t> first_tracks;
 
     std::string clip_label(size_t clip) const { return label("clip", file.model.animations[clip].name, clip); }
 
@@ -110,7 +113,21 @@ struct ClipReader {
         return std::nullopt;
     }
 
-    void read(const PlannedChannel& planned) const {
+    // A second track that says something else is kept, for `check_scene` to refuse.
+    void add(size_t clip, Track track, const std::string& place) {
+        std::vector<Track>& tracks = scene.clips[clip].tracks;
+        const auto [first, is_new] =
+            first_tracks.emplace(std::tuple(clip, track.target, track.property), tracks.size());
+        const auto keys_of = [](const Track& each) { return std::tie(each.interpolation, each.times, each.values); };
+        if (is_new || keys_of(tracks[first->second]) != keys_of(track)) {
+            tracks.push_back(std::move(track));
+        } else {
+            file.diagnostics.warn(codes::kUnusedData, file.at(place),
+                                  "a second channel with the same keys is left out; delete it");
+        }
+    }
+
+    void read(const PlannedChannel& planned) {
         const std::string place = fmt::format("{}, joint {}, {}", clip_label(planned.clip),
                                               node_label(scene, planned.node), property_name(planned.property));
         const size_t width = component_count(planned.property);
@@ -132,7 +149,7 @@ struct ClipReader {
             Track track{planned.first_target + i, planned.property, interpolation, times->all(),
                         std::vector<double>(rows * width)};
             for (size_t row = 0; row < rows; ++row) values->read(row * planned.targets + i, &track.values[row * width]);
-            scene.clips[planned.clip].tracks.push_back(std::move(track));
+            add(planned.clip, std::move(track), place);
         }
     }
 
@@ -163,7 +180,7 @@ double last_key_time(const Clip& clip) {
 
 void read_clips(File& file, Scene& scene) {
     if (file.over_limit) return;
-    const ClipReader reader{file, scene};
+    ClipReader reader{file, scene};
     std::vector<PlannedChannel> channels;
     for (size_t clip = 0; clip < file.model.animations.size(); ++clip) {
         scene.clips.push_back({file.model.animations[clip].name});

@@ -15,6 +15,7 @@ namespace {
 constexpr uint64_t kMaxJsonValues = 5'000'000, kMaxJsonObjects = 1'000'000;
 
 constexpr std::string_view kReadExtensions[] = {
+    "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_avif",
     "EXT_texture_webp",
@@ -124,7 +125,7 @@ bool check_extensions(const Value& json, const Input& input, Diagnostics& diagno
                 readable = diagnostics.error(
                     codes::kUnsupportedFeature, {input.path},
                     fmt::format("requires the extension {}, which is not read; export it without", name));
-            } else if (required || name == "EXT_mesh_gpu_instancing") {
+            } else if (required) {
                 diagnostics.warn(codes::kUnsupportedFeature, {input.path},
                                  fmt::format("what the extension {} adds is left out; export it without", name));
             } else {

@@ -45,6 +45,10 @@ inline Affine affine_of(const double* m) {
     return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
 }
 
+/// Moves the mesh of each node with EXT_mesh_gpu_instancing to a new child for each instance. These come after the
+/// file's own nodes in `model`, and are not in `json`.
+bool expand_instances(File& file);
+
 /// The stages, in order. Each reports all that it can, and leaves to `check_scene` what that finds.
 void read_materials(File& file, Scene& scene);
 void read_meshes(File& file, Scene& scene);

@@ -8,6 +8,7 @@
 #include "formats/base/limits.h"
 #include "formats/gltf/read/accessor.h"
 #include "formats/gltf/read/primitive.h"
+#include "formats/scene/check.h"
 
 namespace rigbake::gltf {
 namespace {
@@ -90,6 +91,22 @@ uint64_t memory_of(const Mesh& mesh) {
     return bytes;
 }
 
+// Some exporters write zeros where a joint had no scale to invert. That does harm only if a vertex follows the joint.
+void check_zero_binds(const File& file, const Mesh& mesh, const Scene& scene) {
+    const Skin& skin = scene.skins[mesh.skin];
+    const auto collapsed = std::ranges::find_if(mesh.influences, [&](Influence influence) {
+        return influence.weight > 0 && influence.joint < skin.inverse_bind.size() &&
+               skin.inverse_bind[influence.joint] == Affine{{}, {}, {}, {}};
+    });
+    if (collapsed == mesh.influences.end()) return;
+    file.fail(codes::kMalformed,
+              fmt::format("{}, joint {}", label("skin", skin.name, mesh.skin),
+                          node_label(scene, skin.joints[collapsed->joint])),
+              fmt::format("its inverse bind matrix is all zeros, which collapses mesh '{}'; give the joint a scale and "
+                          "bind the skin again",
+                          mesh.name));
+}
+
 void place_on_node(File& file, Mesh mesh, uint32_t node, uint32_t first_morph, Scene& scene) {
     const tinygltf::Node& source = file.model.nodes[node];
     const bool has_skin = source.skin >= 0, has_weights = mesh.influences_per_vertex > 0;
@@ -103,21 +120,25 @@ void place_on_node(File& file, Mesh mesh, uint32_t node, uint32_t first_morph, S
     mesh.node = node;
     mesh.skin = has_skin && has_weights ? static_cast<uint32_t>(source.skin) : kNone;
     if (mesh.name.empty()) mesh.name = source.name;
+    if (mesh.skin != kNone) check_zero_binds(file, mesh, scene);
     for (MorphTarget& target : mesh.targets) target.morph += first_morph;
     scene.meshes.push_back(std::move(mesh));
 }
 
 // The primitives of a mesh, with the memory for all of its instances reserved.
-std::vector<Mesh> read_shared_mesh(File& file, size_t index, uint64_t instances) {
+std::vector<Mesh> read_shared_mesh(File& file, const tinygltf::Node& user, uint64_t instances) {
+    const auto index = static_cast<size_t>(user.mesh);
+    const std::string& name = file.model.meshes[index].name;
+    const std::string place = label("mesh", name.empty() ? user.name : name, index);
     std::vector<Mesh> primitives;
     uint64_t bytes = 0;
     for (size_t i = 0; i < file.model.meshes[index].primitives.size() && !file.over_limit; ++i) {
-        if (auto primitive = read_primitive(file, index, i)) {
+        if (auto primitive = read_primitive(file, index, i, place)) {
             bytes += memory_of(*primitive);
             primitives.push_back(std::move(*primitive));
         }
     }
-    if (!reserve(file, bytes * (instances - 1), label("mesh", file.model.meshes[index].name, index))) return {};
+    if (!reserve(file, bytes * (instances - 1), place)) return {};
     return primitives;
 }
 
@@ -134,7 +155,7 @@ void read_meshes(File& file, Scene& scene) {
     for (uint32_t node = 0; node < file.model.nodes.size() && !file.over_limit; ++node) {
         const int index = file.model.nodes[node].mesh;
         if (index < 0) continue;
-        if (!shared[index]) shared[index] = read_shared_mesh(file, index, instances_left[index]);
+        if (!shared[index]) shared[index] = read_shared_mesh(file, file.model.nodes[node], instances_left[index]);
         const auto first_morph = static_cast<uint32_t>(scene.morphs.size());
         add_morphs(file, node, scene);
         const bool last = --instances_left[index] == 0;

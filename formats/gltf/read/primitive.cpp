@@ -235,12 +235,11 @@ struct PrimitiveReader {
 
 }  // namespace
 
-std::optional<Mesh> read_primitive(File& file, size_t mesh, size_t primitive) {
+std::optional<Mesh> read_primitive(File& file, size_t mesh, size_t primitive, std::string place) {
     const tinygltf::Mesh& owner = file.model.meshes[mesh];
-    std::string place = label("mesh", owner.name, mesh);
     if (owner.primitives.size() > 1) place += fmt::format(", primitive {}", primitive);
     PrimitiveReader reader{file, owner.primitives[primitive], file.json["meshes"][mesh]["primitives"][primitive],
-                           place};
+                           std::move(place)};
     if (!reader.read()) return std::nullopt;
     reader.mesh.name = owner.name;
     reader.mesh.material = static_cast<uint32_t>(reader.source.material);  // -1 is kNone

@@ -107,6 +107,8 @@ constexpr Rule kPrimitive[] = {index("attributes", "accessors").as(Many::kMap).o
                                index("targets", "accessors").as(Many::kListOfMaps),
                                extensions(kPrimitiveExtensions)};
 constexpr Rule kMesh[] = {kName, objects("primitives", kPrimitive), kWeights};
+constexpr Rule kInstancing[] = {index("attributes", "accessors").as(Many::kMap).required()};
+constexpr Rule kNodeExtensions[] = {object("EXT_mesh_gpu_instancing", kInstancing)};
 constexpr Rule kNode[] = {kName,
                           index("children", "nodes").as(Many::kList),
                           index("mesh", "meshes"),
@@ -115,7 +117,8 @@ constexpr Rule kNode[] = {kName,
                           numbers("translation", 3),
                           numbers("rotation", 4),
                           numbers("scale", 3),
-                          kWeights};
+                          kWeights,
+                          extensions(kNodeExtensions)};
 constexpr Rule kSkin[] = {kName, index("inverseBindMatrices", "accessors").or_else("-1"),
                           index("joints", "nodes").as(Many::kList).required()};
 constexpr Rule kScene[] = {index("nodes", "nodes").as(Many::kList)};
@@ -197,6 +200,10 @@ struct SchemaWalk {
         for (const Step& step : path) {
             place += step.key.empty() ? fmt::format("[{}]", step.item)
                                       : fmt::format("{}{}", place.empty() ? "" : ".", step.key);
+        }
+        if (path.size() > 1) {
+            const std::string& name = document.json[path[0].key][path[1].item]["name"].text();
+            if (!name.empty() && name.size() <= kMaxNameBytes) place += fmt::format(", in '{}'", name);
         }
         diagnostics.error(code, {file, place, document.binary_chunk ? 0 : value.line()}, std::move(message));
     }

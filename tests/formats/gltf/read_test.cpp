@@ -150,14 +150,56 @@ TEST(GltfRead, WhatIsLeftOutIsSaid) {
 }
 
 TEST(GltfRead, MatricesKeepMirrorsAndWarnOfShear) {
-    const ImportedGltf mirror =
-        import_members(R"("nodes": [{"matrix": [0,2,0,0, 3,0,0,0, 0,0,4,0, 5,6,7,1], "scale": [9,9,9]}])");
+    const ImportedGltf mirror = import_members(R"("nodes": [{"matrix": [0,2,0,0, 3,0,0,0, 0,0,4,0, 5,6,7,1]}])");
     EXPECT_TRUE(quiet(mirror.diagnostics));
     EXPECT_TRUE(near(transform_point(to_affine(mirror.scene().nodes[0].rest), {1, 10, 100}), {35, 8, 407}, 1e-9));
     EXPECT_TRUE(quiet(import_members(R"("nodes": [{"matrix": [0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,1]}])").diagnostics));
     EXPECT_TRUE(raised(
         import_members(R"("nodes": [{"name": "Lean", "matrix": [1,0,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1]}])").diagnostics,
         codes::kMatrixShear, {"Lean"}));
+    const ImportedGltf both =
+        import_members(R"("nodes": [{"scale": [2, 2, 2], "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1]}])");
+    EXPECT_TRUE(raised(both.diagnostics, codes::kUnusedData, {"has a matrix"}));
+    EXPECT_TRUE(near(both.scene().nodes[0].rest.scale, {1, 1, 1}, 0));
+}
+
+TEST(GltfRead, AChannelMayBeRepeatedButNotContradicted) {
+    const auto with_second = [](const std::string& output) {
+        return import_members(R"("nodes": [{}], "accessors": [{"count": 1, "type": "SCALAR", "componentType": 5126},
+            {"count": 1, "type": "VEC3", "componentType": 5126}, {"bufferView": 0, "count": 1, "type": "VEC3", "componentType": 5126}],
+            "animations": [{"channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}, {"sampler": 1, "target": {"node": 0, "path": "scale"}}],
+                "samplers": [{"input": 0, "output": 2}, {"input": 0, "output": )" +
+                                  output + "}]}]",
+                              packed<float>({1, 2, 3}));
+    };
+    const ImportedGltf repeated = with_second("2");
+    EXPECT_TRUE(raised(repeated.diagnostics, codes::kUnusedData, {"same keys"}));
+    EXPECT_EQ(repeated.scene().clips.at(0).tracks.size(), 1u);
+    EXPECT_TRUE(raised(with_second("1").diagnostics, codes::kMalformed, {"two tracks"}));
+}
+
+TEST(GltfRead, InstancesArePlacedBelowTheirNode) {
+    const auto instanced = [](const std::string& attributes) {
+        return import_members(R"("extensionsRequired": ["EXT_mesh_gpu_instancing"],
+            "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "count": 1, "type": "VEC3", "componentType": 5120},
+                {"bufferView": 0, "count": 2, "type": "VEC3", "componentType": 5120},
+                {"bufferView": 0, "byteOffset": 6, "count": 2, "type": "VEC4", "componentType": 5120, "normalized": true},
+                {"count": 65535, "type": "VEC3", "componentType": 5126}], "animations": [{}],
+            "nodes": [{"name": "Post", "mesh": 0, "translation": [100, 0, 0], "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {)" +
+                                  attributes + "}}}}]",
+                              packed<int8_t>({1, 2, 3, 4, 5, 6, 0, 0, 0, 127, 0, 0, 127, 0}));
+    };
+    const ImportedGltf found = instanced(R"("TRANSLATION": 1, "ROTATION": 2, "SCALE": 1)");
+    EXPECT_TRUE(quiet(found.diagnostics));
+    EXPECT_EQ(found.scene().nodes.at(2).name, "Post#1");
+    const std::vector<Vec3> vertices = vertices_at(found.scene(), 0);
+    ASSERT_EQ(vertices.size(), 2u);
+    EXPECT_TRUE(near(vertices[0], {100 + 1 + 1, 2 + 4, 3 + 9}, 1e-9));
+    EXPECT_TRUE(near(vertices[1], {100 + 4 - 4, 5 - 10, 6 + 18}, 1e-9));  // half a turn about Z
+    EXPECT_TRUE(
+        raised(instanced(R"("TRANSLATION": 0, "ROTATION": 2)").diagnostics, codes::kMalformed, {"Post", "instances"}));
+    EXPECT_TRUE(raised(instanced(R"("TRANSLATION": 3)").diagnostics, codes::kOverLimit, {"65536 nodes"}));
 }
 
 TEST(GltfRead, MaterialsKeepTheirValuesAndImagesTheirBytes) {

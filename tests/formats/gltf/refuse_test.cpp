@@ -53,6 +53,7 @@ TEST(GltfRefuse, WrongTypesSizesAndIndicesWithTheirPlace) {
         {R"("nodes": [{"rotation": [0, 1]}])", codes::kMalformed, "nodes[0].rotation"},
         {R"("nodes": [{"translation": [0, null, 0]}])", codes::kMalformed, "nodes[0].translation[1]"},
         {R"("nodes": [{"children": [4294967296]}])", codes::kBadIndex, "nodes[0].children[0]"},
+        {R"("nodes": [{}, {"name": "Hips", "scale": 1}])", codes::kMalformed, "nodes[1].scale, in 'Hips'"},
         {R"("nodes": [{"mesh": 0.5}])", codes::kMalformed, "nodes[0].mesh"},
         {R"("nodes": [{"skin": -1}])", codes::kMalformed, "nodes[0].skin"},
         {R"("scenes": [{"nodes": [0]}])", codes::kBadIndex, "scenes[0].nodes[0]"},
@@ -93,6 +94,28 @@ TEST(GltfRefuse, DataOutsideItsBuffer) {
         "images": [{"bufferView": 0}], "bufferViews": [{"buffer": 0, "byteOffset": 2000000000, "byteLength": 9}])",
                                     Bytes(4)),
                      codes::kMalformed, {"bufferViews[0]"}));
+}
+
+TEST(GltfRefuse, AMeshWithoutANameGoesByItsNode) {
+    EXPECT_TRUE(refused_with(
+        import_members(
+            R"("nodes": [{"name": "Body", "mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"count": 3, "type": "VEC2", "componentType": 5126}])"),
+        codes::kMalformed, {"mesh 'Body'"}));
+}
+
+TEST(GltfRefuse, AnInverseBindOfZerosOnlyIfItHasWeight) {
+    const auto with_weight = [](uint8_t weight) {
+        return import_members(
+            R"("nodes": [{"name": "Cape", "mesh": 0, "skin": 0}], "skins": [{"joints": [0], "inverseBindMatrices": 3}],
+            "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}],
+            "accessors": [{"count": 1, "type": "VEC3", "componentType": 5126}, {"count": 1, "type": "VEC4", "componentType": 5121},
+                {"bufferView": 0, "count": 1, "type": "VEC4", "componentType": 5121, "normalized": true},
+                {"count": 1, "type": "MAT4", "componentType": 5126}])",
+            packed<uint8_t>({weight, 0, 0, 0}));
+    };
+    EXPECT_TRUE(refused_with(with_weight(255), codes::kMalformed, {"joint 'Cape'", "all zeros"}));
+    EXPECT_TRUE(quiet(with_weight(0).diagnostics));
 }
 
 TEST(GltfRefuse, BrokenExports) {
