@@ -32,6 +32,8 @@ std::string head_of(ByteSpan bytes) {
     return std::string(rest);
 }
 
+bool is_web_page(std::string_view head) { return head.starts_with("<!doctype html") || head.starts_with("<html"); }
+
 // Looks for a top-level key that only glTF has, without parsing what may be a huge or broken file.
 bool is_gltf_json(std::string_view text) {
     int depth = 0;
@@ -78,6 +80,8 @@ void refuse(const Input& input, Diagnostics& diagnostics) {
     }
     std::string message = "this is not a glTF, GLB, FBX, BVH, SVG or path JSON file; export it as one of those";
     if (contains(head, "<collada")) message = fmt::format("this is a Collada (.dae) file; {}", kExportIt);
+    if (is_web_page(head)) message = "this is a web page, not the asset; download the file itself, by its raw link";
+    if (head.starts_with("```")) message = "this starts with a Markdown fence; delete the lines with ```";
     for (const ForeignFormat& format : kForeignFormats) {
         if (!as_text(input.bytes).starts_with(format.signature)) continue;
         message = fmt::format("this is {}; {}", format.name, format.way_out);
@@ -120,6 +124,7 @@ Format recognise(ByteSpan bytes) {
         const bool wide = raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF");
         return (wide ? is_gltf_json(decode_text(bytes)) : is_gltf_json(raw)) ? Format::kGltf : Format::kJson;
     }
+    if (is_web_page(head)) return Format::kUnknown;
     if (head.starts_with('<'))
         return contains(head, "<svg") || contains(head, ":svg") ? Format::kSvg : Format::kUnknown;
     if (head.starts_with("; fbx") || contains(head, "fbxheaderextension:")) return Format::kFbx;

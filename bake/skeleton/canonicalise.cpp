@@ -123,7 +123,7 @@ void start_at_zero(Clip& clip, Diagnostics& diagnostics) {
     }
     clip.duration -= earliest;
     diagnostics.warn(codes::kNegativeTime, {clip.file, fmt::format("clip '{}'", clip.name)},
-                     fmt::format("has keys before time zero, so the whole clip was shifted by {:.4f} s; start it at "
+                     fmt::format("has keys before time zero, so the whole clip was shifted by {:.4g} s; start it at "
                                  "zero in the source",
                                  -earliest));
 }

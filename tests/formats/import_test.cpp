@@ -33,6 +33,8 @@ TEST(Import, RefusesOtherFormatsByNameWithTheWayOut) {
     EXPECT_TRUE(raised(refusal_of(R"({"asset": {"version": "1.0"}})"), codes::kUnsupportedFormat, {"glTF 1"}));
     EXPECT_TRUE(
         raised(refusal_of("version https://git-lfs.github.com/spec/v1\n"), codes::kLfsPointer, {"git lfs pull"}));
+    EXPECT_TRUE(raised(refusal_of("\n<!DOCTYPE html><svg></svg>"), codes::kUnsupportedFormat, {"web page"}));
+    EXPECT_TRUE(raised(refusal_of("```json\n{}\n```"), codes::kUnsupportedFormat, {"Markdown"}));
     EXPECT_TRUE(raised(refusal_of(""), codes::kTruncated, {"empty"}));
 }
 
