@@ -76,4 +76,14 @@ RBK_INLINE T read_unaligned(const void* bytes) {
     return value;
 }
 
+/// Asks for `kLines` cache lines from `bytes` on, or back from it. They need not be readable.
+template <int kLines>
+RBK_INLINE void prefetch([[maybe_unused]] const uint8_t* bytes) {
+#if defined(__GNUC__) || defined(__clang__)
+    RBK_UNROLL
+    for (ptrdiff_t line = 0; line < (kLines < 0 ? -kLines : kLines); ++line)
+        __builtin_prefetch(bytes + line * (kLines < 0 ? -64 : 64));
+#endif
+}
+
 }  // namespace rbk::detail

@@ -9,6 +9,9 @@ namespace {
 // What a clip's handle keeps in its pointers and words.
 enum ClipSlot { kJointBlocks = 0, kMorphBlocks = 1, kClipBytes = 0 };
 
+// About the size of a typical block's tracks. With a cold cache, their loads would otherwise wait for one another.
+constexpr int kTrackLines = 14;
+
 struct FramePlace {
     uint32_t frame;  // never the last
     double fraction;
@@ -101,6 +104,7 @@ double rbk_clip_frame_time(const rbk_clip* clip, uint32_t frame) {
 rbk_status rbk_clip_sample(const rbk_clip* clip, double seconds, rbk_transform* pose, uint32_t capacity) {
     const rbk_private& handle = clip->private_;
     if (capacity < joint_count(handle)) return RBK_ERROR_CAPACITY;
+    prefetch<kTrackLines>(handle.pointers[kJointBlocks]);
     const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
     const auto kernel = RBK_KERNEL(handle.backend, sample_blocks);
     kernel(handle.pointers[kJointBlocks], header.joint_blocks, clip_moment(handle.chunk, header, seconds),

@@ -1,6 +1,7 @@
 // From a segment's rows of coefficients to the values of its channels at two neighbouring frames.
 
 inline constexpr uint32_t kMaxRowPairs = layout::kMaxSegmentFrames / 2;
+inline constexpr int kSegmentLines = 12;  // cache lines in a typical segment
 inline constexpr float kRowUnits[] = {1, layout::kUpperRowUnit};
 
 /// What the top four bits of a group's opening byte add to the bits of its steps.
@@ -110,6 +111,7 @@ RBK_NOINLINE void decode_channels(const uint8_t* block, const uint8_t* offsets, 
     if (header.groups == 0) return;
     SegmentReader reader{block + layout::segment_offset(offsets, header.size, segment),
                          block + layout::segment_offset(offsets, header.size, size_t{segment} + 1)};
+    if (kAll) prefetch<-kSegmentLines>(reader.rows);
     const I8 multiplier = splat_int((layout::kStepBias + *reader.widths++) << layout::kStepShift);
     const size_t channels = size_t{layout::kGroupChannels} * header.groups;
     for (size_t first = 0; first < channels && (kAll || wanted); first += layout::kGroupChannels, wanted >>= 1) {
