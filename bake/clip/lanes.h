@@ -29,11 +29,11 @@ struct Lanes3 {
 };
 using Series3 = std::array<Lanes3, rbk::layout::kMaxSegmentFrames / kLaneCount>;
 
-inline Lanes3 operator+(const Lanes3& a, const Lanes3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline Lanes3 operator-(const Lanes3& a, const Lanes3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-inline Lanes3 operator*(const Lanes3& a, Lanes k) { return {a.x * k, a.y * k, a.z * k}; }
-inline Lanes dot(const Lanes3& a, const Lanes3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline Lanes3 cross(const Lanes3& a, const Lanes3& b) {
+RBK_INLINE Lanes3 operator+(const Lanes3& a, const Lanes3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+RBK_INLINE Lanes3 operator-(const Lanes3& a, const Lanes3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+RBK_INLINE Lanes3 operator*(const Lanes3& a, Lanes k) { return {a.x * k, a.y * k, a.z * k}; }
+RBK_INLINE Lanes dot(const Lanes3& a, const Lanes3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+RBK_INLINE Lanes3 cross(const Lanes3& a, const Lanes3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 

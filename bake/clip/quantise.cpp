@@ -51,6 +51,12 @@ inline int32_t fit_to_row(double wanted, uint8_t& width) {
     return static_cast<uint32_t>(nearest) + values / 2 < values ? nearest : widen_row(wanted, nearest, width);
 }
 
+/// A group's widths before any correction, and the multiplier, with its boost, that they are for.
+struct PlannedRows {
+    int multiplier = -1;
+    RowWidths widths{};
+};
+
 /// The point where a body's error is worst.
 struct BodyPeak {
     float square = 0;
@@ -67,7 +73,8 @@ public:
           twists_(linkage.bodies.size()),
           misses_(model.channels.size()),
           steps_(model.channels.size()),
-          widths_(plan.group_count) {
+          widths_(plan.group_count),
+          planned_(plan.group_count) {
         result_.channels.resize(model.channels.size());
         result_.boosts.resize(plan.group_count);
     }
@@ -133,30 +140,41 @@ private:
     bool turns(size_t channel) const { return linkage_.plan.channels[channel].property == Property::kRotation; }
 
     size_t row_bytes() const {
-        std::vector<RowWidths> used(widths_.size());
+        // For each row, a number as wide as the widest of its values.
+        std::vector<Coefficients> widest(widths_.size());
         for (size_t i = 0; i < steps_.size(); ++i) {
-            for (size_t k = 0; k < basis_.frames && plan_.stored[i]; ++k) {
-                uint8_t& width = used[plan_.groups[i]][k];
-                width = std::max(width, static_cast<uint8_t>(row_bits(result_.channels[i][k])));
-            }
+            if (!plan_.stored[i]) continue;
+            const Coefficients values = result_.channels[i];
+            Coefficients& rows = widest[plan_.groups[i]];
+            for (size_t k = 0; k < values.size(); ++k) rows[k] |= values[k] ^ values[k] * 2;
         }
         size_t bytes = 0;
-        for (const RowWidths& group : used) {
+        for (const Coefficients& rows : widest) {
             size_t pairs = 0;
-            for (size_t k = 0; k < group.size(); ++k) bytes += group[k], pairs = group[k] ? k / 2 + 1 : pairs;
+            for (size_t k = 0; k < basis_.frames; ++k)
+                bytes += std::bit_width(static_cast<uint32_t>(rows[k])), pairs = rows[k] ? k / 2 + 1 : pairs;
             bytes += pairs;
         }
         return bytes;
     }
 
     // A row is as wide as its largest value, so a bit is often saved by holding one or two values back.
+    // Most runs change the steps of only a few groups.
     void plan_widths() {
-        std::fill(widths_.begin(), widths_.end(), RowWidths{});
+        const auto multiplier = [&](size_t group) { return result_.multiplier + 2 * result_.boosts[group]; };
+        const auto is_stale = [&](size_t group) { return planned_[group].multiplier != multiplier(group); };
+        for (size_t group = 0; group < planned_.size(); ++group) {
+            if (is_stale(group)) planned_[group].widths = {};
+        }
         for (size_t i = 0; i < steps_.size(); ++i) {
-            if (!plan_.stored[i]) continue;
+            if (!plan_.stored[i] || !is_stale(plan_.groups[i])) continue;
             const double per_step = 1 / steps_[i];
-            for (size_t k = 0; k < basis_.frames; ++k)
-                fit_to_row(model_.channels[i].spectrum[k] * per_step, widths_[plan_.groups[i]][k]);
+            RowWidths& widths = planned_[plan_.groups[i]].widths;
+            for (size_t k = 0; k < basis_.frames; ++k) fit_to_row(model_.channels[i].spectrum[k] * per_step, widths[k]);
+        }
+        for (size_t group = 0; group < planned_.size(); ++group) {
+            planned_[group].multiplier = multiplier(group);
+            widths_[group] = planned_[group].widths;
         }
     }
 
@@ -164,17 +182,26 @@ private:
     Series quantise_channel(size_t i, const Series& correction) {
         const Spectrum& source = model_.channels[i].spectrum;
         const double step = steps_[i], per_step = 1 / step;
-        Series errors{};
-        for (size_t k = 0; k < basis_.frames; ++k) {
-            const double wanted = (source[k] + element(correction, k)) * per_step;
-            const int32_t value = !plan_.stored[i]  ? 0
-                                  : widths_.empty() ? nearest_coefficient(wanted)
-                                                    : fit_to_row(wanted, widths_[plan_.groups[i]][k]);
-            result_.channels[i][k] = value;
-            set_element(misses_[i], k, value - wanted);
-            set_element(errors, k, value * step - source[k]);
+        // In plain arrays of a fixed length, which compilers vectorise. Degrees past the segment's length are zero.
+        using Floats = std::array<float, Spectrum().size()>;
+        const auto corrections = std::bit_cast<Floats>(correction);
+        Spectrum wanted;
+        for (size_t k = 0; k < wanted.size(); ++k) wanted[k] = (source[k] + corrections[k]) * per_step;
+        Coefficients values{};
+        if (plan_.stored[i] && widths_.empty()) {
+            std::transform(wanted.begin(), wanted.end(), values.begin(), nearest_coefficient);
+        } else if (plan_.stored[i]) {
+            RowWidths& widths = widths_[plan_.groups[i]];
+            for (size_t k = 0, frames = basis_.frames; k < frames; ++k) values[k] = fit_to_row(wanted[k], widths[k]);
         }
-        return basis_.synthesise(errors);
+        Floats misses, errors;
+        for (size_t k = 0; k < wanted.size(); ++k) {
+            misses[k] = static_cast<float>(values[k] - wanted[k]);
+            errors[k] = static_cast<float>(values[k] * step - source[k]);
+        }
+        result_.channels[i] = values;
+        misses_[i] = std::bit_cast<Series>(misses);
+        return basis_.synthesise(std::bit_cast<Series>(errors));
     }
 
     double quantise_loose(size_t i) {
@@ -288,6 +315,7 @@ private:
     std::vector<Series> misses_;       // each coefficient less the one that was wanted, in steps
     std::vector<double> steps_;
     std::vector<RowWidths> widths_;
+    std::vector<PlannedRows> planned_;
     QuantisedSegment result_;
 };
 
