@@ -80,7 +80,11 @@ struct Binder {
         if (action.steer) part(action.steer->character, RBK_PHYSICS_CHARACTER);
         if (!action.ignore) return;
         layers(action.ignore->layers);
-        for (Reference& body : action.ignore->bodies) target(body, action);
+        std::vector<Reference>& pair = action.ignore->bodies;
+        for (Reference& body : pair) target(body, action);
+        if (!pair.empty() && pair[0].indices.size() == 1 && pair[0].indices == pair[1].indices) {
+            diagnostics.error(codes::kBadValue, pair[1].where, "a body never meets itself; name two bodies");
+        }
     }
 
     void search(Search& search) const {

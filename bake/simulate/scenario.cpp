@@ -133,7 +133,8 @@ void check_action(const Action& action, const Value& value, const Cursor& at) {
     if (action.on) check_event(*action.on, value["on"], at.member("on"));
     if (action.ignore) has_one_of({"bodies", "layers"}, value["ignore"], at.member("ignore"));
     for (const char* verb : {"set", "move", "steer"}) {
-        demand(value[verb].members().size() != 1, value[verb], at.member(verb),
+        const auto is_key = [](const Member& member) { return !member.key.starts_with('$'); };
+        demand(std::ranges::count_if(value[verb].members(), is_key) != 1, value[verb], at.member(verb),
                "it changes nothing; say what to change");
     }
 }

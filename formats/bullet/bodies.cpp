@@ -65,14 +65,26 @@ bool are_sound(const std::vector<Info>& parts) {
     return std::all_of(parts.begin(), parts.end(), [](const Info& part) { return is_sound(part); });
 }
 
+/// Bullet forgets the contacts of a compound's child as soon as their boxes part, which those of bodies at rest do by
+/// rounding. The body would then drop for a step.
+template <class Shape>
+struct Padded : Shape {
+    using Shape::Shape;
+    void getAabb(const btTransform& placement, btVector3& low, btVector3& high) const override {
+        Shape::getAabb(placement, low, high);
+        low -= btVector3(1, 1, 1) * kBoxPadding;
+        high += btVector3(1, 1, 1) * kBoxPadding;
+    }
+};
+
 template <class T, class... Arguments>
-T* keep(State& state, Arguments&&... arguments) {
+T* keep(Geometry& geometry, Arguments&&... arguments) {
     const std::shared_ptr<T> made(new T(std::forward<Arguments>(arguments)...));
-    state.geometry.push_back(made);
+    geometry.push_back(made);
     return made.get();
 }
 
-btCollisionShape* make_mesh_shape(State& state, const rbk_collider_info& info) {
+btCollisionShape* make_mesh_shape(Geometry& geometry, const rbk_collider_info& info) {
     btIndexedMesh mesh;
     mesh.m_numTriangles = static_cast<int>(info.triangle_count);
     mesh.m_triangleIndexBase = reinterpret_cast<const unsigned char*>(info.triangles);
@@ -80,50 +92,59 @@ btCollisionShape* make_mesh_shape(State& state, const rbk_collider_info& info) {
     mesh.m_numVertices = static_cast<int>(info.vertex_count);
     mesh.m_vertexBase = reinterpret_cast<const unsigned char*>(info.vertices);
     mesh.m_vertexStride = 3 * sizeof(float);
-    auto* triangles = keep<btTriangleIndexVertexArray>(state);
+    auto* triangles = keep<btTriangleIndexVertexArray>(geometry);
     triangles->addIndexedMesh(mesh);
-    auto* shape = keep<btBvhTriangleMeshShape>(state, triangles, info.triangle_count < kMostQuantisedTriangles);
-    btGenerateInternalEdgeInfo(shape, keep<btTriangleInfoMap>(state));
+    auto* shape = keep<btBvhTriangleMeshShape>(geometry, triangles, info.triangle_count < kMostQuantisedTriangles);
+    btGenerateInternalEdgeInfo(shape, keep<btTriangleInfoMap>(geometry));
     return shape;
 }
 
-btCollisionShape* make_hull_shape(State& state, const rbk_collider_info& info) {
-    auto* hull = keep<btConvexHullShape>(state, info.vertices, static_cast<int>(info.vertex_count), 12);
+btCollisionShape* make_hull_shape(Geometry& geometry, const rbk_collider_info& info) {
+    auto* hull = keep<Padded<btConvexHullShape>>(geometry, info.vertices, static_cast<int>(info.vertex_count), 12);
     hull->setMargin(kHullMargin);
     hull->recalcLocalAabb();
     return hull;
 }
 
-btCollisionShape* make_collider_shape(State& state, const rbk_collider_info& info) {
+/// Equal hulls and meshes have one shape, which lasts as long as any copy of their asset.
+btCollisionShape* shared_shape(State& state, Geometry& geometry, const rbk_collider_info& info) {
+    const bool is_hull = info.shape == RBK_SHAPE_HULL;
+    std::weak_ptr<btCollisionShape>& known = state.shared_shapes[{info.vertices, is_hull ? nullptr : info.triangles}];
+    std::shared_ptr<btCollisionShape> shape = known.lock();
+    if (!shape) {
+        const auto parts = std::make_shared<Geometry>();
+        known = shape = {parts, is_hull ? make_hull_shape(*parts, info) : make_mesh_shape(*parts, info)};
+    }
+    geometry.push_back(shape);
+    return shape.get();
+}
+
+btCollisionShape* make_collider_shape(State& state, Geometry& geometry, const rbk_collider_info& info) {
     btCollisionShape* shape = nullptr;
     switch (info.shape) {
-        case RBK_SHAPE_SPHERE: return keep<btSphereShape>(state, info.radius);
-        case RBK_SHAPE_CAPSULE: return keep<btCapsuleShape>(state, info.radius, 2 * info.half_height);
-        case RBK_SHAPE_PLANE: return keep<btStaticPlaneShape>(state, up_vector(), 0.0f);
-        case RBK_SHAPE_BOX: shape = keep<btBoxShape>(state, to_bullet(info.half_extents)); break;
+        case RBK_SHAPE_SPHERE: return keep<Padded<btSphereShape>>(geometry, info.radius);
+        case RBK_SHAPE_CAPSULE: return keep<Padded<btCapsuleShape>>(geometry, info.radius, 2 * info.half_height);
+        case RBK_SHAPE_PLANE: return keep<btStaticPlaneShape>(geometry, up_vector(), 0.0f);
+        case RBK_SHAPE_BOX: shape = keep<Padded<btBoxShape>>(geometry, to_bullet(info.half_extents)); break;
         case RBK_SHAPE_CYLINDER:
-            shape = keep<btCylinderShape>(state, btVector3(info.radius, info.half_height, info.radius));
+            shape = keep<Padded<btCylinderShape>>(geometry, btVector3(info.radius, info.half_height, info.radius));
             break;
-        default:
-            const bool is_hull = info.shape == RBK_SHAPE_HULL;
-            btCollisionShape*& shared = state.shared_shapes[{info.vertices, is_hull ? nullptr : info.triangles}];
-            if (!shared) shared = is_hull ? make_hull_shape(state, info) : make_mesh_shape(state, info);
-            return shared;
+        default: return shared_shape(state, geometry, info);
     }
     sharpen_edges(*shape);
     return shape;
 }
 
 void add_piece(State& state, btCollisionShape* shape, const btTransform& placement, std::vector<uint32_t> colliders) {
-    Body& body = state.bodies.back();
+    const uint32_t index = state.bodies.next_index() - 1;
+    Body& body = state.bodies[index];
     auto object = std::make_unique<btRigidBody>(0.0f, nullptr, shape);
-    object->setUserIndex2(static_cast<int>(state.pieces.size()));
+    object->setUserIndex2(static_cast<int>(state.pieces.next_index()));
     object->setCenterOfMassTransform(body.previous * placement);
     const btVector3 friction_scale = to_bullet(body.info.friction_scale);
     if (friction_scale != btVector3(1, 1, 1)) object->setAnisotropicFriction(friction_scale);
     if (body.piece_count++ == 0) body.object = object.get();
-    state.pieces.push_back(
-        {std::move(object), static_cast<uint32_t>(state.bodies.size() - 1), placement, std::move(colliders)});
+    state.pieces.add(Piece{std::move(object), index, placement, std::move(colliders)});
 }
 
 bool is_identity_placement(const btTransform& placement) {
@@ -131,11 +152,11 @@ bool is_identity_placement(const btTransform& placement) {
     return placement.getOrigin().length2() < 1e-12f && btVector3(turn.x(), turn.y(), turn.z()).length2() < 1e-12f;
 }
 
-btCollisionShape* convex_shape_of(State& state, const std::vector<uint32_t>& colliders) {
-    if (colliders.empty()) return keep<btEmptyShape>(state);
+btCollisionShape* convex_shape_of(const State& state, Geometry& geometry, const std::vector<uint32_t>& colliders) {
+    if (colliders.empty()) return keep<btEmptyShape>(geometry);
     const Collider& first = state.colliders[colliders[0]];
     if (colliders.size() == 1 && is_identity_placement(first.placement)) return first.shape;
-    auto* compound = keep<btCompoundShape>(state);
+    auto* compound = keep<btCompoundShape>(geometry);
     for (const uint32_t i : colliders) compound->addChildShape(state.colliders[i].placement, state.colliders[i].shape);
     return compound;
 }
@@ -163,10 +184,11 @@ void set_up_motion(const Body& body, const btMatrix3x3& turn) {
 }
 
 /// Its colliders are in place, and `info` holds the world's indices.
-void add_body(State& state, const rbk_body_info& info, const btTransform& space) {
-    Body& body = state.bodies.emplace_back();
+void add_body(State& state, const rbk_body_info& info, Source& source) {
+    const btTransform& space = source.placement;
+    Body& body = state.bodies.add();
     body.info = info;
-    body.first_piece = static_cast<uint32_t>(state.pieces.size());
+    body.first_piece = state.pieces.next_index();
     body.previous = space * to_bullet(info.placement);
     body.travel = space.getBasis() * to_bullet(info.travel);
     body.from_carrier =
@@ -176,7 +198,7 @@ void add_body(State& state, const rbk_body_info& info, const btTransform& space)
         (state.colliders[i].shape->isConvex() ? convex : concave).push_back(i);
         body.layers |= 1u << state.colliders[i].info.layer;
     }
-    add_piece(state, convex_shape_of(state, convex), btTransform::getIdentity(), convex);
+    add_piece(state, convex_shape_of(state, source.geometry, convex), btTransform::getIdentity(), convex);
     for (const uint32_t i : concave) add_piece(state, state.colliders[i].shape, state.colliders[i].placement, {i});
     set_up_motion(body, space.getBasis());
     apply_type(state, body);
@@ -194,7 +216,7 @@ void add_constraint(State& state, rbk_constraint_info info, const Source& source
     };
     btRigidBody& a = side(info.body_a, info.frame_a);
     btRigidBody& b = side(info.body_b, info.frame_b);
-    state.constraints.emplace_back(info, a, b, state.dt);
+    state.constraints.add(info, a, b, state.dt);
     if (!(info.flags & RBK_CONSTRAINT_COLLIDE)) ++state.joined[pair_of(info.body_a, info.body_b)];
 }
 
@@ -239,24 +261,24 @@ std::optional<Instance> World::add(const rbk_asset& asset, const rbk_placement& 
         return std::nullopt;
     }
 
-    const auto count = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
-    const Instance first{count(state.sources), count(state.bodies), count(state.colliders), count(state.constraints),
-                         count(state.characters)};
-    const Source& source = state.sources.emplace_back(Source{asset, physics, to_bullet(placement), first.first_body});
+    const Instance first{state.sources.next_index(), state.bodies.next_index(), state.colliders.next_index(),
+                         state.constraints.next_index(), state.characters.next_index()};
+    Source& source = state.sources.add(Source{asset, physics, to_bullet(placement), first.first_body});
     for (rbk_collider_info& info : colliders) {
         info.body += first.first_body;
-        state.colliders.push_back({info, first.index, to_bullet(info.placement), make_collider_shape(state, info)});
+        state.colliders.add(
+            Collider{info, first.index, to_bullet(info.placement), make_collider_shape(state, source.geometry, info)});
     }
     for (rbk_body_info& info : bodies) {
         info.first_collider += first.first_collider;
         if (info.carrier != RBK_NONE) info.carrier += first.first_body;
-        add_body(state, info, source.placement);
+        add_body(state, info, source);
     }
     for (const rbk_constraint_info& info : constraints) add_constraint(state, info, source);
     for (rbk_character_info& info : characters) {
         info.body += first.first_body;
-        state.bodies[info.body].character = count(state.characters);
-        state.characters.push_back({info});
+        state.bodies[info.body].character = state.characters.next_index();
+        state.characters.add(Character{info});
     }
     uint32_t pair[2];
     for (uint32_t i = 0; rbk_physics_ignored_pair(&physics, i, pair) == RBK_OK; ++i) {
@@ -265,18 +287,45 @@ std::optional<Instance> World::add(const rbk_asset& asset, const rbk_placement& 
     return first;
 }
 
+bool World::remove(const Instance& instance) {
+    State& state = *state_;
+    const Source* source = state.source_of(instance);
+    if (!source) return false;
+    const uint32_t first = source->first_body, end = first + rbk_physics_count(&source->physics, RBK_PHYSICS_BODY);
+    const auto goes = [&](uint32_t body) { return body >= first && body < end; };
+    for (uint32_t body = first; body < end; ++body) wake_with_neighbours(state, body);
+    state.constraints.remove_if([&](Constraint& constraint) {
+        if (!goes(std::min(constraint.info().body_a, constraint.info().body_b))) return false;
+        if (constraint.in_world) state.world->removeConstraint(&constraint);
+        return true;
+    });
+    state.characters.remove_if([&](const Character& character) { return goes(character.info.body); });
+    state.bodies.remove_if([&](const Body& body) { return goes(state.pieces[body.first_piece].body); });
+    state.pieces.remove_if([&](const Piece& piece) {
+        if (goes(piece.body)) state.world->removeRigidBody(piece.object.get());
+        return goes(piece.body);
+    });
+    state.colliders.remove_if([&](const Collider& collider) { return goes(collider.info.body); });
+    std::erase_if(state.ignored, [&](BodyPair pair) { return goes(pair.first) || goes(pair.second); });
+    std::erase_if(state.joined, [&](const auto& entry) { return goes(entry.first.first); });
+    state.sources.remove_if([source](const Source& each) { return &each == source; });
+    std::erase_if(state.shared_shapes, [](const auto& entry) { return entry.second.expired(); });
+    return true;
+}
+
 uint32_t World::add_floor(float height) {
     State& state = *state_;
     if (!is_usable(height)) return RBK_NONE;
-    const rbk_collider_info plane{.shape = RBK_SHAPE_PLANE, .body = static_cast<uint32_t>(state.bodies.size())};
+    const rbk_collider_info plane{.shape = RBK_SHAPE_PLANE, .body = state.bodies.next_index()};
     const rbk_body_info floor{.joint = RBK_NONE,
                               .carrier = RBK_NONE,
-                              .first_collider = static_cast<uint32_t>(state.colliders.size()),
+                              .first_collider = state.colliders.next_index(),
                               .collider_count = 1,
                               .placement = {{0, 0, 0, 1}, {0, height, 0}},
                               .friction_scale = {1, 1, 1}};
-    state.colliders.push_back({plane, 0, btTransform::getIdentity(), make_collider_shape(state, plane)});
-    add_body(state, floor, btTransform::getIdentity());
+    state.colliders.add(
+        Collider{plane, 0, btTransform::getIdentity(), make_collider_shape(state, state.sources[0].geometry, plane)});
+    add_body(state, floor, state.sources[0]);
     return plane.body;
 }
 

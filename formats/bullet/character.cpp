@@ -174,7 +174,7 @@ private:
 void drive_character(State& state, Character& character) { Controller(state, character).drive(); }
 
 bool World::steer(uint32_t character, Vector walk, bool jump) {
-    if (character >= state_->characters.size() || !is_usable(walk)) return false;
+    if (!state_->characters.find(character) || !is_usable(walk)) return false;
     Character& steered = state_->characters[character];
     steered.walk = level_part(to_bullet(walk));
     if (steered.walk.length2() > 1) steered.walk.normalize();
@@ -184,7 +184,7 @@ bool World::steer(uint32_t character, Vector walk, bool jump) {
 }
 
 std::optional<CharacterState> World::character(uint32_t character) const {
-    if (character >= state_->characters.size()) return std::nullopt;
+    if (!state_->characters.find(character)) return std::nullopt;
     return state_->characters[character].state;
 }
 

@@ -13,6 +13,59 @@ namespace {
 
 using OnCandidate = std::function<void(Hit, btCollisionObject&)>;
 
+/// The path of a box whose corners lie at `low` and `high` from a moving point.
+struct Path {
+    btVector3 from, to, low, high;
+};
+
+/// A part of a path, which begins `start` metres along it.
+struct Stretch {
+    btVector3 from, to;
+    float start;
+
+    template <class Result>
+    Hit hit(const Hit& on, const Result& result) const {
+        return {on.body, on.collider, start + result.m_closestHitFraction * from.distance(to),
+                from_bullet(result.m_hitPointWorld), from_bullet(result.m_hitNormalWorld.normalized())};
+    }
+};
+
+/// The part that passes a collider's box. Bullet works in shares of a path, so on a long one it misses or errs.
+std::optional<Stretch> stretch_near(const Path& path, const btCollisionObject& collider) {
+    constexpr double kClearance = 0.1;
+    btVector3 low, high;
+    collider.getCollisionShape()->getAabb(collider.getWorldTransform(), low, high);
+    const double length = path.from.distance(path.to);
+    const btVector3 heading = (path.to - path.from) / static_cast<float>(length);
+    double enter = 0, leave = length;
+    for (int i = 0; i < 3; ++i) {
+        if (heading[i] == 0) continue;
+        const double a = (low[i] - path.high[i] - kClearance - path.from[i]) / heading[i];
+        const double b = (high[i] - path.low[i] + kClearance - path.from[i]) / heading[i];
+        enter = std::max(enter, std::min(a, b));
+        leave = std::min(leave, std::max(a, b));
+    }
+    if (enter >= leave) return std::nullopt;
+    const auto start = static_cast<float>(enter);
+    return Stretch{path.from + heading * start, path.from + heading * static_cast<float>(leave), start};
+}
+
+bool is_plane(const btCollisionObject& collider) { return collider.getCollisionShape()->isInfinite(); }
+
+/// Bullet takes a plane for two triangles, which can be hit from below. `front` is the point of what moves that is
+/// deepest towards it.
+void meet_plane(const Path& path, const btVector3& front, const Hit& on, const btCollisionObject& plane,
+                const OnHit& found, bool may_start_inside = false) {
+    const btVector3 normal = plane.getWorldTransform().getBasis().getColumn(1), by = path.to - path.from;
+    const float height = normal.dot(front - plane.getWorldTransform().getOrigin()), descent = -normal.dot(by);
+    // Rounding tilts a plane by less than this, which must not turn a path along it into a hit.
+    constexpr float kParallel = 1e-6f;
+    if (descent <= kParallel * by.length() || height > descent || (height < 0 && !may_start_inside)) return;
+    const btVector3 travel = by * (std::max(height, 0.0f) / descent);
+    found({on.body, on.collider, travel.length(), from_bullet(front + travel - normal * std::min(height, 0.0f)),
+           from_bullet(normal)});
+}
+
 /// Passes on each wanted collider of the objects that the broad phase finds, as an object of its own.
 struct Candidates : btBroadphaseRayCallback {
     Candidates(const State& searched, const Search& wanted, OnCandidate visitor)
@@ -38,8 +91,8 @@ struct Candidates : btBroadphaseRayCallback {
         return true;
     }
 
-    /// Along the path of a box whose corners lie at `low` and `high` from the moving point.
-    void along(const btVector3& from, const btVector3& to, const btVector3& low, const btVector3& high) {
+    void along(const Path& path) {
+        const auto& [from, to, low, high] = path;
         m_lambda_max = from.distance(to);
         if (!(m_lambda_max > 0)) return;
         for (int i = 0; i < 3; ++i) {
@@ -119,35 +172,38 @@ void with_probe_shape(const Probe& probe, const std::function<void(btConvexShape
 
 void find_on_ray(const State& state, const btVector3& from, const btVector3& to, const Search& search,
                  const OnHit& found) {
-    const btTransform start(btQuaternion::getIdentity(), from), end(btQuaternion::getIdentity(), to);
-    Candidates(state, search, [&](Hit hit, btCollisionObject& collider) {
-        btCollisionWorld::ClosestRayResultCallback result(from, to);
+    const Path path{from, to, zero_vector(), zero_vector()};
+    Candidates(state, search, [&](const Hit& hit, btCollisionObject& collider) {
+        if (is_plane(collider)) return meet_plane(path, from, hit, collider, found);
+        const std::optional<Stretch> part = stretch_near(path, collider);
+        if (!part) return;
+        btCollisionWorld::ClosestRayResultCallback result(part->from, part->to);
         result.m_flags = btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest;
-        btCollisionWorld::rayTestSingle(start, end, &collider, collider.getCollisionShape(),
-                                        collider.getWorldTransform(), result);
-        if (!result.hasHit() || !(result.m_closestHitFraction > 0)) return;
-        hit.distance = result.m_closestHitFraction * from.distance(to);
-        hit.point = from_bullet(result.m_hitPointWorld);
-        hit.normal = from_bullet(result.m_hitNormalWorld.normalized());
-        found(hit);
-    }).along(from, to, zero_vector(), zero_vector());
+        const btQuaternion& upright = btQuaternion::getIdentity();
+        btCollisionWorld::rayTestSingle(btTransform(upright, part->from), btTransform(upright, part->to), &collider,
+                                        collider.getCollisionShape(), collider.getWorldTransform(), result);
+        if (result.hasHit() && result.m_closestHitFraction > 0) found(part->hit(hit, result));
+    }).along(path);
 }
 
 void find_on_sweep(const State& state, const btConvexShape& shape, const btTransform& from, const btVector3& to,
                    const Search& search, const OnHit& found) {
-    btVector3 low, high;
-    shape.getAabb(btTransform(from.getBasis()), low, high);
-    const btTransform end(from.getBasis(), to);
-    Candidates(state, search, [&](Hit hit, btCollisionObject& collider) {
-        btCollisionWorld::ClosestConvexResultCallback result(from.getOrigin(), to);
-        btCollisionWorld::objectQuerySingle(&shape, from, end, &collider, collider.getCollisionShape(),
-                                            collider.getWorldTransform(), result, 0);
-        if (!result.hasHit()) return;
-        hit.distance = result.m_closestHitFraction * from.getOrigin().distance(to);
-        hit.point = from_bullet(result.m_hitPointWorld);
-        hit.normal = from_bullet(result.m_hitNormalWorld.normalized());
-        found(hit);
-    }).along(from.getOrigin(), to, low, high);
+    const btMatrix3x3& turn = from.getBasis();
+    Path path{from.getOrigin(), to};
+    shape.getAabb(btTransform(turn), path.low, path.high);
+    Candidates(state, search, [&](const Hit& hit, btCollisionObject& collider) {
+        if (is_plane(collider)) {
+            const btVector3 inwards = -collider.getWorldTransform().getBasis().getColumn(1) * turn;
+            return meet_plane(path, from * shape.localGetSupportingVertex(inwards), hit, collider, found, true);
+        }
+        const std::optional<Stretch> part = stretch_near(path, collider);
+        if (!part) return;
+        btCollisionWorld::ClosestConvexResultCallback result(part->from, part->to);
+        btCollisionWorld::objectQuerySingle(&shape, btTransform(turn, part->from), btTransform(turn, part->to),
+                                            &collider, collider.getCollisionShape(), collider.getWorldTransform(),
+                                            result, 0);
+        if (result.hasHit()) found(part->hit(hit, result));
+    }).along(path);
 }
 
 void find_overlaps(const State& state, btCollisionShape& shape, const btTransform& placement, const Search& search,
@@ -162,7 +218,7 @@ void find_overlaps(const State& state, btCollisionShape& shape, const btTransfor
 
 void report_triggers(State& state) {
     std::map<BodyPair, Event> inside;
-    for (uint32_t index = 0; index < state.colliders.size(); ++index) {
+    for (const uint32_t index : state.colliders.indices()) {
         const Collider& collider = state.colliders[index];
         const uint32_t trigger = collider.info.body;
         const Body& body = state.bodies[trigger];

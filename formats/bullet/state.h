@@ -6,12 +6,12 @@
 #include <BulletCollision/CollisionShapes/btCollisionShape.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <set>
 
 #include "formats/bullet/constraint.h"
+#include "formats/bullet/slots.h"
 
 namespace rbk::bullet {
 
@@ -19,12 +19,19 @@ using State = World::State;
 using BodyPair = std::pair<uint32_t, uint32_t>;
 inline BodyPair pair_of(uint32_t a, uint32_t b) { return a < b ? BodyPair{a, b} : BodyPair{b, a}; }
 
+/// Shapes, and what they point to.
+using Geometry = std::vector<std::shared_ptr<void>>;
+
 struct Source {
     rbk_asset asset;
     rbk_physics physics;
     btTransform placement;
     uint32_t first_body;
+    Geometry geometry;
 };
+
+/// How much larger than itself a convex collider tells Bullet that it is, on every side.
+inline constexpr float kBoxPadding = 0.005f;
 
 struct Collider {
     rbk_collider_info info;  ///< `body` is the world's index.
@@ -89,15 +96,14 @@ struct World::State {
     std::map<BodyPair, uint32_t> joined;  ///< How many unbroken constraints keep the pair from colliding.
     btVector3 gravity;
 
-    std::vector<Source> sources;                  ///< The first gave the settings, and has no bodies.
-    std::vector<std::shared_ptr<void>> geometry;  ///< Shapes, and what they point to.
-    std::map<std::pair<const float*, const uint32_t*>, btCollisionShape*> shared_shapes;
-    std::vector<Collider> colliders;
-    std::vector<Piece> pieces;
-    std::vector<Body> bodies;
+    Slots<Source> sources;  ///< The first gave the settings, and owns the floors.
+    std::map<std::pair<const float*, const uint32_t*>, std::weak_ptr<btCollisionShape>> shared_shapes;
+    Slots<Collider> colliders;
+    Slots<Piece> pieces;
+    Slots<Body> bodies;
     btRigidBody anchor{0, nullptr, nullptr};  ///< Stands for the world in constraints.
-    std::deque<Constraint> constraints;
-    std::vector<Character> characters;
+    Slots<Constraint> constraints;
+    Slots<Character> characters;
 
     std::map<BodyPair, Event> touching, inside;
     std::vector<Event> events;
@@ -112,8 +118,11 @@ struct World::State {
 
     /// Null for an object that the game added itself.
     const Piece* piece_of(const btCollisionObject* object) const {
-        const auto index = static_cast<size_t>(object->getUserIndex2());
-        return index < pieces.size() ? &pieces[index] : nullptr;
+        return pieces.find(static_cast<uint32_t>(object->getUserIndex2()));
+    }
+    /// Null unless `World::add` made it, and it is still there.
+    Source* source_of(const Instance& instance) const {
+        return instance.index == 0 ? nullptr : sources.find(instance.index);
     }
     bool ignores(uint32_t a, uint32_t b) const { return ignored.count(pair_of(a, b)) || joined.count(pair_of(a, b)); }
 };
@@ -125,6 +134,10 @@ void sharpen_edges(btCollisionShape& shape);
 void apply_type(State& state, Body& body);
 /// Moves all of its pieces.
 void place_body(State& state, Body& body, const btTransform& placement);
+
+// world.cpp
+/// Wakes a body and what rests on it or hangs from it.
+void wake_with_neighbours(State& state, uint32_t body);
 
 // contacts.cpp
 /// Makes the dispatcher, the solver and Bullet's world.

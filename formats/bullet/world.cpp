@@ -9,26 +9,13 @@ namespace rbk::bullet {
 namespace {
 
 Body* movable_body(State& state, uint32_t index) {
-    return index < state.bodies.size() && state.bodies[index].info.type != RBK_BODY_STATIC ? &state.bodies[index]
-                                                                                           : nullptr;
+    Body* body = state.bodies.find(index);
+    return body && body->info.type != RBK_BODY_STATIC ? body : nullptr;
 }
 
 Body* dynamic_body(State& state, uint32_t index) {
-    return index < state.bodies.size() && state.bodies[index].is_dynamic() ? &state.bodies[index] : nullptr;
-}
-
-/// Wakes a body and what rests on it or hangs from it.
-void wake_with_neighbours(State& state, uint32_t body) {
-    const auto wake_if_ours = [&](uint32_t a, uint32_t b) {
-        if (a != body && b != body) return;
-        for (const uint32_t side : {a, b}) {
-            if (side != RBK_NONE) state.bodies[side].object->activate();
-        }
-    };
-    wake_if_ours(body, body);
-    for (const auto& [pair, event] : state.touching) wake_if_ours(pair.first, pair.second);
-    for (const Constraint& constraint : state.constraints)
-        wake_if_ours(constraint.info().body_a, constraint.info().body_b);
+    Body* body = state.bodies.find(index);
+    return body && body->is_dynamic() ? body : nullptr;
 }
 
 /// A controller would otherwise overwrite a change that came from outside.
@@ -109,7 +96,7 @@ void update_constraints(State& state) {
 }
 
 void break_constraints(State& state) {
-    for (uint32_t i = 0; i < state.constraints.size(); ++i) {
+    for (const uint32_t i : state.constraints.indices()) {
         Constraint& constraint = state.constraints[i];
         if (!constraint.is_overloaded()) continue;
         const rbk_constraint_info& info = constraint.info();
@@ -153,6 +140,19 @@ btTransform drawn_placement(const State& state, const Body& body) {
 
 }  // namespace
 
+void wake_with_neighbours(State& state, uint32_t body) {
+    const auto wake_if_ours = [&](uint32_t a, uint32_t b) {
+        if (a != body && b != body) return;
+        for (const uint32_t side : {a, b}) {
+            if (const Body* found = state.bodies.find(side)) found->object->activate();
+        }
+    };
+    wake_if_ours(body, body);
+    for (const auto& [pair, event] : state.touching) wake_if_ours(pair.first, pair.second);
+    for (const Constraint& constraint : state.constraints)
+        wake_if_ours(constraint.info().body_a, constraint.info().body_b);
+}
+
 World::World(std::unique_ptr<State> state) : state_(std::move(state)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
@@ -170,7 +170,7 @@ std::optional<World> World::create(const rbk_asset& settings) {
     state->dt = 1 / info.step_rate;
     state->gravity = to_bullet(info.gravity);
     for (uint32_t layer = 0; layer < 32; ++layer) state->layer_masks[layer] = rbk_physics_layer_mask(&physics, layer);
-    state->sources.push_back({settings, physics, btTransform::getIdentity(), 0});
+    state->sources.add(Source{settings, physics, btTransform::getIdentity(), 0});
     start_bullet(*state);
     return World(std::move(state));
 }
@@ -208,15 +208,16 @@ const std::vector<Event>& World::events() const { return state_->events; }
 btDiscreteDynamicsWorld& World::native() { return *state_->world; }
 
 std::optional<BodyState> World::body(uint32_t body) const {
-    if (body >= state_->bodies.size()) return std::nullopt;
+    if (!state_->bodies.find(body)) return std::nullopt;
     const Body& found = state_->bodies[body];
     btVector3 low = found.placement().getOrigin(), high = low;
     for (uint32_t i = 0; i < found.info.collider_count; ++i) {
         const Collider& collider = state_->colliders[found.info.first_collider + i];
         btVector3 part_low, part_high;
         collider.shape->getAabb(found.placement() * collider.placement, part_low, part_high);
-        low.setMin(part_low);
-        high.setMax(part_high);
+        const btVector3 padding = btVector3(1, 1, 1) * (collider.shape->isConvex() ? kBoxPadding : 0);
+        low.setMin(part_low + padding);
+        high.setMax(part_high - padding);
     }
     return BodyState{found.info.type,
                      from_bullet(found.placement()),
@@ -229,7 +230,7 @@ std::optional<BodyState> World::body(uint32_t body) const {
 }
 
 std::optional<ConstraintState> World::constraint(uint32_t constraint) const {
-    if (constraint >= state_->constraints.size()) return std::nullopt;
+    if (!state_->constraints.find(constraint)) return std::nullopt;
     return state_->constraints[constraint].state();
 }
 
@@ -269,7 +270,7 @@ bool World::turn(uint32_t body, Vector torque, ForceMode mode) {
 
 bool World::explode(Vector centre, float radius, float strength, ForceMode mode, uint32_t layers) {
     if (!is_usable(centre) || !is_usable(strength) || !(radius > 0)) return false;
-    for (uint32_t i = 0; i < state_->bodies.size(); ++i) {
+    for (const uint32_t i : state_->bodies.indices()) {
         const btVector3 away = state_->bodies[i].placement().getOrigin() - to_bullet(centre);
         const float distance = away.length();
         if (distance >= radius || !(state_->bodies[i].layers & layers)) continue;
@@ -334,7 +335,7 @@ bool World::set_kinematic(uint32_t body, bool kinematic) {
 }
 
 bool World::ignore_bodies(uint32_t a, uint32_t b, bool ignored) {
-    if (a >= state_->bodies.size() || b >= state_->bodies.size() || a == b) return false;
+    if (!state_->bodies.find(a) || !state_->bodies.find(b) || a == b) return false;
     if (ignored) {
         state_->ignored.insert(pair_of(a, b));
     } else {
@@ -358,7 +359,7 @@ bool World::ignore_layers(uint32_t a, uint32_t b, bool ignored) {
 
 bool World::start_from_pose(const Instance& instance, const rbk_matrix* model, const rbk_matrix* earlier, float seconds,
                             uint32_t joint_capacity) {
-    if (instance.index == 0 || instance.index >= state_->sources.size() || (earlier && !(seconds > 0))) return false;
+    if (!state_->source_of(instance) || (earlier && !(seconds > 0))) return false;
     const Source& source = state_->sources[instance.index];
     const uint32_t count = rbk_physics_count(&source.physics, RBK_PHYSICS_BODY);
     std::vector<rbk_placement> now(count), before(count);
@@ -378,7 +379,7 @@ bool World::start_from_pose(const Instance& instance, const rbk_matrix* model, c
 }
 
 bool World::read_pose(const Instance& instance, rbk_transform* pose, rbk_matrix* model, uint32_t joint_capacity) const {
-    if (instance.index == 0 || instance.index >= state_->sources.size()) return false;
+    if (!state_->source_of(instance)) return false;
     const Source& source = state_->sources[instance.index];
     const uint32_t count = rbk_physics_count(&source.physics, RBK_PHYSICS_BODY);
     std::vector<rbk_placement> placements(count);

@@ -105,16 +105,18 @@ struct Hit {
 
 class World {
 public:
-    /// An empty world with the asset's gravity, step and layer matrix. Nothing if the asset has no physics, or if its
-    /// numbers are damaged.
+    /// An empty world with the asset's gravity, step and layer matrix. Its bytes must outlive the world. Nothing if
+    /// the asset has no physics, or if its numbers are damaged.
     static std::optional<World> create(const rbk_asset& settings);
     World(World&&) noexcept;
     World& operator=(World&&) noexcept;
     ~World();
 
-    /// Adds an asset's physics, with its model space at `placement`. Its bytes must outlive the world. Layers go by
-    /// number. Fails as `create` does.
+    /// Adds an asset's physics, with its model space at `placement`. Its bytes must stay until it is removed.
+    /// Layers go by number. Fails as `create` does.
     std::optional<Instance> add(const rbk_asset& asset, const rbk_placement& placement = kOrigin);
+    /// Wakes what it touched, and the next step brings the exit events. Its indices are never used again.
+    bool remove(const Instance& instance);
     /// Adds an endless floor of the default material, which every layer meets, and returns its body. To queries it is
     /// on layer 0.
     uint32_t add_floor(float height);
@@ -149,8 +151,8 @@ public:
     bool ignore_layers(uint32_t a, uint32_t b, bool ignored = true);
 
     /// Each query finds a collider at most once, writes the nearest `capacity` hits in order (for an overlap, the
-    /// deepest), and returns how many there were in all. A ray misses a solid that it starts inside; for a cast
-    /// that may start inside one, ask `overlap` first.
+    /// deepest), and returns how many there were in all. A ray misses a solid that it starts inside. A cast that
+    /// starts partly inside one hits it at distance 0 if it heads further in, and otherwise misses it.
     uint32_t ray(Vector from, Vector to, Hit* hits, uint32_t capacity, const Filter& filter = {}) const;
     uint32_t cast(const Probe& probe, Vector to, Hit* hits, uint32_t capacity, const Filter& filter = {}) const;
     uint32_t overlap(const Probe& probe, Hit* hits, uint32_t capacity, const Filter& filter = {}) const;
