@@ -15,6 +15,8 @@ constexpr float kSkinShare = 0.1f;
 constexpr float kLandingGap = 0.01f, kRestingGap = 0.002f;
 /// A wall is within this share of the radius, and its normal has no more than this height.
 constexpr float kWallReachShare = 0.2f, kWallLean = 0.35f;
+/// A surface whose normal has less height than this is no slope.
+constexpr float kUprightLean = 0.05f;
 /// After a wall jump the controls are not heard for this long, or holding towards the wall would undo it.
 constexpr float kWallJumpSeconds = 0.25f;
 
@@ -116,7 +118,7 @@ private:
                 return wish;
             }
         }
-        if (hit->normal.y < 0.05f || state_.bodies[hit->body].is_dynamic()) return wish;
+        if (hit->normal.y < kUprightLean || state_.bodies[hit->body].is_dynamic()) return wish;
         const btVector3 away = level_part(to_bullet(hit->normal)).normalized();
         return wish - away * std::min(0.0f, wish.dot(away));
     }
@@ -157,7 +159,21 @@ private:
             velocity.setY(info_.jump_speed);
         }
         const float control = character_.unsteered_seconds > 0 ? 0 : info_.air_control;
-        return character_.carried + character_.take_off.lerp(wish, control) + up_vector() * velocity.y();
+        const btVector3 own = character_.take_off.lerp(wish, control);
+        keep_sliding(velocity, own);
+        return character_.carried + own + up_vector() * velocity.y();
+    }
+
+    /// Keeps the level speed that a steep slope has given it, without which it would only creep down.
+    void keep_sliding(const btVector3& velocity, const btVector3& own) {
+        for (const auto& [pair, contact] : state_.touching) {
+            const btVector3 normal = to_bullet(contact.normal);
+            if (contact.body != info_.body || normal.y() < kUprightLean || is_walkable(normal)) continue;
+            const float run = level_part(normal).length();
+            const btVector3 away = level_part(normal) / run;
+            const float speed = std::min(velocity.dot(away), -velocity.y() * normal.y() / run);
+            if (speed > 0) character_.carried += away * std::max(0.0f, speed - (character_.carried + own).dot(away));
+        }
     }
 
     State& state_;

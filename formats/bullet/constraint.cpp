@@ -39,6 +39,16 @@ float beyond_hard_limits(float value, const rbk_freedom& freedom) {
     return std::max({0.0f, freedom.low - value, value - freedom.high});
 }
 
+bool is_pinned(const rbk_freedom& freedom) {
+    return freedom.low == 0 && freedom.high == 0 && freedom.limit_stiffness >= RBK_UNLIMITED;
+}
+
+/// From an impulse at the end of `arm` to the velocity that turning gives that point.
+btMatrix3x3 turning_mobility(const btRigidBody& body, const btVector3& arm) {
+    const btMatrix3x3 cross(0, -arm.z(), arm.y(), arm.z(), 0, -arm.x(), -arm.y(), arm.x(), 0);
+    return cross * body.getInvInertiaTensorWorld() * cross.transpose();
+}
+
 class SoftRowSolver : public btSequentialImpulseConstraintSolver {
     // Bullet leaves a row's softness out of its diagonal, and so diverges on any that is softer than its bodies are
     // light. This puts it in.
@@ -154,6 +164,15 @@ void Constraint::add_rows(const Coordinate& along, const rbk_freedom& freedom, b
     }
 }
 
+// A point may be held along any three axes. Along these, no row disturbs another, so the solver needs one pass where a
+// small body on a long arm would otherwise need hundreds.
+void Constraint::add_pivot() {
+    btMatrix3x3 axes;
+    (turning_mobility(m_rbA, arm_a_) + turning_mobility(m_rbB, arm_b_)).diagonalize(axes, 1e-5f, 12);
+    for (int i = 0; i < 3; ++i)
+        add_rows(shift_along(axes.getColumn(i), frame_b().getOrigin()), {0, 0, RBK_UNLIMITED}, false);
+}
+
 void Constraint::add_turns() {
     const btMatrix3x3 a = frame_a().getBasis(), b = frame_b().getBasis();
     const btVector3 angles = euler_angles(a.transposeTimes(b));
@@ -193,7 +212,12 @@ void Constraint::getInfo1(btConstraintInfo1* counts) {
     arm_a_ = b.getOrigin() - m_rbA.getCenterOfMassPosition();
     arm_b_ = b.getOrigin() - m_rbB.getCenterOfMassPosition();
     info_.type == RBK_CONSTRAINT_CONE ? add_cone() : add_turns();
-    for (int i = 0; i < 3; ++i) add_rows(shift_along(a.getBasis().getColumn(i), b.getOrigin()), info_.linear[i], false);
+    if (std::all_of(info_.linear, info_.linear + 3, is_pinned)) {
+        add_pivot();
+    } else {
+        for (int i = 0; i < 3; ++i)
+            add_rows(shift_along(a.getBasis().getColumn(i), b.getOrigin()), info_.linear[i], false);
+    }
     const btVector3 apart = b.getOrigin() - a.getOrigin();
     if (info_.distance.high <= 0) {
         // A length of nothing has no direction, so it is held along all three.

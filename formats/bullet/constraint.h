@@ -49,6 +49,7 @@ private:
     void add_rows(const Coordinate& along, const rbk_freedom& freedom, bool wraps);
     void add_spring(const Coordinate& along, float stretch, float stiffness, float damping, float velocity, float least,
                     float most);
+    void add_pivot();
     void add_turns();
     void add_cone();
 

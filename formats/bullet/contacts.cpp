@@ -1,7 +1,4 @@
 // Which bodies collide, how their contacts behave, and the events that follow.
-#include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
-#include <BulletCollision/CollisionDispatch/btInternalEdgeUtility.h>
-#include <BulletCollision/CollisionShapes/btTriangleShape.h>
 #include <BulletDynamics/ConstraintSolver/btConstraintSolver.h>
 
 #include <algorithm>
@@ -99,21 +96,6 @@ float exact_bounce(float bounce, float travel, float distance, const btContactSo
     return bounce;
 }
 
-/// Stops bodies catching on the edges between triangles. A mesh is always its manifold's second body.
-void smooth_mesh_contact(btManifoldPoint& point, const btPersistentManifold& manifold, const rbk_collider_info& mesh) {
-    const auto index = static_cast<uint32_t>(point.m_index1);
-    if (mesh.shape != RBK_SHAPE_MESH || index >= mesh.triangle_count) return;
-    const auto corner = [&](size_t i) {
-        return to_bullet(mesh.vertices + size_t{3} * mesh.triangles[size_t{3} * index + i]);
-    };
-    const btTriangleShape triangle(corner(0), corner(1), corner(2));
-    const btCollisionObject *on = manifold.getBody1(), *other = manifold.getBody0();
-    const btCollisionObjectWrapper on_wrapper(nullptr, &triangle, on, on->getWorldTransform(), 0, point.m_index1);
-    const btCollisionObjectWrapper other_wrapper(nullptr, other->getCollisionShape(), other, other->getWorldTransform(),
-                                                 -1, -1);
-    btAdjustInternalEdgeContacts(point, &on_wrapper, &other_wrapper, 0, point.m_index1);
-}
-
 class BridgedWorld : public btDiscreteDynamicsWorld {
 public:
     explicit BridgedWorld(State& state)
@@ -157,13 +139,13 @@ private:
             return;
         }
         const Body &body_a = state_.bodies[a.info.body], &body_b = state_.bodies[b.info.body];
+        if (body_a.object->isActive() || body_b.object->isActive()) mend_contacts(state_, manifold, a, b);
         rbk_surface surface = surface_between(state_, a, b);
         if (body_a.character != RBK_NONE || body_b.character != RBK_NONE) {
             surface.static_friction = surface.dynamic_friction = 0;
         }
         for (int i = 0; i < manifold.getNumContacts(); ++i) {
             btManifoldPoint& point = manifold.getContactPoint(i);
-            smooth_mesh_contact(point, manifold, b.info);
             const btVector3 velocity =
                 body_a.velocity_at(point.getPositionWorldOnA()) - body_b.velocity_at(point.getPositionWorldOnB());
             const float approach = -velocity.dot(point.m_normalWorldOnB);
@@ -219,6 +201,8 @@ void start_bullet(State& state) {
     state.pair_filter = std::make_unique<SolidPairFilter>();
     state.broadphase.getOverlappingPairCache()->setOverlapFilterCallback(state.pair_filter.get());
     state.dispatcher = std::make_unique<LayerDispatcher>(state);
+    state.box_finder = make_box_finder();
+    state.dispatcher->registerCollisionCreateFunc(BOX_SHAPE_PROXYTYPE, BOX_SHAPE_PROXYTYPE, state.box_finder.get());
     state.solver = make_solver();
     state.world = std::make_unique<BridgedWorld>(state);
     state.world->setGravity(state.gravity);

@@ -112,6 +112,7 @@ struct World::State {
     btDefaultCollisionConfiguration configuration;
     btDbvtBroadphase broadphase;
     std::unique_ptr<btOverlapFilterCallback> pair_filter;
+    std::unique_ptr<btCollisionAlgorithmCreateFunc> box_finder;
     std::unique_ptr<btCollisionDispatcher> dispatcher;
     std::unique_ptr<btConstraintSolver> solver;
     std::unique_ptr<btDiscreteDynamicsWorld> world;
@@ -144,6 +145,12 @@ void wake_with_neighbours(State& state, uint32_t body);
 void start_bullet(State& state);
 /// Adds enter, stay and exit events for the change from `before` to `now`, and stores `now` in `before`.
 void report_changes(State& state, std::map<BodyPair, Event>& before, std::map<BodyPair, Event> now, EventType enter);
+
+// manifold.cpp
+/// What finds the contacts between two boxes.
+std::unique_ptr<btCollisionAlgorithmCreateFunc> make_box_finder();
+/// `manifold` has at least one point, between `a` and `b` in that order.
+void mend_contacts(const State& state, btPersistentManifold& manifold, const Collider& a, const Collider& b);
 
 // queries.cpp
 struct Search {

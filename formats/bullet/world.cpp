@@ -42,6 +42,9 @@ void aim_kinematic(State& state, Body& body) {
     btRigidBody& object = *body.object;
     if (body.destination) {
         velocity_between(body.placement(), *body.destination, state.dt, object);
+    } else if (body.stops) {
+        object.setLinearVelocity(zero_vector());
+        object.setAngularVelocity(zero_vector());
     } else if (body.info.travel_seconds > 0) {
         const auto eased = [&](double t) {
             return (1 - std::cos(3.14159265358979323846 * t / body.info.travel_seconds)) / 2;
@@ -117,12 +120,7 @@ void finish_motion(State& state, Body& body) {
     } else if (body.is_dynamic() && body.object->isActive()) {
         state.world->updateSingleAabb(body.object);
     }
-    if (body.stops) {
-        body.object->setLinearVelocity(zero_vector());
-        body.object->setAngularVelocity(zero_vector());
-    }
     body.destination.reset();
-    body.stops = false;
 }
 
 btTransform drawn_placement(const State& state, const Body& body) {
@@ -295,6 +293,8 @@ bool World::set_velocity(uint32_t body, Vector velocity, Vector angular_velocity
     if (!found || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
     tell_character(*state_, *found, to_bullet(velocity) - found->object->getLinearVelocity());
     found->info.travel_seconds = 0;
+    found->destination.reset();
+    found->stops = false;
     found->object->setLinearVelocity(to_bullet(velocity));
     found->object->setAngularVelocity(to_bullet(angular_velocity));
     found->object->activate();
@@ -305,6 +305,7 @@ bool World::teleport(uint32_t body, const rbk_placement& placement) {
     Body* found = movable_body(*state_, body);
     if (!found || !is_usable(placement)) return false;
     found->previous = to_bullet(placement);
+    found->destination.reset();
     place_body(*state_, *found, found->previous);
     wake_with_neighbours(*state_, body);
     if (found->character != RBK_NONE) state_->characters[found->character].state = {};
