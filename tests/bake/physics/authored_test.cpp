@@ -1,6 +1,7 @@
 // Physics that comes with a scene: the glTF extensions and node names.
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/physics.h"
+#include "formats/base/codes/rig.h"
 #include "tests/bake/physics/support.h"
 
 namespace rigbake::test {
@@ -187,6 +188,19 @@ TEST(GltfPhysics, AJointThatLimitsNothingIsAnIgnoredPair) {
                                       R"("physicsJoints": [{}])")));
     EXPECT_EQ(cooked.count(RBK_PHYSICS_CONSTRAINT), 0u);
     EXPECT_EQ(cooked.count(RBK_PHYSICS_IGNORED_PAIR), 1u);
+}
+
+TEST(GltfPhysics, FramesThatAnExporterNamesAlikeAreNamedAfterTheirBodies) {
+    Source source = named_nodes({"post", "door", "flap"});
+    for (const uint32_t parent : {0u, 1u, 1u, 2u}) add_node(source, "frame", {}, parent);
+    const Diagnostics read = add_gltf_physics(
+        source, gltf_document(R"({"collider": {"shape": 0}}, {"motion": {}},
+        {"motion": {}}, {"joint": {"connectedNode": 4, "joint": 0}}, {}, {"joint": {"connectedNode": 6, "joint": 0}}, {})",
+                              std::string(R"("physicsJoints": [{"limits": [)") + kBallAndSocket + "]}]"));
+    EXPECT_TRUE(raised(read, codes::kRepeatedName, {"'post_to_door'"}));
+    const Cooked cooked("{}", {source});
+    EXPECT_TRUE(quiet(cooked.diagnostics));
+    EXPECT_EQ(cooked.constraint("door_to_flap").body_b, cooked.find(RBK_PHYSICS_BODY, "flap"));
 }
 
 TEST(GltfPhysics, ClipsMakeCollidersKinematicAndAreJudgedAgainstLimits) {

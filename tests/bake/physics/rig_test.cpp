@@ -131,6 +131,37 @@ TEST(Ragdoll, TheSampleGetsOneWithOrWithoutSkinAndClips) {
     EXPECT_NEAR(first.angular[1].high, radians(30), 1e-6);
 }
 
+/// The body that the constraint of `body` hangs it from.
+std::string parent_body(const Cooked& cooked, const char* body) {
+    return rbk_physics_name(cooked.handle(), RBK_PHYSICS_BODY, cooked.constraint(body).body_a);
+}
+
+TEST(Ragdoll, BonesThatStartAtTheHipsMakeOnePelvisAndThighsKeepTheirJoints) {
+    Source source;
+    const uint32_t hips = add_node(source, "hips", {{0, 1, 0}});
+    const auto add_chain = [&](const std::string& side, Vec3 first, Vec3 next) {
+        const uint32_t upper = add_node(source, "upper" + side, {first}, add_node(source, "spoke" + side, {}, hips));
+        add_node(source, "end" + side, {next}, add_node(source, "lower" + side, {next}, upper));
+    };
+    add_chain("_l", {0.1, -0.05, 0}, {0, -0.45, 0});
+    add_chain("_r", {-0.1, -0.05, 0}, {0, -0.45, 0});
+    add_chain("_back", {0, 0.1, 0}, {0, 0.3, 0});
+    const Cooked cooked(R"({"ragdoll": true})", {source});
+    expect_sound_ragdoll(cooked, 7, 7);
+    for (const char* limb : {"upper_l", "upper_r", "upper_back"}) EXPECT_EQ(parent_body(cooked, limb), "hips");
+}
+
+TEST(Ragdoll, RigidMeshesThatHangFromBonesGiveThoseBonesTheirBodies) {
+    Source source;
+    const TriangleMesh limb = physics::transformed(capsule_mesh(0.1, 0.4), to_affine({{0, 0.5, 0}}));
+    const uint32_t upper = add_node(source, "upper");
+    add_node(source, "upper_mesh", {}, upper, limb);
+    add_node(source, "lower_mesh", {}, add_node(source, "lower", {{0, 1, 0}}, upper), limb);
+    const Cooked cooked(R"({"ragdoll": true})", {source});
+    expect_sound_ragdoll(cooked, 2, 2);
+    EXPECT_EQ(parent_body(cooked, "lower"), "upper");
+}
+
 TEST(Ragdoll, RealRigsGetSoundOnes) {
     for (const char* name : {"gltf/Knight.glb", "gltf/horse.glb", "gltf/RobotExpressive.glb", "bvh/cmu_12_01.bvh"}) {
         const std::string path = corpus_path(std::string("corpus/") + name);
@@ -228,6 +259,22 @@ TEST(SecondaryMotion, SwingAndShiftFollowTheSteadyStateAndLoopsStillClose) {
     EXPECT_NE(first.joints[2].rotation, Quat{});
     EXPECT_EQ(first.joints[1], last.joints[1]);
     EXPECT_EQ(first.joints[2], last.joints[2]);
+}
+
+TEST(SecondaryMotion, ALoopThatIsOnlyNearlyClosedGainsNoPop) {
+    const auto added_seam = [](double degrees_apart) {
+        Source source = swaying_tail(0.1);
+        const Quat q = axis_angle({0, 1, 0}, radians(degrees_apart));
+        source.scene.clips[0].tracks.push_back(
+            {0, Property::kRotation, Interpolation::kLinear, {0, 1}, {0, 0, 0, 1, q.x, q.y, q.z, q.w}});
+        const Cooked cooked(R"({"secondary_motion": {"tail": {"frequency": 2}}})", {source});
+        const auto tail_at = [&](double t) {
+            return evaluate_clip(cooked.rig, cooked.rig.clips[0], t).joints[1].rotation;
+        };
+        return angle_between(tail_at(0), tail_at(1));
+    };
+    EXPECT_LT(added_seam(2), 1e-6);
+    EXPECT_GT(added_seam(40), 0.01);
 }
 
 TEST(SecondaryMotion, KeepsToItsLimitsAndItsClips) {

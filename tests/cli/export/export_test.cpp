@@ -175,6 +175,18 @@ TEST(Export, PhysicsThatCameFromGltfGoesBackOnItsOwnNodes) {
     }
 }
 
+TEST(Export, AHingeAboutYKeepsItsNodeAndItsLimits) {
+    const Scratch scratch;
+    const std::string door = scratch.write("door.gltf", R"({"asset": {"version": "2.0"}, "extensions": {
+        "KHR_physics_rigid_bodies": {"physicsJoints": [{"limits": [{"linearAxes": [0, 1, 2], "min": 0, "max": 0},
+            {"angularAxes": [0, 2], "min": 0, "max": 0}, {"angularAxes": [1], "min": -0.25, "max": 1}]}]}}, "nodes": [
+        {"name": "door", "children": [1], "extensions": {"KHR_physics_rigid_bodies": {"motion": {"mass": 2}}}},
+        {"name": "hinge", "extensions": {"KHR_physics_rigid_bodies": {"joint": {"connectedNode": 2, "joint": 0}}}},
+        {"name": "post"}]})");
+    ASSERT_TRUE(succeeds({"export", door, "-o", scratch / "a.glb"}));
+    EXPECT_TRUE(succeeds({"diff", door, scratch / "a.glb", "--ignore", "joint"}));
+}
+
 TEST(Export, AMistakeLeavesEveryFileAsItWas) {
     const Scratch scratch;
     const std::string old = scratch.write("old.glb", "previous");
@@ -264,6 +276,14 @@ TEST(Diff, ListsWhatWasAddedAndLost) {
     EXPECT_TRUE(mentions(run_rigbake({"diff", a, b, "--ignore", "joints"}).err, {"did you mean 'joint'"}));
     EXPECT_TRUE(mentions(run_rigbake({"diff", export_case("clean.gltf"), export_case("one_key.gltf")}).out,
                          {"clip 'wave'", "clip 'hold'"}));
+}
+
+TEST(Diff, FindsTheSameRagdollWhetherOrNotItsClipsAreWritten) {
+    const Scratch scratch;
+    const std::string arm = scratch.write("a.bvh", swing_bvh("70"));
+    ASSERT_TRUE(succeeds({"bake", arm, "--scale", "1m", "--ragdoll", "-o", scratch / "with.rbk"}));
+    ASSERT_TRUE(succeeds({"bake", arm, "--scale", "1m", "--ragdoll", "--no-clips", "-o", scratch / "without.rbk"}));
+    EXPECT_TRUE(succeeds({"diff", scratch / "with.rbk", scratch / "without.rbk", "--ignore", "clip"}));
 }
 
 TEST(Diff, CoversPathsAndPhysics) {
