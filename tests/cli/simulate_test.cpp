@@ -205,6 +205,15 @@ TEST_F(Simulate, WithoutAScenarioTheAssetIsDroppedAndRecorded) {
     EXPECT_TRUE(mentions(read_text(folder / "run.html"), {"hits"}));
 }
 
+TEST_F(Simulate, TheFloorBelowALevelLetsAChainHangFree) {
+    const Outcome outcome = dropped(R"("post": {"shape": "sphere", "radius": 0.1},
+        "inner": {"shape": "sphere", "radius": 0.1, "position": [1, 0, 0], "mass": 1, "drag": 3},
+        "outer": {"shape": "sphere", "radius": 0.1, "position": [2, 0, 0], "mass": 1, "drag": 3}}, "constraints": {
+        "a": {"type": "spring", "body": "inner", "to": "post"}, "b": {"type": "spring", "body": "outer", "to": "inner"})");
+    EXPECT_TRUE(ends_with_code(outcome, 0));
+    EXPECT_EQ(outcome.err, "");
+}
+
 TEST_F(Simulate, ADropFindsWhatRollsOnComesApartOrFallsThrough) {
     const std::string ball = R"("ball": {"shape": "sphere", "radius": 0.05, "mass": 1, )";
     const std::string shelf = R"("shelf": {"shape": "box", "size": [2, 0.02, 2]}, )" + ball;
