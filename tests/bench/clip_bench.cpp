@@ -54,9 +54,12 @@ public:
         for (const auto& [clip, seconds] : queries_) rbk_clip_sample(&clips_[clip], seconds, pose_.data(), joints());
     }
 
-    void sample_middle_joint() {
-        for (const auto& [clip, seconds] : queries_)
-            rbk_clip_sample_joint(&clips_[clip], seconds, joints() / 2, pose_.data());
+    void sample_joints_in_turn() {
+        uint32_t joint = 0;
+        for (const auto& [clip, seconds] : queries_) {
+            rbk_clip_sample_joint(&clips_[clip], seconds, joint, pose_.data());
+            if (++joint == joints()) joint = 0;
+        }
     }
 
     void sample_yardstick() {
@@ -105,7 +108,7 @@ void bench_joint(benchmark::State& state, const BenchFile& file) {
     PoseWork work(file);
     report_speed(state, file, "One joint at a random time",
                  time_by_turns(
-                     state, [&] { work.sample_middle_joint(); }, [&] { work.sample_yardstick(); }),
+                     state, [&] { work.sample_joints_in_turn(); }, [&] { work.sample_yardstick(); }),
                  work.queries());
 }
 

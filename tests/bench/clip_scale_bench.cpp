@@ -1,6 +1,7 @@
 // Whether compression's time and memory grow in step with the input: each case runs at a tenth and at full size.
 #include <malloc.h>
 
+#include <ctime>
 #include <fstream>
 
 #include "bake/clip/compress.h"
@@ -26,16 +27,29 @@ void compress_at_scale(benchmark::State& state) {
     for (int64_t i = 0; i < state.range(2); ++i) {
         rig.clips.push_back(random_clip(random, rig, Motion::kSmooth, static_cast<size_t>(state.range(1))));
     }
-    const Context context{
-        make_parallel_for(state.range(3) == 0 ? available_cores() : static_cast<unsigned>(state.range(3)))};
+    const ParallelFor pool =
+        make_parallel_for(state.range(3) == 0 ? available_cores() : static_cast<unsigned>(state.range(3)));
+    // The CPU time in loops that threads can share says how far more cores would help, even on a busy machine.
+    std::clock_t shared = 0;
+    bool inside = false;
+    const Context context{[&](size_t count, const std::function<void(size_t)>& task) {
+        if (inside || count < 2) return pool(count, task);
+        const std::clock_t start = std::clock();
+        inside = true;
+        pool(count, task);
+        inside = false;
+        shared += std::clock() - start;
+    }};
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << "5";  // restarts the peak
     const double before = status_megabytes("VmRSS:");
+    const std::clock_t start = std::clock();
     while (state.KeepRunning()) {
         Diagnostics diagnostics;
         compress_clips(rig, std::vector<CodecSettings>(rig.clips.size()), context, diagnostics);
         if (!diagnostics.all().empty()) state.SkipWithError(diagnostics.all()[0].message.c_str());
     }
+    state.counters["parallel_share"] = static_cast<double>(shared) / static_cast<double>(std::clock() - start);
     state.counters["added_MB"] = status_megabytes("VmHWM:") - before;
 }
 BENCHMARK(compress_at_scale)
