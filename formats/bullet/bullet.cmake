@@ -14,6 +14,8 @@ target_include_directories(rigbake_bullet PRIVATE ${CMAKE_CURRENT_LIST_DIR}/../.
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}/include>
                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(rigbake_bullet PUBLIC rigbake::runtime PRIVATE rigbake::bullet_libraries)
+# GCC takes a switch in Bullet's btBoxShape.h, which has no default, for a value that is never set.
+target_compile_options(rigbake_bullet PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 if(RIGBAKE_TOOL)
     set(bullet_config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rigbake)
