@@ -25,15 +25,44 @@ struct Thrift {
 // The second is tried only if the first leaves a segment that no finer step brings within the bound.
 constexpr Thrift kThrifty{0.15, 0.3, 0.4, true, 12}, kCareful{0.002, 0.01, 0.15, false, 24};
 
-double rounding_error(const FitJob& job, SourcePlayer source) {
-    const std::vector<double> keys = key_times(job.clip);
-    const size_t probes = std::min(keys.size() + 7, keys.size() / 8 + 24);
+// The time at which a translation or scale is largest, if that is far above its mean, as when a prop is moved out of
+// sight for a moment.
+std::optional<double> spike_time(const Track& track) {
+    if (track.property != Property::kTranslation && track.property != Property::kScale) return std::nullopt;
+    const bool cubic = track.interpolation == Interpolation::kCubic;
+    double sum = 0, most = 0, seconds = 0;
+    for (size_t key = 0; key < track.times.size(); ++key) {
+        const double* value = &track.values[3 * (cubic ? 3 * key + 1 : key)];
+        const double size = std::abs(value[0]) + std::abs(value[1]) + std::abs(value[2]);
+        sum += size;
+        if (size > most) most = size, seconds = track.times[key];
+    }
+    return most * static_cast<double>(track.times.size()) > 4 * sum ? std::optional(seconds) : std::nullopt;
+}
+
+// Spread evenly, and close around each spike, where rounding is coarser than the even ones would find.
+std::vector<double> rounding_probes(const Clip& clip, std::span<const double> keys) {
+    constexpr int kProbesEachSide = 8;
+    std::vector<double> times = even_times(clip.duration, std::min(keys.size() + 6, keys.size() / 8 + 23));
+    for (const Track& track : clip.tracks) {
+        const std::optional<double> spike = spike_time(track);
+        const auto key = spike ? std::lower_bound(keys.begin(), keys.end(), *spike) : keys.end();
+        if (key == keys.end()) continue;
+        for (const double beside : {key == keys.begin() ? *key : key[-1], key + 1 == keys.end() ? *key : key[1]}) {
+            for (int i = 0; i < kProbesEachSide; ++i) times.push_back(*key + (beside - *key) * 0.03 * i);
+        }
+    }
+    std::sort(times.begin(), times.end());
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+}
+
+double rounding_error(const FitJob& job, SourcePlayer source, std::span<const double> keys) {
     RuntimeProbe probe(job.meter.rig(), job.skeleton);
     Deviation deviation;
     WorstError worst;
-    for (size_t i = 0; i < probes; ++i) {
-        probe.compare_rounded(source.at(job.clip.duration * static_cast<double>(i) / static_cast<double>(probes - 1)),
-                              deviation);
+    for (const double seconds : rounding_probes(job.clip, keys)) {
+        probe.compare_rounded(source.at(seconds), deviation);
         job.meter.measure(deviation, worst);
     }
     return worst.metres;
@@ -88,7 +117,7 @@ public:
           context_(context),
           source_(job.meter.rig(), job.clip),
           keys_(key_times(job.clip)),
-          rounding_(rounding_error(job, source_)) {}
+          rounding_(rounding_error(job, source_, keys_)) {}
 
     double least_bound() const { return std::max(job_.tolerance_metres, kBoundOverRounding * rounding_); }
     double noise() const { return kNoiseOverRounding * rounding_; }

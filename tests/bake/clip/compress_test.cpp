@@ -177,6 +177,21 @@ TEST(Compress, AtTheLimitOfFloat32NoTimePassesTheReportedError) {
     }
 }
 
+TEST(Compress, RoundingCountsAlsoWhereARigIsFarAwayForAMoment) {
+    for (const double metres : {60, 1000, 10000}) {
+        Scene rig = rig_in_motion({.joints = 5}, Motion::kSmooth, 200);
+        Track& root = rig.clips[0].tracks[0];
+        for (const size_t key : {101, 102}) root.values[3 * key] += metres;
+        const PlayedRig played(rig);
+        Random random(1);
+        double worst = 0;
+        for (int i = 0; i < 1000; ++i)
+            worst = std::max(worst, played.errors_at(random.uniform(root.times[100], root.times[103])).joints);
+        EXPECT_LE(worst, played.info().worst_error) << metres;
+        EXPECT_LE(played.info().worst_error, played.info().bound) << metres;
+    }
+}
+
 TEST(Compress, ResamplingReportsItsCostApart) {
     // At two frames a second the peak of 1 m falls between frames at 0 and 2/3 m.
     const Scene rig = slider({0, 0.25, 1}, {0, 1, 0});
