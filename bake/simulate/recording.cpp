@@ -14,8 +14,9 @@ void push_rounded(Value& row, std::span<const float> numbers) {
 
 Recorder::Recorder(const Stage& stage, uint32_t steps)
     : stage_(stage), body_count_(rbk_physics_count(&stage.physics, RBK_PHYSICS_BODY)) {
-    has_poses_ = std::ranges::any_of(
-        stage.bodies, [](const rbk_body_info& body) { return body.joint != RBK_NONE && body.type != RBK_BODY_STATIC; });
+    has_poses_ = std::ranges::any_of(stage.bodies, [](const rbk_body_info& body) {
+        return body.joint != RBK_NONE && body.type != RBK_BODY_TYPE_STATIC;
+    });
     const size_t numbers = 7 * body_count_ + (has_poses_ ? 10 * stage.first_pose.size() : 0);
     stride_ = static_cast<uint32_t>(steps / std::max<size_t>(kMostRecordedNumbers / numbers, 1) + 1);
 }

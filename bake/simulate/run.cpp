@@ -54,7 +54,7 @@ void list_events(const Stage& stage, uint32_t step, Outcome& outcome) {
 
 void list_bodies(const Stage& stage, Outcome& outcome) {
     for (uint32_t i = 0; i < stage.bodies.size(); ++i) {
-        if (stage.bodies[i].type == RBK_BODY_STATIC) continue;
+        if (stage.bodies[i].type == RBK_BODY_TYPE_STATIC) continue;
         outcome.bodies.push(Value::object({{"name", stage.name(RBK_PHYSICS_BODY, i)}})).merge(body_facts(stage, i));
     }
 }
@@ -121,7 +121,8 @@ Outcome run_drop(const rbk_asset& asset, const DropOptions& drop, const RunOptio
     std::optional<Stage> trial = Stage::create(asset, options.file, refused.diagnostics);
     if (!trial) return refused;
     Outcome outcome = play(asset, drop_scenario(*trial, options.file, drop), true, options);
-    if (std::ranges::all_of(trial->bodies, [](const rbk_body_info& body) { return body.type != RBK_BODY_DYNAMIC; })) {
+    if (std::ranges::all_of(trial->bodies,
+                            [](const rbk_body_info& body) { return body.type != RBK_BODY_TYPE_DYNAMIC; })) {
         outcome.diagnostics.warn(codes::kNoPhysics, {options.file},
                                  "no body is dynamic, so nothing falls; give one a mass, or test it with a scenario");
     }

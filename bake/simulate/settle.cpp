@@ -25,7 +25,7 @@ constexpr double kClosedGap = 0.01, kClosedShare = 0.005, kTornShare = 0.25;
 constexpr Vec3 kRagdollTilt{12, 0, 9};
 
 bool is_solid(const rbk_body_info& body) { return !(body.flags & RBK_BODY_TRIGGER) && body.collider_count > 0; }
-bool is_ground(const rbk_body_info& body) { return is_solid(body) && body.type != RBK_BODY_DYNAMIC; }
+bool is_ground(const rbk_body_info& body) { return is_solid(body) && body.type != RBK_BODY_TYPE_DYNAMIC; }
 
 bool has_upward_plane(const Stage& stage) {
     rbk_collider_info collider{sizeof collider};
@@ -53,7 +53,9 @@ double lowest_swing(const Stage& stage) {
     std::vector<std::optional<double>> centres(stage.bodies.size());
     std::vector<uint32_t> hung;
     double lowest = HUGE_VAL;
-    const auto falls = [&](uint32_t body) { return body != RBK_NONE && stage.bodies[body].type == RBK_BODY_DYNAMIC; };
+    const auto falls = [&](uint32_t body) {
+        return body != RBK_NONE && stage.bodies[body].type == RBK_BODY_TYPE_DYNAMIC;
+    };
     const auto hang = [&](const rbk_constraint_info& tie, bool from_a) {
         const uint32_t holder = from_a ? tie.body_a : tie.body_b, body = from_a ? tie.body_b : tie.body_a;
         if (!falls(body) || centres[body]) return;
@@ -119,7 +121,7 @@ SettleWatch::SettleWatch(const Stage& stage, bool floor_is_a_net)
         if (!(tie.flags & RBK_CONSTRAINT_COLLIDE)) passable_.emplace(std::minmax(tie.body_a, tie.body_b));
         for (const uint32_t body : {tie.body_a, tie.body_b}) {
             const BodyState state = stage.body(body);
-            if (state.type != RBK_BODY_DYNAMIC) continue;
+            if (state.type != RBK_BODY_TYPE_DYNAMIC) continue;
             box.add(vec3_of(state.low));
             box.add(vec3_of(state.high));
         }
@@ -152,7 +154,7 @@ void SettleWatch::share_drive(uint32_t a, uint32_t b) {
     if (a == RBK_NONE || b == RBK_NONE) return;
     const double latest = std::max(watched_[a].driven_at, watched_[b].driven_at);
     for (const uint32_t body : {a, b}) {
-        if (stage_.body(body).type == RBK_BODY_DYNAMIC) watched_[body].driven_at = latest;
+        if (stage_.body(body).type == RBK_BODY_TYPE_DYNAMIC) watched_[body].driven_at = latest;
     }
 }
 
@@ -160,8 +162,8 @@ void SettleWatch::watch(uint32_t step) {
     seconds_ = stage_.seconds_at(step);
     for (uint32_t i = 0; i < watched_.size(); ++i) {
         const BodyState state = stage_.body(i);
-        if (state.type == RBK_BODY_DYNAMIC && !state.asleep) follow(i, state);
-        if (state.type == RBK_BODY_KINEMATIC && !state.asleep) watched_[i].driven_at = seconds_;
+        if (state.type == RBK_BODY_TYPE_DYNAMIC && !state.asleep) follow(i, state);
+        if (state.type == RBK_BODY_TYPE_KINEMATIC && !state.asleep) watched_[i].driven_at = seconds_;
     }
     last_ = {};
     for (uint32_t i = 0; i < stage_.constraints.size(); ++i) {
@@ -169,7 +171,7 @@ void SettleWatch::watch(uint32_t step) {
         if (state.broken) continue;
         const uint32_t a = stage_.constraints[i].body_a, b = stage_.constraints[i].body_b;
         for (const uint32_t body : {a, b}) {
-            if (state.driven && stage_.body(body).type == RBK_BODY_DYNAMIC) watched_[body].driven_at = seconds_;
+            if (state.driven && stage_.body(body).type == RBK_BODY_TYPE_DYNAMIC) watched_[body].driven_at = seconds_;
         }
         share_drive(a, b);
         if (state.gap > last_.metres) last_ = {state.gap, seconds_, i};
@@ -187,7 +189,7 @@ bool SettleWatch::is_driven(uint32_t body) const { return seconds_ - watched_[bo
 
 bool SettleWatch::is_at_rest(uint32_t body) const {
     const BodyState state = stage_.body(body);
-    return state.type != RBK_BODY_DYNAMIC || state.asleep || seconds_ - watched_[body].moved_at >= kRestSeconds;
+    return state.type != RBK_BODY_TYPE_DYNAMIC || state.asleep || seconds_ - watched_[body].moved_at >= kRestSeconds;
 }
 
 bool SettleWatch::is_over() const {

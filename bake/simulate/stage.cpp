@@ -106,7 +106,7 @@ bool Stage::begin(const Start& start, Diagnostics& diagnostics) {
         const rbk::bullet::BodyState state = body(i);
         if (start.position != Vec3{} || start.rotation != Vec3{}) {
             world.teleport(i, placement_of(shift * rigid_of(state.placement)));
-            if (state.type == RBK_BODY_DYNAMIC)
+            if (state.type == RBK_BODY_TYPE_DYNAMIC)
                 world.set_velocity(i, turned(state.velocity), turned(state.angular_velocity));
         }
         first_frames.push_back(frame(i));

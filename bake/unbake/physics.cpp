@@ -173,10 +173,10 @@ private:
         const physics::MotionOptions plain;
         const auto in_part = [&](uint32_t axes) { return (info.locks & axes) != 0 && (info.locks & axes) != axes; };
         lose(to_vec3(info.friction_scale) != plain.friction_scale, "friction by axis");
-        if (info.type == RBK_BODY_STATIC) return;
+        if (info.type == RBK_BODY_TYPE_STATIC) return;
         lose(info.travel_seconds > 0, "travel");
         lose((info.flags & RBK_BODY_INTERPOLATE) == 0, "interpolation");
-        if (info.type == RBK_BODY_KINEMATIC) return;
+        if (info.type == RBK_BODY_TYPE_KINEMATIC) return;
         lose(info.drag > 0 || info.angular_drag > 0, "drag");
         lose(in_part(kAllSlides) || in_part(kAllTurns), "locked axes");
         lose((info.flags & RBK_BODY_CONTINUOUS) != 0, "continuous collision");
@@ -209,7 +209,8 @@ private:
     void survey_bodies() {
         for (uint32_t i = 0; i < count(RBK_PHYSICS_BODY); ++i) {
             const auto info = described<rbk_body_info>(rbk_body_describe, &physics_, i);
-            if (info.type != RBK_BODY_STATIC && (info.flags & RBK_BODY_TRIGGER) == 0) moving_nodes_.insert(info.joint);
+            if (info.type != RBK_BODY_TYPE_STATIC && (info.flags & RBK_BODY_TRIGGER) == 0)
+                moving_nodes_.insert(info.joint);
         }
         for (uint32_t i = 0; i < count(RBK_PHYSICS_CONSTRAINT); ++i) {
             const auto info = described<rbk_constraint_info>(rbk_constraint_describe, &physics_, i);
@@ -231,7 +232,7 @@ private:
 
     void add_motion(const rbk_body_info& info, const PlacedBody& body) {
         const Quat from_model = conjugate(decompose(model_[body.node]).rotation);
-        SourceMotion motion{body.node, info.type != RBK_BODY_DYNAMIC};
+        SourceMotion motion{body.node, info.type != RBK_BODY_TYPE_DYNAMIC};
         if (info.mass > 0) {
             motion.mass = (info.locks & kAllSlides) == kAllSlides ? 0 : info.mass;
             motion.centre_of_mass =
@@ -251,8 +252,8 @@ private:
         const bool drifts = to_vec3(info.velocity) != Vec3{} || to_vec3(info.angular_velocity) != Vec3{};
         // glTF has static colliders but no static bodies. Only a motion keeps several together as one side of a pair.
         const bool moves = trigger
-                               ? info.type != RBK_BODY_STATIC && drifts && !carried
-                               : info.type != RBK_BODY_STATIC ||
+                               ? info.type != RBK_BODY_TYPE_STATIC && drifts && !carried
+                               : info.type != RBK_BODY_TYPE_STATIC ||
                                      (info.collider_count > 1 && paired_bodies_.contains(index) && !has_plane(info));
         PlacedBody body{info.joint, matrix_of_placement(info.placement)};
         if (info.joint == RBK_NONE) {
@@ -357,7 +358,7 @@ private:
         if (a == kNone) a = frame_node(own_name, info.body_a, cycled_frame(info.frame_a, 0));
         const uint32_t b = frame_node(own_name + "_anchor", info.body_b, cycled_frame(info.frame_b, cycle));
 
-        const bool round_cone = info.type == RBK_CONSTRAINT_CONE && info.angular[1].high == info.angular[2].high;
+        const bool round_cone = info.type == RBK_CONSTRAINT_TYPE_CONE && info.angular[1].high == info.angular[2].high;
         SourceConstraintRules rules;
         for (uint32_t axis = 0; axis < 3; ++axis) {
             const std::vector<uint32_t> written{(axis + cycle) % 3};
@@ -366,7 +367,8 @@ private:
         }
         if (round_cone) rules.limits.push_back({true, {(1 + cycle) % 3, (2 + cycle) % 3}, 0, info.angular[1].high});
         add_freedom(info.distance, false, {0, 1, 2}, rules);
-        lose(info.type == RBK_CONSTRAINT_CONE && !round_cone, "elliptical cones, which become a limit on each axis");
+        lose(info.type == RBK_CONSTRAINT_TYPE_CONE && !round_cone,
+             "elliptical cones, which become a limit on each axis");
         lose(info.break_force < RBK_UNLIMITED || info.break_torque < RBK_UNLIMITED, "break forces");
         result_.constraints.push_back(
             {a, b, static_cast<uint32_t>(result_.rules.size()), (info.flags & RBK_CONSTRAINT_COLLIDE) != 0});

@@ -28,7 +28,7 @@ bool is_sound(const rbk_body_info& body) {
         if (!is_usable(to_bullet(v))) return false;
     }
     return is_usable(body.placement) && is_usable(body.gravity_factor) &&
-           (body.mass > 0 || body.type != RBK_BODY_DYNAMIC) &&
+           (body.mass > 0 || body.type != RBK_BODY_TYPE_DYNAMIC) &&
            are_sizes({body.mass, body.inertia[0], body.inertia[1], body.inertia[2], body.drag, body.angular_drag,
                       body.sleep_speed, body.sleep_angular_speed, body.swept_radius, body.travel_seconds});
 }
@@ -174,7 +174,7 @@ void set_up_motion(const Body& body, const btMatrix3x3& turn) {
         info.locks < RBK_LOCK_ROTATION_X && info.inertia[0] > 0 && info.inertia[1] > 0 && info.inertia[2] > 0;
     object.setFlags(BT_DISABLE_WORLD_GRAVITY | (tumbles ? BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY : 0));
     object.setSleepingThresholds(info.sleep_speed, info.sleep_angular_speed);
-    if (info.type == RBK_BODY_STATIC) return;
+    if (info.type == RBK_BODY_TYPE_STATIC) return;
     object.setLinearVelocity(turn * to_bullet(info.velocity));
     object.setAngularVelocity(turn * to_bullet(info.angular_velocity));
     if (info.flags & RBK_BODY_CONTINUOUS) {
@@ -225,7 +225,7 @@ void add_constraint(State& state, rbk_constraint_info info, const Source& source
 void sharpen_edges(btCollisionShape& shape) { shape.setMargin(std::min(shape.getMargin(), kEdgeRadius)); }
 
 void apply_type(State& state, Body& body) {
-    const bool dynamic = body.is_dynamic(), fixed = body.info.type == RBK_BODY_STATIC;
+    const bool dynamic = body.is_dynamic(), fixed = body.info.type == RBK_BODY_TYPE_STATIC;
     body.object->setMassProps(dynamic ? body.info.mass : 0, dynamic ? to_bullet(body.info.inertia) : zero_vector());
     body.object->updateInertiaTensor();
     const int awake = body.info.flags & RBK_BODY_NEVER_SLEEPS ? DISABLE_DEACTIVATION : ACTIVE_TAG;

@@ -84,7 +84,7 @@ Constraint::Constraint(const rbk_constraint_info& baked, btRigidBody& a, btRigid
 ConstraintState Constraint::state() const {
     const btTransform relative = frame_a().inverseTimes(frame_b());
     btVector3 angles = cone_angles(relative.getBasis()), outside = zero_vector();
-    if (info_.type != RBK_CONSTRAINT_CONE) {
+    if (info_.type != RBK_CONSTRAINT_TYPE_CONE) {
         angles = euler_angles(relative.getBasis());
         for (int i = 0; i < 3; ++i) angles[i] = angles_[i] + wrapped_angle(angles[i] - angles_[i]);
     }
@@ -211,7 +211,7 @@ void Constraint::getInfo1(btConstraintInfo1* counts) {
     const btTransform a = frame_a(), b = frame_b();
     arm_a_ = b.getOrigin() - m_rbA.getCenterOfMassPosition();
     arm_b_ = b.getOrigin() - m_rbB.getCenterOfMassPosition();
-    info_.type == RBK_CONSTRAINT_CONE ? add_cone() : add_turns();
+    info_.type == RBK_CONSTRAINT_TYPE_CONE ? add_cone() : add_turns();
     if (std::all_of(info_.linear, info_.linear + 3, is_pinned)) {
         add_pivot();
     } else {

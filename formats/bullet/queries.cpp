@@ -224,9 +224,9 @@ void report_triggers(State& state) {
         const Body& body = state.bodies[trigger];
         if (!body.is_trigger()) continue;
         const Search search{{state.layer_masks[collider.info.layer], false, trigger}, true};
-        const bool is_fixed = body.info.type == RBK_BODY_STATIC && body.info.carrier == RBK_NONE;
+        const bool is_fixed = body.info.type == RBK_BODY_TYPE_STATIC && body.info.carrier == RBK_NONE;
         find_overlaps(state, *collider.shape, body.placement() * collider.placement, search, [&](const Hit& hit) {
-            if (hit.body == body.info.carrier || (is_fixed && state.bodies[hit.body].info.type == RBK_BODY_STATIC))
+            if (hit.body == body.info.carrier || (is_fixed && state.bodies[hit.body].info.type == RBK_BODY_TYPE_STATIC))
                 return;
             inside.try_emplace(pair_of(trigger, hit.body), Event{{}, trigger, hit.body, index, hit.collider});
         });

@@ -66,7 +66,7 @@ struct Body {
     bool stops = false;                      ///< Once it is there.
     btVector3 force = zero_vector(), torque = zero_vector(), gravity = zero_vector();
 
-    bool is_dynamic() const { return info.type == RBK_BODY_DYNAMIC; }
+    bool is_dynamic() const { return info.type == RBK_BODY_TYPE_DYNAMIC; }
     bool is_trigger() const { return (info.flags & RBK_BODY_TRIGGER) != 0; }
     const btTransform& placement() const { return object->getWorldTransform(); }
     btVector3 velocity_at(const btVector3& point) const {

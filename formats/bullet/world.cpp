@@ -10,7 +10,7 @@ namespace {
 
 Body* movable_body(State& state, uint32_t index) {
     Body* body = state.bodies.find(index);
-    return body && body->info.type != RBK_BODY_STATIC ? body : nullptr;
+    return body && body->info.type != RBK_BODY_TYPE_STATIC ? body : nullptr;
 }
 
 Body* dynamic_body(State& state, uint32_t index) {
@@ -187,7 +187,7 @@ void World::step() {
     for (Body& body : state.bodies) {
         body.previous = body.placement();
         body.gravity = state.gravity * body.info.gravity_factor;
-        if (body.info.type == RBK_BODY_KINEMATIC) aim_kinematic(state, body);
+        if (body.info.type == RBK_BODY_TYPE_KINEMATIC) aim_kinematic(state, body);
     }
     for (Character& character : state.characters) {
         if (state.bodies[character.info.body].is_dynamic()) drive_character(state, character);
@@ -327,7 +327,7 @@ bool World::set_kinematic(uint32_t body, bool kinematic) {
     if (kinematic != found->is_dynamic()) return true;
     if (!kinematic && (found->piece_count > 1 || !(found->info.mass > 0))) return false;
     if (kinematic) set_velocity(body, {}, {});
-    found->info.type = kinematic ? RBK_BODY_KINEMATIC : RBK_BODY_DYNAMIC;
+    found->info.type = kinematic ? RBK_BODY_TYPE_KINEMATIC : RBK_BODY_TYPE_DYNAMIC;
     found->destination.reset();
     found->stops = false;
     apply_type(*state_, *found);

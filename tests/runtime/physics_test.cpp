@@ -39,7 +39,7 @@ TEST(RuntimePhysics, WritesNoMoreOfAStructThanItsSize) {
     rbk_body_info body{offsetof(rbk_body_info, mass)};
     body.mass = -1;
     ASSERT_EQ(rbk_body_describe(&physics, 0, &body), RBK_OK);
-    EXPECT_EQ(body.type, RBK_BODY_DYNAMIC);
+    EXPECT_EQ(body.type, RBK_BODY_TYPE_DYNAMIC);
     EXPECT_EQ(body.mass, -1);
 }
 

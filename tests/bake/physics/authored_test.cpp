@@ -139,7 +139,7 @@ TEST(GltfPhysics, LimitsBecomeTheSimplestConstraint) {
     const auto limits = [](const std::string& list) { return jointed(R"("limits": [)" + list + "]"); };
     const std::string ball = kBallAndSocket;
     EXPECT_EQ(Cooked("{}", limits(ball + R"(, {"angularAxes": [0, 1, 2], "max": 0})")).constraint("pivot").type,
-              RBK_CONSTRAINT_FIXED);
+              RBK_CONSTRAINT_TYPE_FIXED);
     EXPECT_EQ(Cooked("{}", limits(ball)).constraint("pivot").angular[1].high, RBK_UNLIMITED);
 
     const rbk_constraint_info hinge =
@@ -147,7 +147,7 @@ TEST(GltfPhysics, LimitsBecomeTheSimplestConstraint) {
                limits(ball +
                       R"(, {"angularAxes": [0, 1], "min": 0, "max": 0}, {"angularAxes": [2], "min": -1, "max": 2})"))
             .constraint("pivot");
-    EXPECT_EQ(hinge.type, RBK_CONSTRAINT_HINGE);
+    EXPECT_EQ(hinge.type, RBK_CONSTRAINT_TYPE_HINGE);
     EXPECT_TRUE(near(rotate(to_quat(hinge.frame_b.rotation), {1, 0, 0}), {0, 0, 1}, 1e-6));
     EXPECT_TRUE(near({hinge.angular[0].low, hinge.angular[0].high, hinge.break_torque}, {-1, 2, 9}, 0));
 
@@ -156,7 +156,7 @@ TEST(GltfPhysics, LimitsBecomeTheSimplestConstraint) {
         limits(ball + R"(, {"angularAxes": [0, 2], "max": 0.5}, {"angularAxes": [1], "min": -0.25, "max": 0.25})"));
     const rbk_constraint_info cone = socket.constraint("pivot");
     EXPECT_EQ(socket.count(RBK_PHYSICS_CONSTRAINT), 1u);
-    EXPECT_EQ(cone.type, RBK_CONSTRAINT_CONE);
+    EXPECT_EQ(cone.type, RBK_CONSTRAINT_TYPE_CONE);
     EXPECT_TRUE(near(rotate(to_quat(cone.frame_a.rotation), {1, 0, 0}), {0, 1, 0}, 1e-6));
     EXPECT_TRUE(near({cone.angular[0].high, cone.angular[1].high, cone.angular[2].high}, {0.25, 0.5, 0.5}, 0));
 
@@ -166,7 +166,7 @@ TEST(GltfPhysics, LimitsBecomeTheSimplestConstraint) {
             R"({"linearAxes": [0, 1, 2], "min": 1, "max": 2, "stiffness": 30}, {"angularAxes": [0], "min": 0, "max": 0})"));
     const rbk_freedom distance = rope.constraint("pivot").distance;
     EXPECT_TRUE(near({distance.low, distance.high, distance.limit_stiffness}, {1, 2, 30}, 0));
-    EXPECT_EQ(rope.constraint("pivot_2").type, RBK_CONSTRAINT_CONFIGURABLE);
+    EXPECT_EQ(rope.constraint("pivot_2").type, RBK_CONSTRAINT_TYPE_CONFIGURABLE);
     EXPECT_TRUE(raised(Cooked("{}", limits(R"({"linearAxes": [0, 1], "max": 2})")).diagnostics,
                        codes::kLimitApproximated, {"pivot"}));
 }
@@ -221,7 +221,7 @@ TEST(GltfPhysics, ClipsMakeCollidersKinematicAndAreJudgedAgainstLimits) {
     };
     const Cooked within("{}", turned(1));
     EXPECT_TRUE(quiet(within.diagnostics));
-    EXPECT_EQ(within.body("lift").type, RBK_BODY_KINEMATIC);
+    EXPECT_EQ(within.body("lift").type, RBK_BODY_TYPE_KINEMATIC);
     EXPECT_TRUE(raised(Cooked("{}", turned(1 + radians(20))).diagnostics, codes::kLimitExceeded,
                        {"'open'", "1.000 s", "20 degrees"}));
     EXPECT_TRUE(raised(Cooked("{}", turned(radians(-10))).diagnostics, codes::kLimitExceeded, {"10 degrees"}));
@@ -284,7 +284,7 @@ TEST(PhysicsNames, GodotSuffixes) {
     EXPECT_EQ(cooked.rig.meshes.size(), 5u);
     EXPECT_EQ(cooked.collider("b-colonly.001").shape, RBK_SHAPE_MESH);
     EXPECT_EQ(cooked.collider("c-ConvCol").shape, RBK_SHAPE_HULL);
-    EXPECT_EQ(cooked.body("d-convcolonly").type, RBK_BODY_STATIC);
+    EXPECT_EQ(cooked.body("d-convcolonly").type, RBK_BODY_TYPE_STATIC);
     EXPECT_FLOAT_EQ(cooked.body("e-rigid").mass, 1000);
     EXPECT_FLOAT_EQ(cooked.body("f-rigid").mass, 2000);
 }

@@ -38,7 +38,7 @@ TEST(PhysicsRecipe, EveryKeyOfABodyAndTheWorldReachesTheRuntime) {
     EXPECT_EQ(world.iterations + world.flags, 8u);
 
     const rbk_body_info crate = cooked.body("crate"), lift = cooked.body("lift");
-    EXPECT_EQ(crate.type, RBK_BODY_DYNAMIC);
+    EXPECT_EQ(crate.type, RBK_BODY_TYPE_DYNAMIC);
     EXPECT_EQ(crate.flags, uint32_t{RBK_BODY_STARTS_ASLEEP | RBK_BODY_EXTRAPOLATE | RBK_BODY_CONTINUOUS});
     EXPECT_EQ(crate.locks, uint32_t{RBK_LOCK_Z | RBK_LOCK_ROTATION_X});
     EXPECT_TRUE(near({crate.mass, crate.volume, crate.swept_radius}, {12, 6, 0.4}, 1e-6));
@@ -50,7 +50,7 @@ TEST(PhysicsRecipe, EveryKeyOfABodyAndTheWorldReachesTheRuntime) {
     EXPECT_TRUE(near({crate.sleep_speed, crate.sleep_angular_speed, 0}, {0.25, kPi / 2, 0}, 1e-6));
     EXPECT_TRUE(near(to_vec3(crate.friction_scale), {1, 0, 2}, 1e-6));
     EXPECT_EQ(to_quat(cooked.collider("crate").placement.rotation), Quat{});
-    EXPECT_EQ(lift.type, RBK_BODY_KINEMATIC);
+    EXPECT_EQ(lift.type, RBK_BODY_TYPE_KINEMATIC);
     EXPECT_TRUE(near({lift.travel[1], lift.travel_seconds, cooked.collider("lift").half_height}, {3, 4, 0.1}, 1e-6));
 }
 
@@ -111,7 +111,7 @@ TEST(PhysicsRecipe, AHingeTurnsAboutXOfFramesThatMeet) {
     const Cooked cooked(door_recipe(R"("type": "hinge", "anchor": [0, 1, 0], "axis": [0, 2, 0], "limits": [-45, 90],
         "motor": {"velocity": 180, "force": 5}, "spring": {"stiffness": 50, "damping": 2, "target": 90}, "break_force": 100)"));
     const rbk_constraint_info hinge = cooked.constraint("c");
-    EXPECT_EQ(hinge.type, RBK_CONSTRAINT_HINGE);
+    EXPECT_EQ(hinge.type, RBK_CONSTRAINT_TYPE_HINGE);
     EXPECT_EQ(hinge.body_a, RBK_NONE);
     for (const Rigid frame : {cooked.placed(hinge.body_a, hinge.frame_a), cooked.placed(hinge.body_b, hinge.frame_b)}) {
         EXPECT_TRUE(near(frame * Vec3{1, 0, 0}, {0, 2, 0}, 1e-6));
@@ -142,11 +142,11 @@ TEST(PhysicsRecipe, SpringsConesAndConfigurableConstraints) {
     const Cooked screw(
         door_recipe(R"("type": "configurable", "linear": {"y": {"limits": [0, 2]}}, "angular": {"y": "free"})"));
     const rbk_constraint_info six = screw.constraint("c");
-    EXPECT_EQ(six.type, RBK_CONSTRAINT_CONFIGURABLE);
+    EXPECT_EQ(six.type, RBK_CONSTRAINT_TYPE_CONFIGURABLE);
     EXPECT_TRUE(near(rotate(to_quat(six.frame_a.rotation), {1, 0, 0}), {0, 1, 0}, 1e-6));
     EXPECT_TRUE(near({six.linear[0].high, six.linear[1].high, six.angular[1].high}, {2, 0, 0}, 0));
     EXPECT_EQ(six.angular[0].high, RBK_UNLIMITED);
-    EXPECT_EQ(Cooked(door_recipe(R"("type": "configurable")")).constraint("c").type, RBK_CONSTRAINT_FIXED);
+    EXPECT_EQ(Cooked(door_recipe(R"("type": "configurable")")).constraint("c").type, RBK_CONSTRAINT_TYPE_FIXED);
 }
 
 TEST(PhysicsRecipe, ACharacterStandsOnItsPosition) {

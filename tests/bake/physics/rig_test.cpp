@@ -62,7 +62,7 @@ TEST(Ragdoll, RecoversCapsulesMassesAndAHingeFromSkinAndClips) {
     EXPECT_FLOAT_EQ(cooked.body("upper").mass + cooked.body("lower").mass, 10);
 
     const rbk_constraint_info elbow = cooked.constraint("lower");
-    EXPECT_EQ(elbow.type, RBK_CONSTRAINT_HINGE);
+    EXPECT_EQ(elbow.type, RBK_CONSTRAINT_TYPE_HINGE);
     EXPECT_NEAR(elbow.angular[0].high, radians(50), 1e-6);
     const Rigid a = cooked.placed(elbow.body_a, elbow.frame_a), b = cooked.placed(elbow.body_b, elbow.frame_b);
     EXPECT_TRUE(near(a.position, {0, 1, 0}, 1e-6));
@@ -86,10 +86,10 @@ TEST(PhysicsRecipe, ABodyOnAJointThatClipsMoveIsKinematicUnlessItIsWeighed) {
         const std::string body = std::string("\"") + joint + R"(": {"shape": "capsule")" + keys + "}";
         return Cooked(R"({"physics": {"bodies": {)" + body + "}}}", {bending_arm()}).body(joint).type;
     };
-    EXPECT_EQ(type_of("upper", ""), RBK_BODY_STATIC);
-    EXPECT_EQ(type_of("lower", ""), RBK_BODY_KINEMATIC);
-    EXPECT_EQ(type_of("lower", R"(, "mass": 1)"), RBK_BODY_DYNAMIC);
-    EXPECT_EQ(type_of("lower", R"(, "type": "static")"), RBK_BODY_STATIC);
+    EXPECT_EQ(type_of("upper", ""), RBK_BODY_TYPE_STATIC);
+    EXPECT_EQ(type_of("lower", ""), RBK_BODY_TYPE_KINEMATIC);
+    EXPECT_EQ(type_of("lower", R"(, "mass": 1)"), RBK_BODY_TYPE_DYNAMIC);
+    EXPECT_EQ(type_of("lower", R"(, "type": "static")"), RBK_BODY_TYPE_STATIC);
 }
 
 TEST(Ragdoll, ConesHoldEveryTurnAndLittleMore) {
@@ -118,7 +118,7 @@ TEST(Ragdoll, TheSampleGetsOneWithOrWithoutSkinAndClips) {
     EXPECT_TRUE(quiet(skinned.diagnostics));
     expect_sound_ragdoll(skinned, 11, 22);
     for (const char* limb : {"upper_arm_l", "forearm_l", "thigh_r", "shin_r"}) EXPECT_GT(skinned.body(limb).mass, 0);
-    EXPECT_EQ(skinned.constraint("shin_l").type, RBK_CONSTRAINT_HINGE);
+    EXPECT_EQ(skinned.constraint("shin_l").type, RBK_CONSTRAINT_TYPE_HINGE);
     EXPECT_TRUE(
         quiet(Cooked(R"({"ragdoll": true, "secondary_motion": {"tail_1": {"frequency": 2}}})", {source}).diagnostics));
     EXPECT_EQ(skinned.bytes, Cooked(R"({"ragdoll": true})", {source}).bytes);

@@ -35,7 +35,7 @@ enum class ForceMode : uint8_t {
 };
 
 struct BodyState {
-    rbk_body_type type = RBK_BODY_STATIC;
+    rbk_body_type type = RBK_BODY_TYPE_STATIC;
     rbk_placement placement = kOrigin;  ///< After the last step.
     rbk_placement drawn = kOrigin;      ///< For the time that has accumulated, as the body's interpolation says.
     Vector velocity, angular_velocity;

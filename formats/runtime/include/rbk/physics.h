@@ -58,9 +58,9 @@ RBK_API rbk_status rbk_world_describe(const rbk_physics* physics, rbk_world_info
 
 typedef uint32_t rbk_body_type;
 enum {
-    RBK_BODY_STATIC = 0,
-    RBK_BODY_KINEMATIC = 1, /* Moved by its velocity, its travel, its joint or the game; never by forces. */
-    RBK_BODY_DYNAMIC = 2
+    RBK_BODY_TYPE_STATIC = 0,
+    RBK_BODY_TYPE_KINEMATIC = 1, /* Moved by its velocity, its travel, its joint or the game; never by forces. */
+    RBK_BODY_TYPE_DYNAMIC = 2
 };
 enum {
     RBK_BODY_TRIGGER = 1, /* Reports overlaps and stops nothing. Never dynamic, and its colliders are convex. */
@@ -198,13 +198,14 @@ typedef struct rbk_freedom {
 /* The freedoms always describe the constraint in full; the type says which simpler kind would do. */
 typedef uint32_t rbk_constraint_type;
 enum {
-    RBK_CONSTRAINT_FIXED = 0,  /* All six are locked. */
-    RBK_CONSTRAINT_HINGE = 1,  /* All but angular[0] are locked. */
-    RBK_CONSTRAINT_SPRING = 2, /* All six are free, and the limits of `distance` apply: a spring, a rope or a rod. */
+    RBK_CONSTRAINT_TYPE_FIXED = 0, /* All six are locked. */
+    RBK_CONSTRAINT_TYPE_HINGE = 1, /* All but angular[0] are locked. */
+    RBK_CONSTRAINT_TYPE_SPRING =
+        2, /* All six are free, and the limits of `distance` apply: a spring, a rope or a rod. */
     /* A ball and socket. It twists about X within angular[0], and X swings inside an elliptical cone whose half angles
      * about Y and Z are angular[1].high and angular[2].high. All three ranges are symmetric, hard and undriven. */
-    RBK_CONSTRAINT_CONE = 3,
-    RBK_CONSTRAINT_CONFIGURABLE = 4 /* Each of the six on its own. The baker keeps wide ranges off angular[1]. */
+    RBK_CONSTRAINT_TYPE_CONE = 3,
+    RBK_CONSTRAINT_TYPE_CONFIGURABLE = 4 /* Each of the six on its own. The baker keeps wide ranges off angular[1]. */
 };
 enum { RBK_CONSTRAINT_COLLIDE = 1 }; /* Its two bodies still collide with each other. */
 

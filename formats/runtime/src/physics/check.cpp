@@ -54,8 +54,8 @@ bool check_bodies(const PhysicsChunk& chunk) {
     const bool sound = chunk.every<layout::BodyRecord>(chunk.header.bodies, [&](const auto& body, uint32_t index) {
         const bool follows_on = body.first_collider == colliders, trigger = body.flags & RBK_BODY_TRIGGER;
         colliders += body.collider_count;
-        return follows_on && is_name(chunk.file, body.name) && body.type <= RBK_BODY_DYNAMIC &&
-               !(trigger && body.type == RBK_BODY_DYNAMIC) && body.dynamics < chunk.header.dynamics.count &&
+        return follows_on && is_name(chunk.file, body.name) && body.type <= RBK_BODY_TYPE_DYNAMIC &&
+               !(trigger && body.type == RBK_BODY_TYPE_DYNAMIC) && body.dynamics < chunk.header.dynamics.count &&
                (body.joint == RBK_NONE || body.joint < joint_count(chunk.file)) &&
                (body.carrier == RBK_NONE || (trigger && body.carrier < index));
     });
@@ -71,8 +71,8 @@ bool check_colliders(const PhysicsChunk& chunk) {
         if (collider.body >= header.bodies.count || collider.shape > RBK_SHAPE_MESH) return false;
         const auto& body = record<layout::BodyRecord>(chunk.bytes, header.bodies, collider.body);
         const bool concave = collider.shape == RBK_SHAPE_MESH || collider.shape == RBK_SHAPE_PLANE;
-        if (concave && (body.type == RBK_BODY_DYNAMIC || body.flags & RBK_BODY_TRIGGER)) return false;
-        if (collider.shape == RBK_SHAPE_PLANE && body.type != RBK_BODY_STATIC) return false;
+        if (concave && (body.type == RBK_BODY_TYPE_DYNAMIC || body.flags & RBK_BODY_TRIGGER)) return false;
+        if (collider.shape == RBK_SHAPE_PLANE && body.type != RBK_BODY_TYPE_STATIC) return false;
         return is_name(chunk.file, collider.name) && index >= body.first_collider &&
                index - body.first_collider < body.collider_count && collider.layer < header.layers.count &&
                collider.material < header.materials.count &&
@@ -86,7 +86,7 @@ bool check_constraints(const PhysicsChunk& chunk) {
         for (const uint32_t freedom : constraint.freedoms) {
             if (freedom >= chunk.header.freedoms.count) return false;
         }
-        return is_name(chunk.file, constraint.name) && constraint.type <= RBK_CONSTRAINT_CONFIGURABLE &&
+        return is_name(chunk.file, constraint.name) && constraint.type <= RBK_CONSTRAINT_TYPE_CONFIGURABLE &&
                chunk.is_body_or_none(constraint.body_a) && chunk.is_body_or_none(constraint.body_b) &&
                constraint.body_a != constraint.body_b;
     });
@@ -96,7 +96,7 @@ bool check_characters(const PhysicsChunk& chunk) {
     return chunk.every<layout::CharacterRecord>(chunk.header.characters, [&](const auto& character, uint32_t) {
         if (!is_name(chunk.file, character.name) || character.body >= chunk.header.bodies.count) return false;
         const auto& body = record<layout::BodyRecord>(chunk.bytes, chunk.header.bodies, character.body);
-        return body.type == RBK_BODY_DYNAMIC && body.collider_count == 1;
+        return body.type == RBK_BODY_TYPE_DYNAMIC && body.collider_count == 1;
     });
 }
 
