@@ -10,6 +10,8 @@ case $1 in
     fbx) seeds=(tests/data/fbx/*.fbx) ;;
     svg) seeds=(tests/data/paths/*.svg) ;;
     paths) seeds=(tests/data/paths/*.json) ;;
+    physics) seeds=(tests/data/fuzz/physics.json) ;;
+    recipe) seeds=(tests/runtime/fixtures/*.json samples/character.json) ;;
     rbk) seeds=(build-sanitize/fixtures/*.rbk) ;;
     *) seeds=() ;;
 esac

@@ -1,8 +1,10 @@
-// JSON that is read both as the glTF physics extensions of a small scene and as a recipe for it. It is either refused
-// with an error, or cooked into a file that the runtime opens.
+// JSON that is read as the glTF physics extensions of a small scene, with a "recipe" and a "scenario" for it. It is
+// either refused with an error, or cooked into a file that the runtime opens, and simulated for a few steps.
+#include <algorithm>
 #include <cstdlib>
 
 #include "bake/physics/stages.h"
+#include "bake/simulate/run.h"
 #include "formats/base/fields.h"
 #include "formats/gltf/physics.h"
 #include "formats/json/document.h"
@@ -41,5 +43,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::optional<Bytes> bytes = write_asset(baked);
     rbk_asset asset;
     if (!bytes || rbk_open(bytes->data(), bytes->size(), 0, &asset) != RBK_OK) std::abort();
+    if (std::optional<simulate::Scenario> scenario = simulate::read_scenario((*json)["scenario"], file, diagnostics)) {
+        scenario->duration = std::min(scenario->duration, 0.1);
+        simulate::run_scenario(asset, std::move(*scenario), {.file = file, .record = true});
+    }
     return 0;
 }
