@@ -98,7 +98,7 @@ TEST(Canonicalise, ShiftsKeysBeforeZero) {
     scene.clips[0].tracks[0].times[0] = -0.25;
     const Assembled made = assemble({scene});
     EXPECT_EQ(made.rig.clips[0].duration, 1.25);
-    EXPECT_TRUE(raised(made.found, codes::kNegativeTime, {"0.2500 s"}));
+    EXPECT_TRUE(raised(made.found, codes::kNegativeTime, {"by 0.25 s"}));
 }
 
 // The later file's clip must put Head where that file alone does, with axes of the rig's length.
