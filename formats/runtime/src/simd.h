@@ -13,7 +13,7 @@
 //             load_pairs(p, q, r, s)                    2 floats at each
 //             store_low(p, v)  store_high(p, v)         4 floats
 //             store_low2(p, v)  store_high2(p, v)       the first 2 floats of the half
-//             store_low3(p, v)  store_high3(p, v)       the first 3
+//             store_low3(p, v)                          the first 3
 //             load_int(p)  store_int(p, v)              32 bytes
 //             load_int_halves(p, q)  load_int_repeated(p)   16 bytes at each
 //             load_u8  load_i8  load_u16  load_i16      widen: (p) reads 8 numbers, (p, q) reads 4 at each

@@ -31,7 +31,6 @@ RBK_INLINE void store_low3(float* p, F8 a) {
     store_low2(p, a);
     p[2] = first_lane(lane<2>(a));
 }
-RBK_INLINE void store_high3(float* p, F8 a) { store_low3(p, high_halves(a, a)); }
 
 RBK_INLINE void transpose(F8& a, F8& b, F8& c, F8& d) {
     const F8 ab_low = shuffle<0, 1, 0, 1>(a, b), ab_high = shuffle<2, 3, 2, 3>(a, b);
