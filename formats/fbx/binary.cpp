@@ -49,7 +49,8 @@ public:
         }
         require_version(tree_.version);
         const uint32_t root = tree_.open("", 0, 0);
-        while (parse_record(file_.size(), 1)) {}
+        while (parse_record(file_.size(), 1)) {
+        }
         tree_.close(root);
     }
 
@@ -89,7 +90,8 @@ private:
             tree_.add(parse_value(from, values));
             if (!from.ok()) broken("a value runs past the end of its record");
         }
-        while (reader_.offset() < end && parse_record(end, depth + 1)) {}
+        while (reader_.offset() < end && parse_record(end, depth + 1)) {
+        }
         if (reader_.offset() > end) broken("a list of records runs past its end");
         reader_.take(end - reader_.offset());
         tree_.close(entry);

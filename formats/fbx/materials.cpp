@@ -43,7 +43,9 @@ void read_colours(const Object& object, bool from_blender, Material& material) {
     const double shininess = std::max(p.real("ShininessExponent", p.real("Shininess", 20)), 0.0);
     const bool matt = equal_ignoring_case(object.record["ShadingModel"].text(), "lambert");
     // Blender writes its own two values in Phong's fields. Otherwise this is the roughness whose highlight is as wide.
-    double roughness = from_blender ? 1 - std::sqrt(shininess) / 10 : matt ? 1 : std::sqrt(std::sqrt(2 / (shininess + 2)));
+    double roughness = from_blender ? 1 - std::sqrt(shininess) / 10
+                       : matt       ? 1
+                                    : std::sqrt(std::sqrt(2 / (shininess + 2)));
     double metallic = from_blender ? p.real("ReflectionFactor") : 0;
     for (const PbrNames& pbr : kPbrMaterials) {
         if (!p.own(pbr.colour)) continue;
@@ -83,8 +85,10 @@ std::string full_path(const Document& document, const Object& object) {
 bool has_content(const Object* video) { return !video->record["Content"].text().empty(); }
 
 std::string image_mime_type(const Image& image, const std::string& path) {
-    constexpr std::pair<std::string_view, const char*> kByContent[] = {
-        {"\x89PNG", "image/png"}, {"\xFF\xD8\xFF", "image/jpeg"}, {"DDS ", "image/vnd-ms.dds"}, {"\xABKTX 20", "image/ktx2"}};
+    constexpr std::pair<std::string_view, const char*> kByContent[] = {{"\x89PNG", "image/png"},
+                                                                       {"\xFF\xD8\xFF", "image/jpeg"},
+                                                                       {"DDS ", "image/vnd-ms.dds"},
+                                                                       {"\xABKTX 20", "image/ktx2"}};
     constexpr std::pair<std::string_view, const char*> kByName[] = {
         {".png", "image/png"}, {".jpg", "image/jpeg"},  {".jpeg", "image/jpeg"}, {".webp", "image/webp"},
         {".bmp", "image/bmp"}, {".tga", "image/x-tga"}, {".tif", "image/tiff"},  {".tiff", "image/tiff"}};
@@ -202,7 +206,8 @@ void MaterialReader::load_reference(const Object& texture, const std::string& re
     const std::string name = relative.substr(relative.rfind('/') + 1);
     image.reference = relative;
     Diagnostics first_failure;
-    for (const std::string& path : {relative, name, file_stem(input_.path) + ".fbm/" + name, "textures/" + name, full}) {
+    for (const std::string& path :
+         {relative, name, file_stem(input_.path) + ".fbm/" + name, "textures/" + name, full}) {
         if (path.empty()) continue;
         Diagnostics attempt;
         if (std::optional<Bytes> bytes = input_.files.read_reference(from, path, Severity::kWarning, attempt)) {

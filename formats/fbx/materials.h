@@ -24,8 +24,8 @@ private:
     const Document& document_;
     const Input& input_;
     Scene& scene_;
-    std::map<uint32_t, uint32_t> materials_;               // By object.
-    std::map<std::string, const Object*> embedded_;        // Videos with content, by path.
+    std::map<uint32_t, uint32_t> materials_;                       // By object.
+    std::map<std::string, const Object*> embedded_;                // Videos with content, by path.
     std::map<std::pair<uint32_t, std::string>, uint32_t> images_;  // By video, or else by path.
 };
 

@@ -102,8 +102,9 @@ private:
         SharedGeometry& shared = entry->second;
         const std::string place = label("mesh", scene_.nodes[node].name);
         if (is_new && object.subtype != "Mesh") {
-            document_.warn(codes::kUnsupportedFeature, place,
-                           fmt::format("{} geometry is left out; convert it to polygons", document_.plain(object.subtype)));
+            document_.warn(
+                codes::kUnsupportedFeature, place,
+                fmt::format("{} geometry is left out; convert it to polygons", document_.plain(object.subtype)));
         } else if (is_new) {
             shared.geometry = read_geometry(document_, object, place);
             const size_t points = shared.geometry.points.size();

@@ -62,7 +62,8 @@ private:
         const std::vector<Vec3> positions = read_vectors(record["Vertices"], place);
         const std::vector<Vec3> normals = read_vectors(record["Normals"], place);
         if (positions.size() != points.size()) {
-            fail(codes::kMalformed, place, "its offsets do not match its indices; export the file again", record.line());
+            fail(codes::kMalformed, place, "its offsets do not match its indices; export the file again",
+                 record.line());
         }
         document_.budget().mesh_bytes.spend(sizeof(ShapeChannel) + place.size() + points.size() * sizeof(ShapeOffset));
         std::vector<ShapeOffset> offsets;
@@ -76,7 +77,8 @@ private:
             document_.warn(codes::kBadIndex, place,
                            "offsets of vertices that the mesh lacks are left out; rebuild the blend shape");
         }
-        std::stable_sort(offsets.begin(), offsets.end(), [](const auto& a, const auto& b) { return a.point < b.point; });
+        std::stable_sort(offsets.begin(), offsets.end(),
+                         [](const auto& a, const auto& b) { return a.point < b.point; });
         Shape result{name};
         for (const ShapeOffset& offset : offsets) {
             if (offset.position == Vec3{} && offset.normal == Vec3{}) continue;

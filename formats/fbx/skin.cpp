@@ -44,7 +44,8 @@ bool add_cluster_weights(const Document& document, const Record& cluster, uint32
         ++added;
     }
     if (added < indices.size()) {
-        document.warn(codes::kBadIndex, place, "weights of vertices that the mesh lacks are left out; bind the skin again");
+        document.warn(codes::kBadIndex, place,
+                      "weights of vertices that the mesh lacks are left out; bind the skin again");
     }
     return added > 0;
 }
@@ -58,8 +59,9 @@ PointWeights read_skin(const Document& document, const Rig& rig, const Object& g
     const auto unsupported = [&](const char* message) { document.warn(codes::kUnsupportedFeature, place, message); };
     if (skins.size() > 1) unsupported("only the first of its skins is read; merge them into one");
     if (uses_dual_quaternions(skins[0]->record)) {
-        unsupported("its dual quaternion skinning is baked as linear, which differs at bent joints; switch the skin "
-                    "to linear to see what will play");
+        unsupported(
+            "its dual quaternion skinning is baked as linear, which differs at bent joints; switch the skin "
+            "to linear to see what will play");
     }
     PointWeights result{{skins[0]->name}, std::vector<std::vector<Influence>>(point_count)};
     bool weighted = false;
@@ -68,8 +70,9 @@ PointWeights read_skin(const Document& document, const Rig& rig, const Object& g
         const uint32_t node = bones.empty() ? kNone : rig.node_of[bones[0]->index];
         if (node == kNone) {
             if (cluster->record["Indexes"].integers().empty()) continue;
-            document.warn(codes::kBadIndex, place,
-                          "weights for a joint that is not in the file are left out; export the skeleton with the mesh");
+            document.warn(
+                codes::kBadIndex, place,
+                "weights for a joint that is not in the file are left out; export the skeleton with the mesh");
             continue;
         }
         if (cluster->record["Mode"].text() == "Additive") {

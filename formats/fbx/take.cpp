@@ -70,13 +70,13 @@ Clock read_clock(const Document& document) {
     constexpr Ticks kOldSecond = 46'186'158'000, kNewSecond = 141'120'000;
     constexpr int64_t kCustomMode = 14, kOldTimeCodes = 127;
     constexpr double kNtsc = 1000.0 / 1001;
-    constexpr double kRates[] = {30, 120,  100,        60, 50, 48, 30,         30,         30 * kNtsc, 30 * kNtsc,
-                                 25, 24,   1000, 24 * kNtsc, 0,  96, 72, 60 * kNtsc, 120 * kNtsc};
+    constexpr double kRates[] = {30, 120, 100,  60,         50, 48, 30, 30,         30 * kNtsc, 30 * kNtsc,
+                                 25, 24,  1000, 24 * kNtsc, 0,  96, 72, 60 * kNtsc, 120 * kNtsc};
     const Record header = document.root()["FBXHeaderExtension"];
     const bool new_ticks = header["FBXHeaderVersion"].integer() >= 1004 &&
                            header["OtherFlags"]["TCDefinition"].integer(0, kOldTimeCodes) != kOldTimeCodes;
     const int64_t mode = document.settings().integer("TimeMode");
-    double rate = mode == kCustomMode                     ? document.settings().real("CustomFrameRate")
+    double rate = mode == kCustomMode                      ? document.settings().real("CustomFrameRate")
                   : mode >= 0 && mode < std::ssize(kRates) ? kRates[mode]
                                                            : 0;
     if (!(rate >= 0.01 && rate <= 100'000)) {
@@ -138,7 +138,8 @@ Channel Take::read_channel(const Object& curve_node, const Object& owner, std::s
     for (const Link& link : curve_node.sources) {
         if (link.object->kind != "AnimationCurve") continue;
         const size_t axis = link.property == kAxisProperties[1] ? 1 : link.property == kAxisProperties[2] ? 2 : 0;
-        const Curve& curve = curves_.try_emplace(link.object->index, link.object->record, second_, place()).first->second;
+        const Curve& curve =
+            curves_.try_emplace(link.object->index, link.object->record, second_, place()).first->second;
         if (curve.empty()) continue;
         channel.curves[axis] = &curve;
         channel.fixed[axis] = 0;
@@ -203,7 +204,8 @@ void Take::use_range_of_keys() {
     stop_ = -kMaxTicks;
     for (const auto& [key, binding] : bindings_) {
         for (const auto& [layer, curve_node] : binding.nodes) {
-            for (const Curve* curve : read_channel(*curve_node, document_.objects()[key.first], key.second, {}).curves) {
+            for (const Curve* curve :
+                 read_channel(*curve_node, document_.objects()[key.first], key.second, {}).curves) {
                 if (!curve) continue;
                 start_ = std::min(start_, curve->first_time());
                 stop_ = std::max(stop_, curve->last_time());

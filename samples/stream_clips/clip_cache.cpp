@@ -25,7 +25,8 @@ ClipCache::~ClipCache() {
 
 ClipCache::Result ClipCache::fetch(const std::string& path, rbk_clip& clip, rbk_status& status) {
     const std::lock_guard lock(mutex_);
-    const auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& each) { return each.path == path; });
+    const auto entry =
+        std::find_if(entries_.begin(), entries_.end(), [&](const Entry& each) { return each.path == path; });
     if (entry == entries_.end()) {
         if (make_room()) {
             entries_.push_back({path});
@@ -54,7 +55,8 @@ bool ClipCache::make_room() {
 void ClipCache::load_until_stopped() {
     std::unique_lock lock(mutex_);
     while (!stopping_) {
-        const auto entry = std::find_if(entries_.begin(), entries_.end(), [](const Entry& each) { return !each.loaded; });
+        const auto entry =
+            std::find_if(entries_.begin(), entries_.end(), [](const Entry& each) { return !each.loaded; });
         if (entry == entries_.end()) {
             wake_.wait(lock);
             continue;

@@ -56,7 +56,8 @@ int main(int argc, char** argv) {
         rbk_clip clip;
         rbk_status status = RBK_OK;
         while (cache.fetch(argv[i], clip, status) == ClipCache::Result::kLoading) character.run_frame();
-        if (status == RBK_OK) status = rbk_mixer_play(&character.mixer(), &clip, RBK_WRAP_LOOP, kFadeSeconds, RBK_EASE_SMOOTH);
+        if (status == RBK_OK)
+            status = rbk_mixer_play(&character.mixer(), &clip, RBK_WRAP_LOOP, kFadeSeconds, RBK_EASE_SMOOTH);
         std::printf("%s: %s\n", argv[i], status == RBK_OK ? "playing" : rbk_status_text(status));
         played += status == RBK_OK ? 1 : 0;
         if (i + 1 < argc) cache.fetch(argv[i + 1], clip, status);

@@ -42,8 +42,9 @@ void expect_true_poses(const Scene& scene, const Value& truth, bool positions_on
             const Pose pose = truth_pose(scene, clip["name"].text(), clip["times"][time].number());
             const std::vector<Affine> model = model_pose(scene, pose.joints);
             for (size_t joint = 0; joint < truth["joints"].items().size(); ++joint) {
-                const auto node = std::find_if(scene.nodes.begin(), scene.nodes.end(),
-                                               [&](const Node& one) { return one.name == truth["joints"][joint].text(); });
+                const auto node = std::find_if(scene.nodes.begin(), scene.nodes.end(), [&](const Node& one) {
+                    return one.name == truth["joints"][joint].text();
+                });
                 ASSERT_NE(node, scene.nodes.end()) << truth["joints"][joint].text();
                 const Affine found = metres_from_file(scene) * model[node - scene.nodes.begin()];
                 const Value& expected = clip["world"][time][joint];

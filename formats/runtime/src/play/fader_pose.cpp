@@ -101,8 +101,8 @@ void lay_sum(const rbk_private& character, SumKind kind, const PoseSum& sum, flo
 }  // namespace
 
 rbk_status check_buffers(const rbk_private& character, const rbk_pose_buffers& pose) {
-    const bool fits =
-        pose.joint_capacity >= joint_count(character) && (!pose.morphs || pose.morph_capacity >= morph_count(character));
+    const bool fits = pose.joint_capacity >= joint_count(character) &&
+                      (!pose.morphs || pose.morph_capacity >= morph_count(character));
     return fits ? RBK_OK : RBK_ERROR_CAPACITY;
 }
 
