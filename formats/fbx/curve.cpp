@@ -257,8 +257,12 @@ void Curve::add_moments(Ticks start, Ticks stop, Allowance& steps, std::vector<M
             if (time < start || time > stop) continue;
             Moment& moment = moments.emplace_back(Moment{time});
             if (!may_jump_) continue;
-            const double before = value(time, Edge::kBefore), after = value(time, Edge::kAfter);
-            moment.jumps = std::abs(after - before) > kSameValue * (1 + std::abs(before));
+            const double own = value(time, Edge::kAt);
+            const auto differs = [&](Edge edge) {
+                return std::abs(value(time, edge) - own) > kSameValue * (1 + std::abs(own));
+            };
+            moment.leaves = differs(Edge::kAfter);
+            moment.jumps = moment.leaves || differs(Edge::kBefore);
         }
     }
 }

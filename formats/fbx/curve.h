@@ -17,6 +17,7 @@ enum class Edge : uint8_t { kBefore, kAt, kAfter };
 struct Moment {
     Ticks time = 0;
     bool jumps = false;
+    bool leaves = false;  ///< It jumps straight after that time, at which it still has the key's own value.
 };
 
 class Curve {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "formats/base/codes/input.h"
 #include "formats/base/limits.h"
@@ -12,6 +13,26 @@ namespace {
 
 // Exporters that keep time in floats miss a frame by microseconds. A key this near one, in frames, is on it.
 constexpr double kOnFrame = 0.002;
+// How long a key lasts whose curve leaves it at once, unless float32 is coarser there.
+constexpr double kInstantSeconds = 1e-6;
+
+// Keeps the samples in order, which moving a jump by a rounding could upset.
+void add_sample(std::vector<Sample>& samples, Sample sample) {
+    if (!samples.empty()) sample.seconds = std::max(sample.seconds, samples.back().seconds);
+    samples.push_back(sample);
+}
+
+// A game that asks for `seconds`, as a float or as a double, gets the key's own value.
+void add_jump(std::vector<Sample>& samples, double seconds, Ticks first, const Moment& last, bool ends_clip) {
+    const float rounded = narrow(seconds);
+    const double reached = std::min<double>(seconds, rounded);
+    if (seconds > 0) add_sample(samples, {reached, first, Edge::kBefore});
+    add_sample(samples, {reached, last.time, Edge::kAt});
+    if (!last.leaves || ends_clip) return;
+    const double left = std::max(std::nextafter(rounded, INFINITY), narrow(seconds + kInstantSeconds));
+    add_sample(samples, {left, last.time, Edge::kAt});
+    add_sample(samples, {left, last.time, Edge::kAfter});
+}
 
 }  // namespace
 
@@ -47,34 +68,36 @@ std::vector<Sample> Timeline::samples(std::span<const Curve* const> curves, uint
         };
         moments.erase(std::remove_if(moments.begin() + known, moments.end(), says_nothing), moments.end());
     }
-    std::sort(moments.begin(), moments.end(),
-              [](const Moment& a, const Moment& b) { return a.time != b.time ? a.time < b.time : a.jumps > b.jumps; });
+    std::sort(moments.begin(), moments.end(), [](const Moment& a, const Moment& b) {
+        return std::tie(a.time, b.leaves, b.jumps) < std::tie(b.time, a.leaves, a.jumps);
+    });
     const auto same_time = [](const Moment& a, const Moment& b) { return a.time == b.time; };
     moments.erase(std::unique(moments.begin(), moments.end(), same_time), moments.end());
-    const size_t jumps =
-        std::count_if(moments.begin(), moments.end(), [](const Moment& moment) { return moment.jumps; });
-    budget.samples.spend((moments.size() + jumps) * cost);
+    size_t extra = 0;
+    for (const Moment& moment : moments) extra += moment.leaves ? 4 : moment.jumps ? 2 : 1;
+    budget.samples.spend(extra * cost);
 
     std::vector<Sample> samples;
-    samples.reserve(frame_count() + moments.size() + jumps);
+    samples.reserve(frame_count() + extra);
     auto next = moments.begin();
     for (int64_t frame = 0; frame <= last_frame_; ++frame) {
         const Ticks time = frame_time(frame);
         for (; next != moments.end() && next->time < time - slack; ++next) {
             const double seconds = static_cast<double>(next->time - start_) / static_cast<double>(clock_.second);
-            if (next->jumps) samples.push_back({seconds, next->time, Edge::kBefore});
-            samples.push_back({seconds, next->time, next->jumps ? Edge::kAfter : Edge::kAt});
+            if (next->jumps) {
+                add_jump(samples, seconds, next->time, *next, false);
+            } else {
+                add_sample(samples, {seconds, next->time});
+            }
         }
         const double seconds = static_cast<double>(frame) / clock_.frame_rate;
         const auto first_jump = next;
         while (next != moments.end() && next->time <= time + slack) ++next;
         if (next == first_jump) {
-            samples.push_back({seconds, time});
-            continue;
+            add_sample(samples, {seconds, time});
+        } else {
+            add_jump(samples, seconds, first_jump->time, next[-1], frame == last_frame_);
         }
-        // The clip ends on its last key's own value, not on the start of a repetition.
-        if (frame > 0) samples.push_back({seconds, first_jump->time, Edge::kBefore});
-        samples.push_back({seconds, next[-1].time, frame == last_frame_ ? Edge::kAt : Edge::kAfter});
     }
     return samples;
 }

@@ -18,7 +18,7 @@ public:
 
     uint64_t frame_count() const { return static_cast<uint64_t>(last_frame_) + 1; }
     double duration() const { return static_cast<double>(last_frame_) / clock_.frame_rate; }
-    /// Every frame and every key of `curves` between frames, in order, with two samples where a curve jumps.
+    /// Every frame and every key of `curves` between frames, in order, with two samples for each jump.
     /// Without curves there is one sample. `cost` is what a sample takes from the budget.
     std::vector<Sample> samples(std::span<const Curve* const> curves, uint64_t cost, Budget& budget) const;
 

@@ -46,6 +46,28 @@ TEST(FbxCurves, StepsJumpAtTheirKeysEvenBetweenFrames) {
     EXPECT_EQ(x(4), 9);
 }
 
+TEST(FbxCurves, AStepHasItsKeysValueAtItsFrameHoweverTheTimeIsRounded) {
+    for (const uint32_t step : {kFbxStep, kFbxStepToNext}) {
+        std::vector<FbxKey> keys;
+        for (int frame = 0; frame <= 25; ++frame) keys.push_back({frame / 30.0, static_cast<double>(frame), step});
+        const Slider x(keys, "", 25 / 30.0);
+        for (int frame = 0; frame <= 25; ++frame) {
+            EXPECT_EQ(x(frame / 30.0), frame);
+            EXPECT_EQ(x(narrow(frame / 30.0)), frame);
+            EXPECT_EQ(x(frame / 30.0 + 1e-5), step == kFbxStep ? frame : std::min(frame + 1, 25));
+        }
+    }
+}
+
+TEST(FbxCurves, AKeyBetweenTwoStepsAwayFromItLastsAnInstant) {
+    for (const double seconds : {0.5, 0.51}) {
+        const Slider x({{0, 0, kFbxStep}, {seconds, 2, kFbxStepToNext}, {1, 0}}, "", 1);
+        EXPECT_EQ(x(seconds - 1e-5), 0);
+        EXPECT_EQ(x(seconds), 2);
+        EXPECT_EQ(x(seconds + 1e-5), 0);
+    }
+}
+
 TEST(FbxCurves, AKeyBetweenFramesIsKeptAndOneThatJustMissesAFrameIsNot) {
     const Slider x({{0, 0}, {0.51, 8}, {1.000002, 0}}, "", 2);
     EXPECT_NEAR(x(0.51), 8, 1e-7);
