@@ -231,6 +231,7 @@ void add_morph_tracks(const MorphDriver& driver, Take& take, const Timeline& tim
     budget.steps.spend(1);
     const Object* owner = take.animates(*driver.owner, driver.property) ? driver.owner : driver.model;
     if (!take.animates(*owner, driver.property)) return;
+    if (driver.geometry) take.pass_over(*driver.geometry, driver.owner->name);
     const Animated percent = take.property(*owner, driver.property, {driver.percent});
     std::vector<const Curve*> curves;
     percent.add_varying_curves(curves);

@@ -108,7 +108,7 @@ private:
         } else if (is_new) {
             shared.geometry = read_geometry(document_, object, place);
             const size_t points = shared.geometry.points.size();
-            shared.weights = read_skin(document_, rig_, object, points, world_, world_[node], place);
+            shared.weights = read_skin(document_, rig_, object, shared.geometry, world_, world_[node], place);
             shared.channels = read_shapes(document_, object, points, place);
             if (!document_.children(object, "Deformer", "VertexCacheDeformer").empty()) {
                 document_.warn(codes::kUnsupportedFeature, place,
@@ -140,10 +140,11 @@ private:
         }
     }
 
-    // Skinned vertices are stored where the rest pose has their node, as glTF stores them, so that one without weights
-    // is still in its place. Returns the matrix that takes them there.
+    // Skinned vertices are stored where the rest pose has their node, as glTF stores them. Returns the matrix that
+    // takes them there.
     Affine add_skin(uint32_t node, Skin skin) {
         bytes_.spend(skin.joints.size() * sizeof(Affine) + skin.name.size());
+        std::replace(skin.joints.begin(), skin.joints.end(), kNone, node);
         const std::optional<Affine> node_from_world = inverse(world_[node]);
         if (node_from_world) {
             for (Affine& matrix : skin.inverse_bind) matrix = matrix * *node_from_world;

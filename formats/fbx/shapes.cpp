@@ -106,6 +106,7 @@ std::vector<ShapeChannel> read_shapes(const Document& document, const Object& ge
     for (const Object* deformer : document.children(geometry, "Deformer", "BlendShape")) {
         for (const Object* object : document.children(*deformer, "Deformer", "BlendShapeChannel")) {
             if (ShapeChannel channel = reader.channel(*object); !channel.shapes.empty()) {
+                channel.driver.geometry = &geometry;
                 channels.push_back(std::move(channel));
             }
         }

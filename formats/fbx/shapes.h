@@ -23,6 +23,8 @@ struct MorphDriver {
     double percent = 0;             ///< Without animation.
     std::vector<double> stops;      ///< The percentage at which each shape is whole: ascending, and never 0.
     const Object* model = nullptr;  ///< The instance, which old files animate in the owner's stead.
+    /// Blender repeats a channel's curve on this, under the channel's name. Null for a shape nested in it.
+    const Object* geometry = nullptr;
     uint32_t first_morph = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/mesh.h"
 #include "formats/base/codes/scene.h"
 
 namespace rigbake::fbx {
@@ -50,11 +51,36 @@ bool add_cluster_weights(const Document& document, const Record& cluster, uint32
     return added > 0;
 }
 
+// Modelling tools leave a vertex that no cluster weights with its mesh's node, so a mesh may be painted in part.
+void leave_unweighted_with_node(const Document& document, const Geometry& geometry, const std::string& place,
+                                PointWeights& weights) {
+    const auto slot = static_cast<uint32_t>(weights.skin.joints.size());
+    const auto is_zero = [](const Influence& influence) { return influence.weight == 0; };
+    size_t count = 0;
+    uint32_t first = kNone;
+    for (const Surface& surface : geometry.surfaces) {
+        for (const uint32_t point : surface.points) {
+            std::vector<Influence>& own = weights.points[point];
+            if (!std::all_of(own.begin(), own.end(), is_zero)) continue;
+            own = {{slot, 1}};
+            first = std::min(first, point);
+            ++count;
+        }
+    }
+    if (count == 0) return;
+    weights.skin.joints.push_back(kNone);
+    weights.skin.inverse_bind.emplace_back();
+    document.warn(codes::kUnweightedVertex, fmt::format("{}, vertex {}", place, first),
+                  fmt::format("{} with the mesh's node, whatever the joints do; paint weights there",
+                              count == 1 ? "it has no weight and stays"
+                                         : fmt::format("{} vertices have no weight and stay", count)));
+}
+
 }  // namespace
 
-PointWeights read_skin(const Document& document, const Rig& rig, const Object& geometry, size_t point_count,
+PointWeights read_skin(const Document& document, const Rig& rig, const Object& object, const Geometry& geometry,
                        std::span<const Affine> world, const Affine& mesh_world, const std::string& place) {
-    const std::vector<const Object*> skins = document.children(geometry, "Deformer", "Skin");
+    const std::vector<const Object*> skins = document.children(object, "Deformer", "Skin");
     if (skins.empty()) return {};
     const auto unsupported = [&](const char* message) { document.warn(codes::kUnsupportedFeature, place, message); };
     if (skins.size() > 1) unsupported("only the first of its skins is read; merge them into one");
@@ -63,7 +89,7 @@ PointWeights read_skin(const Document& document, const Rig& rig, const Object& g
             "its dual quaternion skinning is baked as linear, which differs at bent joints; switch the skin "
             "to linear to see what will play");
     }
-    PointWeights result{{skins[0]->name}, std::vector<std::vector<Influence>>(point_count)};
+    PointWeights result{{skins[0]->name}, std::vector<std::vector<Influence>>(geometry.points.size())};
     bool weighted = false;
     for (const Object* cluster : document.children(*skins[0], "Deformer", "Cluster")) {
         const std::vector<const Object*> bones = document.children(*cluster, "Model");
@@ -87,7 +113,9 @@ PointWeights read_skin(const Document& document, const Rig& rig, const Object& g
         weighted = add_cluster_weights(document, cluster->record, joint, where, result.points) || weighted;
     }
     // A skin that weights nothing leaves its mesh to follow the node.
-    return weighted ? result : PointWeights{};
+    if (!weighted) return {};
+    leave_unweighted_with_node(document, geometry, place, result);
+    return result;
 }
 
 }  // namespace rigbake::fbx

@@ -164,6 +164,10 @@ bool Take::animates(const Object& owner, std::string_view name) const {
     return bindings_.contains({owner.index, name});
 }
 
+void Take::pass_over(const Object& owner, std::string_view name) {
+    if (const auto found = bindings_.find({owner.index, name}); found != bindings_.end()) found->second.read = true;
+}
+
 std::vector<std::string> Take::unread_properties() {
     std::set<std::string> names;
     for (const auto& [key, binding] : bindings_) {

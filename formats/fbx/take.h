@@ -59,6 +59,8 @@ public:
     Animated property(const Object& owner, std::string_view name, Vec3 base, Quantity quantity = Quantity::kPlain,
                       RotationOrder order = RotationOrder::kXyz);
     bool animates(const Object& owner, std::string_view name) const;
+    /// Counts a property as asked for, since it only repeats one that was.
+    void pass_over(const Object& owner, std::string_view name);
     /// The names of the properties that move in this take but were never asked for, sorted.
     std::vector<std::string> unread_properties();
 

@@ -10,7 +10,8 @@ inline constexpr Code kWeightSum{"weight_sum",
                                  "Normalise the weights before exporting."};
 inline constexpr Code kUnweightedVertex{"unweighted_vertex",
                                         "A skinned vertex has no weight, and was bound as its nearest painted vertex "
-                                        "is, or else to the nearest joint. Paint a weight on it."};
+                                        "is, or else to the nearest joint. In FBX it stays with its mesh's node. Paint "
+                                        "a weight on it."};
 inline constexpr Code kRepeatedInfluence{"repeated_influence",
                                          "A vertex lists one joint more than once, and the weights were added "
                                          "together. Clean the weights before exporting."};

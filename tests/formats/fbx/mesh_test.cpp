@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/mesh.h"
 #include "formats/base/codes/scene.h"
 #include "formats/fbx/triangulate.h"
 #include "formats/scene/evaluate.h"
@@ -156,6 +157,27 @@ TEST(FbxSkin, VerticesFollowTheirClustersWithWeightsAsAuthored) {
     EXPECT_TRUE(near(posed_vertex(scene, rest_pose(scene), 0), {0, 1, 50}, 1e-9));
 }
 
+TEST(FbxSkin, UnpaintedVerticesStayWithTheNodeOfEachInstance) {
+    FbxWriter file;
+    const int chest = file.model("chest", fbx_row("Lcl Translation", "0,0,50"));
+    const int mesh = file.mesh(chest, kSquarePoints, kTwoTriangles);
+    file.connect(mesh, file.model("twin", fbx_row("Lcl Translation", "9,0,0")));
+    const int lid = file.model("lid");
+    file.connect(lid, attach(file, attach(file, mesh, "Deformer", "Skin"), "Deformer", "Cluster",
+                             fbx_array("Indexes", "1,2,3") + fbx_array("Weights", "0,1,1")));
+    const int layer = file.take("open", 0, 1);
+    file.animate(layer, lid, "Lcl Translation", "Y", {{0, 0}, {1, 5}});
+    file.animate(layer, chest, "Lcl Translation", "X", {{0, 0}, {1, -3}});
+    const auto [scene, diagnostics] = read_every_form(file);
+    EXPECT_TRUE(raised(diagnostics, codes::kUnweightedVertex, {"mesh 'chest', vertex 0", "2 vertices"}));
+    const Pose pose = evaluate_clip(scene, scene.clips.at(0), 1);
+    EXPECT_TRUE(near(posed_vertex(scene, pose, 0), {-3, 0, 50}, 1e-9));
+    EXPECT_TRUE(near(posed_vertex(scene, pose, 1), {-2, 0, 50}, 1e-9));
+    EXPECT_TRUE(near(posed_vertex(scene, pose, 2), {1, 6, 50}, 1e-9));
+    EXPECT_TRUE(
+        near(deform_mesh(scene, scene.meshes.at(1), model_pose(scene, pose.joints), {}).at(1), {10, 0, 0}, 1e-9));
+}
+
 int add_shape_channel(FbxWriter& file, const std::string& full_weights, const std::vector<std::string>& offsets) {
     const int deformer =
         attach(file, file.mesh(file.model("a"), kSquarePoints, kTwoTriangles), "Deformer", "BlendShape");
@@ -192,6 +214,18 @@ TEST(FbxShapes, BlendersFullWeightsAreOneForEachVertex) {
     const Scene scene = read_every_form(file).scene;
     EXPECT_TRUE(near(posed_vertex(scene, rest_pose(scene), 0), {1, 0, 0}, 1e-9));
     EXPECT_TRUE(near(posed_vertex(scene, rest_pose(scene), 3), {0, 1, 0.25}, 1e-9));
+}
+
+TEST(FbxShapes, BlendersCopyOfAChannelsCurveIsNotReportedAsLeftOut) {
+    FbxWriter file;
+    const int mesh = file.mesh(file.model("a"), kSquarePoints, kTwoTriangles);
+    const int channel = attach(file, attach(file, mesh, "Deformer", "BlendShape"), "Deformer", "BlendShapeChannel");
+    attach(file, channel, "Geometry", "Shape", fbx_array("Indexes", "0") + fbx_array("Vertices", "0,0,4"));
+    const int layer = file.take("t", 0, 1);
+    file.animate(layer, channel, "DeformPercent", "DeformPercent", {{0, 0}, {1, 100}});
+    file.animate(layer, mesh, "BlendShapeChannel", "BlendShapeChannel", {{0, 0}, {1, 100}});
+    file.animate(layer, mesh, "gloss", "gloss", {{0, 0}, {1, 100}});
+    EXPECT_TRUE(raised(read_every_form(file).diagnostics, codes::kUnsupportedFeature, {"the animation of 'gloss' is"}));
 }
 
 TEST(FbxShapes, OldFilesNestThemInTheGeometry) {
