@@ -30,8 +30,31 @@ std::string unknown_flag(const std::string& word, const std::vector<Flag>& flags
     return fmt::format("unknown option '{}'{}", name, hint.ends_with('?') ? "; " + hint : "");
 }
 
+const Flag* flag_spelt(const std::string& word, const std::vector<Flag>& flags) {
+    const auto found = std::ranges::find_if(flags, [&](const Flag& flag) {
+        return word == "--" + flag.name || word == "--" + flag.shown_name() ||
+               (flag.letter && word == std::string{'-', flag.letter});
+    });
+    return found == flags.end() ? nullptr : &*found;
+}
+
+// CLI11 takes any word as a value, so that `-o --json` would write a file of that name.
+std::string forgotten_value(const std::vector<std::string>& words, const std::vector<Flag>& flags) {
+    for (size_t i = 0; i + 1 < words.size() && words[i] != "--"; ++i) {
+        const Flag* flag = flag_spelt(words[i], flags);
+        if (!flag || flag->is_switch()) continue;
+        const std::string& value = words[++i];
+        if (flag_spelt(value.substr(0, value.find('=')), flags)) return fmt::format("--{} needs a value", flag->name);
+        if (value == "-" && flag->placeholder == "FILE") {
+            return fmt::format("--{} needs the name of a file, and '-' does not stand for a stream", flag->name);
+        }
+    }
+    return "";
+}
+
 SplitWords split_words(const std::vector<Flag>& flags, std::vector<std::string> words) {
     SplitWords split{std::vector<std::vector<std::string>>(flags.size())};
+    const std::string forgotten = forgotten_value(words, flags);
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
@@ -54,6 +77,9 @@ SplitWords split_words(const std::vector<Flag>& flags, std::vector<std::string> 
     for (const std::string& word : app.remaining()) {
         if (word != "--" && split.error.empty()) split.error = unknown_flag(word, flags);
     }
+    if (!forgotten.empty()) split.error = forgotten;
+    // An unset shell variable must not come to mean the working directory.
+    if (split.error.empty() && std::ranges::count(split.inputs, "") > 0) split.error = "an argument is empty";
     for (size_t i = 0; i < flags.size(); ++i) split.texts[i] = options[i]->results();
     return split;
 }
@@ -85,9 +111,10 @@ Arguments parse_command(const Command& command, const std::vector<std::string>& 
     const std::vector<Flag> flags = flags_of(command);
     SplitWords split = split_words(flags, words);
     if (split.error.empty() && (split.inputs.size() < about.least_inputs || split.inputs.size() > about.most_inputs)) {
-        split.error =
-            fmt::format("`{}` takes {}, and was given {}", about.name, about.inputs.empty() ? "no files" : about.inputs,
-                        counted(split.inputs.size(), "file"));
+        split.error = split.inputs.empty() ? fmt::format("`{}` needs {}", about.name, about.inputs)
+                                           : fmt::format("`{}` takes {}, and was given {}", about.name,
+                                                         about.inputs.empty() ? "no files" : about.inputs,
+                                                         counted(split.inputs.size(), "file"));
     }
     Arguments arguments;
     Diagnostics& diagnostics = arguments.instead.diagnostics;
@@ -124,7 +151,8 @@ Arguments parse_arguments(std::span<const Command> commands, const std::vector<s
     }
     if (words[0] == "--version") return print_only(fmt::format("rigbake {}\n", version()));
     const bool help_first = is_help(words[0]) || words[0] == "help";
-    if (help_first && words.size() == 1) return print_only(overview_help(commands));
+    if (help_first && (words.size() == 1 || is_help(words[1]) || words[1] == "help"))
+        return print_only(overview_help(commands));
 
     const std::string& name = words[help_first ? 1 : 0];
     std::vector<std::string> names;
@@ -134,6 +162,10 @@ Arguments parse_arguments(std::span<const Command> commands, const std::vector<s
         const bool help =
             help_first || std::any_of(words.begin(), std::find(words.begin(), words.end(), "--"), is_help);
         return help ? print_only(command_help(command)) : parse_command(command, {words.begin() + 1, words.end()});
+    }
+    if (name.starts_with('-') || name == "version") {
+        return {.instead = usage_error(fmt::format(
+                    "'{}' is not a command; options go after the command, except for --help and --version", name))};
     }
     return {.instead = usage_error(fmt::format("unknown command '{}'; {}", name, suggestion(name, names)))};
 }

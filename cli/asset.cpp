@@ -9,11 +9,22 @@
 #include "cli/disk.h"
 #include "cli/recipe.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/lint.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"
 #include "formats/import.h"
+#include "rbk/physics.h"
 
 namespace rigbake {
+namespace {
+
+bool holds_physics(const Bytes& baked) {
+    rbk_asset asset;
+    rbk_physics physics;
+    return rbk_open(baked.data(), baked.size(), 0, &asset) == RBK_OK && rbk_physics_get(&asset, &physics) == RBK_OK;
+}
+
+}  // namespace
 
 std::optional<OpenAsset> OpenAsset::open(Bytes bytes, const std::string& file, Diagnostics& diagnostics) {
     OpenAsset opened;
@@ -38,6 +49,16 @@ std::optional<Recipe> load_recipe(std::span<const std::string> inputs, const Val
     return read_recipe(*document, inputs.empty() ? "" : inputs[0], diagnostics);
 }
 
+Recipe peek_recipe(std::span<const std::string> inputs, const Value& flags) {
+    DiskFiles files;
+    Diagnostics ignored;
+    return load_recipe(inputs, flags, files, ignored).value_or(Recipe{});
+}
+
+Diagnostics under_policy(const Diagnostics& found, std::span<const std::string> inputs, const Value& flags) {
+    return found.all().empty() ? found : apply_policy(found, peek_recipe(inputs, flags).settings.lint);
+}
+
 std::optional<std::vector<Source>> import_inputs(const Recipe& recipe, DiskFiles& files, Diagnostics& diagnostics) {
     for (const std::string& path : recipe.allow_read) files.allow(path);
     std::vector<Source> sources;
@@ -58,6 +79,12 @@ std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const C
     if (!sources) return std::nullopt;
     // A warning of the importer's that the settings deny fails the bake, but does not hide what else it would find.
     std::optional<Bytes> bytes = bake(std::move(*sources), recipe.settings, context, diagnostics, rig);
+    if (bytes && recipe.settings.inputs.empty() && !holds_physics(*bytes)) {
+        Diagnostics found;
+        found.warn(codes::kNoAssets, {recipe.settings.name},
+                   "it has neither inputs nor physics, so the asset is empty; list its files under \"inputs\"");
+        diagnostics.merge(apply_policy(found, recipe.settings.lint));
+    }
     return diagnostics.error_count() == before ? std::move(bytes) : std::nullopt;
 }
 

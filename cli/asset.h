@@ -35,6 +35,10 @@ private:
 /// The recipe for some source files, or for a recipe file and any further inputs, with `flags` laid over it.
 std::optional<Recipe> load_recipe(std::span<const std::string> inputs, const Value& flags, DiskFiles& files,
                                   Diagnostics& diagnostics);
+/// The recipe that `load_asset` will use, which for a baked file holds the flags. It reports no fault.
+Recipe peek_recipe(std::span<const std::string> inputs, const Value& flags);
+/// `found` after the --strict, --allow and --deny of that recipe, for what a command finds once the asset is loaded.
+Diagnostics under_policy(const Diagnostics& found, std::span<const std::string> inputs, const Value& flags);
 /// Imports every input, reporting all that fail.
 std::optional<std::vector<Source>> import_inputs(const Recipe& recipe, DiskFiles& files, Diagnostics& diagnostics);
 /// Imports and bakes. If `rig` is given, it receives the scene that the clips were compressed from.

@@ -78,7 +78,11 @@ std::optional<Bytes> read_whole_file(const std::string& path, Diagnostics& diagn
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status {};
     if (file.get() < 0 || fstat(file.get(), &status) != 0) return fail(system_reason());
-    if (!S_ISREG(status.st_mode)) return fail(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
+    if (S_ISDIR(status.st_mode)) {
+        diagnostics.error(codes::kCannotRead, {path}, "cannot be read: it is a folder; name a file");
+        return std::nullopt;
+    }
+    if (!S_ISREG(status.st_mode)) return fail("it is not a regular file");
     if (static_cast<uint64_t>(status.st_size) > limits::kFileBytes) {
         diagnostics.error(
             codes::kOverLimit, {path},

@@ -41,6 +41,11 @@ std::optional<Value> read_recipe_file(const std::string& file, FileSource& sourc
                           "this is a manifest of several assets; give it to `rigbake build`");
         return std::nullopt;
     }
+    if (document->contains("duration") && !document->contains("inputs") && !document->contains("physics")) {
+        diagnostics.error(codes::kUnsupportedFormat, {file},
+                          "this is a scenario, not an asset; give it to `rigbake simulate ASSET --scenario`");
+        return std::nullopt;
+    }
     if (!read_recipe(*document, file, diagnostics)) return std::nullopt;
     rebase_paths(*document, folder_of(file));
     // The recipe's folder is its project root.

@@ -103,7 +103,11 @@ std::optional<Source> read_any(const Input& input, Diagnostics& diagnostics) {
             const auto document = parse_json(input.bytes, input.path, diagnostics);
             if (!document) return std::nullopt;
             if (is_paths_document(*document)) return read_paths(*document, input.path, diagnostics);
-            break;
+            if (!document->contains("inputs")) break;
+            diagnostics.error(codes::kUnsupportedFormat, {input.path},
+                              "this is a recipe, which must be a .json file and come first; name it first, or name its "
+                              "inputs instead");
+            return std::nullopt;
         }
         case Format::kRbk:
         case Format::kUnknown: break;

@@ -10,7 +10,9 @@
 #include "cli/recipe.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
+#include "formats/import.h"
 #include "formats/json/document.h"
+#include "formats/json/paths.h"
 
 namespace rigbake {
 namespace {
@@ -73,7 +75,19 @@ void describe(Fields& fields, Manifest& manifest) {
 
 std::optional<Manifest> read_manifest(const std::string& file, Diagnostics& diagnostics) {
     const std::optional<Bytes> bytes = read_whole_file(file, diagnostics);
-    const std::optional<Value> document = bytes ? parse_json(*bytes, file, diagnostics) : std::nullopt;
+    const auto refuse_asset = [&] {
+        diagnostics.error(codes::kUnsupportedFormat, {file},
+                          "this is one asset, not a manifest; give it to `rigbake bake`, or write a manifest for its "
+                          "folder with `rigbake init`");
+        return std::nullopt;
+    };
+    if (!bytes) return std::nullopt;
+    if (const Format format = recognise(*bytes);
+        format != Format::kJson && format != Format::kUnknown && !has_extension(file, ".json"))
+        return refuse_asset();
+    const std::optional<Value> document = parse_json(*bytes, file, diagnostics);
+    if (document && !document->contains("assets") && (document->contains("inputs") || is_paths_document(*document)))
+        return refuse_asset();
     Manifest manifest{file};
     if (!document || !read_fields(*document, {file, "", diagnostics}, manifest)) return std::nullopt;
 

@@ -58,6 +58,9 @@ Report bake_one(const BakeOptions& options, const Invocation& invocation) {
         return usage_error(
             fmt::format("'{}' is named like a source file; end it in .rbk, or use `rigbake export` for glTF", output));
     }
+    if (!options.depfile.empty() && relative_path(options.depfile, "") == relative_path(output, "")) {
+        return usage_error("the depfile is also the output; give it another name");
+    }
     std::optional<Bytes> bytes =
         bake_to_disk(*recipe, files, output, options.depfile, invocation.context, report.diagnostics);
     if (const auto opened = bytes ? OpenAsset::open(std::move(*bytes), output, report.diagnostics) : std::nullopt) {

@@ -8,6 +8,7 @@
 
 #include "cli/batch/run.h"
 #include "cli/log.h"
+#include "cli/misuse.h"
 #include "cli/report/text.h"
 #include "formats/base/text.h"
 
@@ -86,6 +87,8 @@ void describe(Fields& fields, BuildOptions& options) {
 }
 
 Report run_build_command(const BuildOptions& options, const Invocation& invocation) {
+    if (std::string fault = format_misuse(invocation, options.format); !fault.empty())
+        return usage_error(std::move(fault));
     const FindingsFormat format = invocation.json ? FindingsFormat::kJson : options.format;
     if (options.dry_run + options.check + options.watch > 1)
         return usage_error("give only one of --dry-run, --check and --watch");

@@ -5,6 +5,7 @@
 #include "bake/unbake/unbake.h"
 #include "cli/contents.h"
 #include "cli/disk.h"
+#include "cli/misuse.h"
 #include "cli/version.h"
 #include "formats/base/text.h"
 #include "formats/gltf/write.h"
@@ -53,18 +54,9 @@ void count_exported(const Contents& contents, Report& report, std::string& summa
 }
 
 Report run_export(const ExportOptions& options, const Invocation& invocation) {
-    if (options.output.empty()) return usage_error("no output was named; add -o FILE.glb");
-    if (!has_extension(options.output, ".glb")) {
-        return usage_error(
-            fmt::format("export writes GLB; name the output '{}'", with_extension(options.output, ".glb")));
-    }
-    for (const std::string& input : invocation.inputs) {
-        if (same_file(input, options.output)) return usage_error("the output is also an input; give it another name");
-    }
-    const bool baked = is_baked_file(invocation.inputs[0]);
-    if (baked && !invocation.settings.members().empty()) {
-        return usage_error("a baked file is exported as it is; give settings with its source, or leave them out");
-    }
+    if (std::string fault = output_misuse(invocation, options.output, {".glb"}); !fault.empty())
+        return usage_error(std::move(fault));
+    if (std::string fault = settings_misuse(invocation); !fault.empty()) return usage_error(std::move(fault));
     Report report;
     std::optional<Contents> contents = load_contents(invocation.inputs, invocation, report.diagnostics);
     if (!contents) return report;
@@ -72,12 +64,14 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
     count_exported(*contents, report, summary);
 
     Scene& scene = contents->scene;
-    if (baked) embed_referenced_images(scene);
-    const SourcePhysics physics = unbake_physics(contents->cooked.asset(), scene, report.diagnostics);
-    add_paths_as_lines(contents->cooked.asset(), options.line_tolerance_metres, scene, report.diagnostics);
-    const std::optional<Bytes> bytes =
-        write_glb(scene, physics, fmt::format("rigbake {}", version()), report.diagnostics);
-    if (!bytes || !write_whole_file(options.output, *bytes, report.diagnostics)) return report;
+    if (is_baked_file(invocation.inputs[0])) embed_referenced_images(scene);
+    Diagnostics found;
+    const SourcePhysics physics = unbake_physics(contents->cooked.asset(), scene, found);
+    add_paths_as_lines(contents->cooked.asset(), options.line_tolerance_metres, scene, found);
+    const std::optional<Bytes> bytes = write_glb(scene, physics, fmt::format("rigbake {}", version()), found);
+    report.diagnostics.merge(under_policy(found, invocation.inputs, invocation.settings));
+    if (!bytes || report.diagnostics.failed() || !write_whole_file(options.output, *bytes, report.diagnostics))
+        return report;
     report.json.set("file", options.output);
     report.json.set("bytes", bytes->size());
     report.add_line(fmt::format("{}: {}{}", options.output, format_bytes(bytes->size()), summary));

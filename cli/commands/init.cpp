@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <cstring>
 
 #include "cli/asset.h"
 #include "cli/batch/manifest.h"
@@ -73,6 +75,21 @@ Value asset_list(const FolderContents& contents, size_t& count) {
     return assets;
 }
 
+// A flag's path starts at the working directory, and a manifest's at its own folder.
+Value as_defaults(Value settings, const std::string& folder) {
+    rebase_paths(settings, relative_path(".", folder));
+    return settings;
+}
+
+// For a command that can be pasted into a shell.
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) || std::strchr("/._-", letter); };
+    if (std::ranges::all_of(text, is_plain)) return text;
+    std::string quoted = "'";
+    for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return quoted + "'";
+}
+
 Report run_init(const InitOptions& /*options*/, const Invocation& invocation) {
     const std::string folder = invocation.inputs.empty() ? "" : invocation.inputs[0];
     const std::string path = join_path(folder, kManifestName);
@@ -83,12 +100,12 @@ Report run_init(const InitOptions& /*options*/, const Invocation& invocation) {
     if (report.diagnostics.failed()) return report;
     size_t count = 0;
     const Value manifest = Value::object({{"output_folder", Manifest().output_folder},
-                                          {"defaults", invocation.settings},
+                                          {"defaults", as_defaults(invocation.settings, folder)},
                                           {"assets", asset_list(contents, count)}});
     if (!write_whole_file(path, bytes_of(print_json(manifest, 2) + '\n'), report.diagnostics)) return report;
     report.json = Value::object({{"manifest", path}, {"asset_count", count}});
     report.add_line(fmt::format("Wrote {}, with {}. Bake them with: rigbake build{}{}", path, counted(count, "asset"),
-                                folder.empty() ? "" : " ", folder));
+                                folder.empty() ? "" : " ", shell_word(folder)));
     return report;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/commands/inspect.h"
 
 #include "cli/inspect/asset.h"
+#include "cli/misuse.h"
 
 namespace rigbake {
 namespace {
@@ -10,6 +11,7 @@ struct InspectOptions {};
 void describe(Fields& /*fields*/, InspectOptions& /*options*/) {}
 
 Report run_inspect(const InspectOptions& /*options*/, const Invocation& invocation) {
+    if (std::string fault = settings_misuse(invocation); !fault.empty()) return usage_error(std::move(fault));
     Report report;
     if (const auto opened =
             load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics)) {
@@ -26,7 +28,8 @@ Command inspect_command() {
                          .details = "FILE is an .rbk file. A source file or a recipe is baked in memory first.",
                          .examples = {"rigbake inspect hero.rbk", "rigbake inspect hero.rbk --json"},
                          .inputs = "FILE",
-                         .most_inputs = 1},
+                         .most_inputs = 1,
+                         .takes_settings = true},
                         run_inspect);
 }
 

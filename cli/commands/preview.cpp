@@ -4,6 +4,7 @@
 
 #include "cli/asset.h"
 #include "cli/disk.h"
+#include "cli/misuse.h"
 #include "cli/preview/error_plots.h"
 #include "cli/preview/page.h"
 #include "cli/preview/replay.h"
@@ -31,17 +32,9 @@ void describe(Fields& fields, PreviewOptions& options) {
 }
 
 std::string preview_usage_fault(const PreviewOptions& options, const Invocation& invocation) {
-    if (options.output.empty()) return "no output was named; add -o FILE.html";
-    if (!has_extension(options.output, ".html") && !has_extension(options.output, ".htm")) {
-        return fmt::format("preview writes HTML; name the output '{}'", with_extension(options.output, ".html"));
-    }
-    bool overwrites = same_file(options.replay, options.output);
-    for (const std::string& input : invocation.inputs) overwrites = overwrites || same_file(input, options.output);
-    if (overwrites) return "the output is also an input; give it another name";
-    if (is_baked_file(invocation.inputs[0]) && !invocation.settings.members().empty()) {
-        return "a baked file is shown as it is; give settings with its source, or leave them out";
-    }
-    return "";
+    if (same_file(options.replay, options.output)) return "the output is also an input; give it another name";
+    const std::string fault = output_misuse(invocation, options.output, {".html", ".htm"});
+    return fault.empty() ? settings_misuse(invocation) : fault;
 }
 
 // The page must stand alone, so it takes a copy of each image that was baked as a reference. Others get "".
@@ -72,9 +65,11 @@ std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& d
         baked ? std::nullopt : load_recipe(invocation.inputs, invocation.settings, files, told_by_the_bake);
     data.set("errors",
              recipe ? error_plots(opened->asset(), rig, recipe->settings, invocation.context) : Value::array());
-    data.set("images", baked ? referenced_images(opened->asset(), invocation.inputs[0], diagnostics)
+    Diagnostics found;
+    data.set("images", baked ? referenced_images(opened->asset(), invocation.inputs[0], found)
                              : referenced_images(opened->asset(), rig.file, told_by_the_bake));
-    return opened;
+    diagnostics.merge(under_policy(found, invocation.inputs, invocation.settings));
+    return diagnostics.failed() ? std::nullopt : std::move(opened);
 }
 
 Report run_preview(const PreviewOptions& options, const Invocation& invocation) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/asset.h"
+#include "cli/misuse.h"
 #include "cli/report/text.h"
 #include "cli/sample/path.h"
 #include "cli/sample/play.h"
@@ -53,6 +54,13 @@ Report run_sample(SampleOptions options, const Invocation& invocation) {
         return usage_error("name the path to sample with --path");
     }
     if (options.csv && invocation.json) return usage_error("give only one of --csv and --json");
+    if (options.play.tree.empty() && !options.play.changes.empty())
+        return usage_error("--set needs a tree; name one with --tree");
+    const VertexSampleOptions& vertex = options.pose.vertex;
+    if (!vertex.vertices && (vertex.level != 0 || vertex.skinning != SkinningMethod::kLinear)) {
+        return usage_error("--level and --skinning change only the vertices; add --vertices");
+    }
+    if (std::string fault = settings_misuse(invocation); !fault.empty()) return usage_error(std::move(fault));
     options.pose.as_table = !invocation.json;
     Report report;
     const std::string& file = invocation.inputs[0];
@@ -81,7 +89,8 @@ Command sample_command() {
                       "rigbake sample hero.rbk --clip walk --times 0.5 --vertices --json",
                       "rigbake sample rail.rbk --path rail --distances 0,1.5 --csv"},
          .inputs = "FILE",
-         .most_inputs = 1},
+         .most_inputs = 1,
+         .takes_settings = true},
         [](const SampleOptions& options, const Invocation& invocation) { return run_sample(options, invocation); });
 }
 

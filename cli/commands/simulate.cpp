@@ -8,6 +8,7 @@
 #include "bake/simulate/run.h"
 #include "cli/asset.h"
 #include "cli/disk.h"
+#include "cli/misuse.h"
 #include "cli/report/findings.h"
 #include "cli/report/json.h"
 #include "formats/base/codes/input.h"
@@ -33,10 +34,10 @@ void describe(Fields& fields, SimulateOptions& options) {
         .shown_as("FILE");
     fields.text("record", options.record, "Write the run to this JSON file, for `preview --replay`").shown_as("FILE");
     fields.choice("format", options.format, "The form of the report on stdout", findings_format_names());
-    fields.length("drop", options.drop_metres, "Without a scenario, how far below the asset the floor is (0.5m)",
-                  {0, 1e4});
+    fields.length("drop", options.drop_metres,
+                  "Without a scenario, how far below the asset the floor is (default: 0.5m)", {0, 1e4});
     fields
-        .number("duration", options.seconds, "Without a scenario, the seconds that it has to settle in (20)",
+        .number("duration", options.seconds, "Without a scenario, the seconds that it has to settle in (default: 20)",
                 {1, simulate::kMostSeconds})
         .shown_as("SECONDS");
 }
@@ -177,16 +178,16 @@ Report report_runs(Findings asset, const std::vector<NamedRun>& runs, FindingsFo
 
 std::optional<std::string> misuse_of_simulate(const SimulateOptions& options, const Invocation& invocation,
                                               const std::vector<std::string>& scenarios) {
-    if (invocation.json && options.format != FindingsFormat::kText && options.format != FindingsFormat::kJson) {
-        return "--json and --format ask for different reports; leave one out";
-    }
+    if (std::string fault = format_misuse(invocation, options.format); !fault.empty()) return fault;
+    if (std::string fault = settings_misuse(invocation); !fault.empty()) return fault;
     if (!options.scenarios.empty() && (options.drop_metres || options.seconds)) {
         return "--drop and --duration are for a run without a scenario; give the scenario a 'floor' or a 'duration'";
     }
     if (options.record.empty()) return std::nullopt;
+    if (is_folder(options.record)) return fmt::format("'{}' is a folder; give --record a .json file", options.record);
     if (scenarios.size() > 1) return "--record holds one run; name one scenario";
     const auto is_recorded_over = [&](const std::string& file) { return same_file(file, options.record); };
-    if (std::ranges::any_of(scenarios, is_recorded_over) || std::ranges::any_of(invocation.inputs, is_recorded_over) ||
+    if (std::ranges::any_of(scenarios, is_recorded_over) || names_an_input(invocation, options.record) ||
         has_source_extension(options.record) || has_extension(options.record, ".rbk")) {
         return fmt::format(
             "--record would write a recording to '{}', which names an asset or a scenario; name a new "
@@ -210,6 +211,13 @@ Report run_simulate(const SimulateOptions& options, const Invocation& invocation
         const std::optional<OpenAsset> opened =
             load_asset(invocation.inputs, invocation.settings, invocation.context, asset.diagnostics);
         if (opened) play_runs(opened->asset(), options, invocation, runs);
+    }
+    for (NamedRun& run : runs) {
+        const auto judge = [&](Diagnostics& found) {
+            found = under_policy(found, invocation.inputs, invocation.settings);
+        };
+        judge(run.outcome.diagnostics);
+        for (simulate::Verdict& verdict : run.outcome.verdicts) judge(verdict.diagnostics);
     }
     // A run that misses is the one most worth watching, so it is recorded too.
     if (!runs.empty() && !runs[0].outcome.recording["frames"].items().empty()) {

@@ -10,6 +10,7 @@
 #include "cli/asset.h"
 #include "cli/commands/validate_targets.h"
 #include "cli/disk.h"
+#include "cli/misuse.h"
 #include "cli/report/code_catalogue.h"
 #include "formats/base/codes/input.h"
 
@@ -134,9 +135,8 @@ Report list_codes(const Invocation& invocation) {
 Report run_validate(const ValidateOptions& options, const Invocation& invocation) {
     if (options.list_codes) return list_codes(invocation);
     if (invocation.inputs.empty()) return usage_error("nothing to validate; name files or folders");
-    if (invocation.json && options.format != FindingsFormat::kText && options.format != FindingsFormat::kJson) {
-        return usage_error("--json and --format ask for different reports; leave one out");
-    }
+    if (std::string fault = format_misuse(invocation, options.format); !fault.empty())
+        return usage_error(std::move(fault));
     const std::vector<Findings> findings = validate_all(invocation, options.profile);
     const FindingsFormat format = invocation.json ? FindingsFormat::kJson : options.format;
     Report report;

@@ -1,3 +1,10 @@
+# On its own, this folder builds against an installed rigbake.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_minimum_required(VERSION 3.20)
+    project(embed_bullet CXX)
+    find_package(rigbake REQUIRED COMPONENTS bullet)
+endif()
+
 add_executable(embed_bullet main.cpp)
 target_link_libraries(embed_bullet PRIVATE rigbake::bullet)
 set_target_properties(embed_bullet PROPERTIES CXX_STANDARD 17)

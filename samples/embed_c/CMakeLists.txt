@@ -1,3 +1,10 @@
+# On its own, this folder builds against an installed rigbake.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_minimum_required(VERSION 3.20)
+    project(embed_c C)
+    find_package(rigbake REQUIRED)
+endif()
+
 add_executable(embed_c main.c)
 target_link_libraries(embed_c PRIVATE rigbake::runtime)
 set_target_properties(embed_c PROPERTIES C_STANDARD 99)

@@ -1,3 +1,10 @@
+# On its own, this folder builds against an installed rigbake.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_minimum_required(VERSION 3.20)
+    project(embed_cpp CXX)
+    find_package(rigbake REQUIRED)
+endif()
+
 add_executable(embed_cpp main.cpp)
 target_link_libraries(embed_cpp PRIVATE rigbake::runtime)
 set_target_properties(embed_cpp PROPERTIES CXX_STANDARD 11)

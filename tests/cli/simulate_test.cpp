@@ -224,6 +224,7 @@ TEST_F(Simulate, ADropFindsWhatRollsOnComesApartOrFallsThrough) {
     EXPECT_TRUE(
         ends_with_code(dropped(shelf + R"("position": [0, 1.3, 0], "velocity": [0, -40, 0], "continuous": true})"), 0));
     EXPECT_TRUE(ends_with_code(dropped(shelf + R"("position": [3, 1, 0]})"), 0, {codes::kFellOff.name}));
+    EXPECT_TRUE(ends_with_code(dropped(shelf + R"("position": [3, 1, 0]})", {"--strict"}), 1, {codes::kFellOff.name}));
     EXPECT_TRUE(ends_with_code(
         dropped(ball + R"("position": [0, -1, 0]}, "anvil": {"shape": "sphere", "radius": 0.05, "mass": 1e4,
         "position": [0, -2, 0]}}, "constraints": {"upper": {"type": "cone", "body": "ball"}, "lower": {"type": "cone", "body": "anvil", "to": "ball"})"),

@@ -58,6 +58,17 @@ TEST_P(AddAssets, RebakesJustTheAssetWhoseBufferWasTouched) {
 INSTANTIATE_TEST_SUITE_P(Install, AddAssets, testing::Values("Ninja", "Unix Makefiles"),
                          [](const auto& generator) { return generator.index == 0 ? "Ninja" : "Make"; });
 
+TEST(Install, ASampleBuildsOnItsOwn) {
+    const Scratch folder;
+    const Outcome played = run_script(R"(cmake --install "$1" --prefix "$PWD/prefix"
+        samples=prefix/share/doc/rigbake/samples
+        cmake -S $samples/embed_c -B out -G Ninja -Werror=dev -DCMAKE_PREFIX_PATH="$PWD/prefix" && cmake --build out
+        prefix/bin/rigbake bake $samples/character.glb --only-clips walk -o a.rbk && out/embed_c a.rbk walk head)",
+                                      folder.path(), {build_path("")});
+    ASSERT_TRUE(succeeded(played));
+    EXPECT_TRUE(mentions(played.out, {"1.25 s: head at"}));
+}
+
 TEST(Install, ThePackagesBakeAndPlay) {
     const Scratch folder;
     write_game(folder, "");

@@ -25,7 +25,8 @@ inline constexpr Code kSkeletonDiffers{"skeleton_differs",
 inline constexpr Code kOverBudget{"over_budget",
                                   "The baked asset has more joints, vertices, bytes or error than its budget. Reduce "
                                   "the asset as the message suggests, or raise the budget."};
-inline constexpr Code kNoAssets{
-    "no_assets", "A folder or manifest given to `validate` holds no asset, so nothing was checked. Check its paths."};
+inline constexpr Code kNoAssets{"no_assets",
+                                "A recipe has nothing to bake, or a folder or manifest given to `validate` holds no "
+                                "asset. Check its inputs and paths."};
 
 }  // namespace rigbake::codes

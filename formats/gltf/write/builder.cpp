@@ -137,6 +137,10 @@ void Builder::use_extension(std::string_view name, bool required) {
     if (required) required_.emplace(name);
 }
 
+void Builder::note(std::string place, std::string message) {
+    diagnostics_.note(codes::kNotExported, {scene.file, std::move(place)}, std::move(message));
+}
+
 void Builder::warn(std::string place, std::string message) {
     diagnostics_.warn(codes::kNotExported, {scene.file, std::move(place)}, std::move(message));
 }

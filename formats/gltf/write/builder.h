@@ -37,6 +37,8 @@ public:
 
     void use_extension(std::string_view name, bool required = false);
     void warn(std::string place, std::string message);
+    /// For a change that moves nothing.
+    void note(std::string place, std::string message);
     /// Nothing if the file would pass 4 GiB.
     std::optional<Bytes> finish();
 

@@ -142,6 +142,18 @@ struct MeshWriter {
         if (roots.size() < 2) return;
         const uint32_t common = builder.add_node("root", kNone);
         for (const uint32_t root : roots) builder.parents[root] = common;
+        builder.note(fmt::format("skin '{}'", skin.name),
+                     fmt::format("its joints have {} roots and glTF needs one, so the node '{}' is added above them",
+                                 roots.size(), builder.nodes[common]["name"].text()));
+    }
+
+    uint32_t add_stand_in(uint32_t joint, std::string_view reason) const {
+        const std::string& name = builder.scene.nodes[joint].name;
+        const uint32_t child = builder.add_node(name, joint);
+        builder.note(fmt::format("joint '{}'", name),
+                     fmt::format("{}, which glTF does not allow, so the child '{}' is added in the same place", reason,
+                                 builder.nodes[child]["name"].text()));
+        return child;
     }
 
     uint32_t skin(uint32_t index) {
@@ -154,8 +166,8 @@ struct MeshWriter {
         for (size_t i = 0; i < source.joints.size(); ++i) {
             // A joint may be listed only once, so a child that stands in the same place takes a second binding.
             const uint32_t joint = source.joints[i];
-            json.member("joints").push(
-                listed.insert(joint).second ? joint : builder.add_node(builder.scene.nodes[joint].name, joint));
+            json.member("joints").push(listed.insert(joint).second ? joint
+                                                                   : add_stand_in(joint, "a skin binds it twice"));
             for (size_t column = 0; column < 4; ++column) {
                 append_vector(matrices,
                               column < 3 ? source.inverse_bind[i].axis(column) : source.inverse_bind[i].origin);
@@ -205,7 +217,8 @@ std::vector<std::vector<uint32_t>> write_meshes(Builder& builder) {
     MeshWriter writer{builder};
     for (const auto& [key, parts] : groups) {
         const uint32_t node = key.first;
-        carriers[node].push_back(carriers[node].empty() ? node : builder.add_node(scene.nodes[node].name, node));
+        carriers[node].push_back(
+            carriers[node].empty() ? node : writer.add_stand_in(node, "its meshes differ in their skins"));
         writer.place(carriers[node].back(), parts, morphs[node]);
     }
     for (uint32_t node = 0; node < scene.nodes.size(); ++node) {

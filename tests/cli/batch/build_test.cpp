@@ -191,5 +191,14 @@ TEST(Init, WritesAManifestThatBuildsEverythingOnce) {
     EXPECT_TRUE(mentions(run_rigbake({"init", project / "art"}).err, {"exists already"}));
 }
 
+TEST(Init, PathsInItsFlagsAndItsAdviceHoldFromWhereItWasRun) {
+    const Project project;
+    project.add_clip("Jo's art/walk.bvh", 1);
+    project.add_clip("rig.bvh", 1);
+    const Outcome written = run_rigbake({"init", "Jo's art", "--reference-skeleton", "rig.bvh"}, project.path());
+    EXPECT_TRUE(mentions(written.out, {R"(rigbake build 'Jo'\''s art')"}));
+    EXPECT_TRUE(succeeded(run_rigbake({"validate", "Jo's art"}, project.path())));
+}
+
 }  // namespace
 }  // namespace rigbake::test

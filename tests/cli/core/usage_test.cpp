@@ -4,7 +4,9 @@
 #include "tests/support/places.h"
 #include "tests/support/run.h"
 
+#include <algorithm>
 #include <atomic>
+#include <filesystem>
 
 namespace rigbake::test {
 namespace {
@@ -23,12 +25,72 @@ TEST(Usage, MistakesExitWithTwoAndSayTheCure) {
         {{"sample", input, "--times=0,x"}, "expected a number"},
         {{"sample", input, "--distances=1"}, "--path"},
         {{"inspect", input, input}, "was given 2 files"},
+        {{"inspect"}, "needs FILE"},
+        {{"--json", "inspect", input}, "options go after the command"},
+        {{"bake", input, "-o", "--json"}, "--output needs a value"},
+        {{"bake", input, "-o", "-"}, "name of a file"},
+        {{"bake", input, "-o", "a.rbk", "--depfile", "./a.rbk"}, "also the output"},
+        {{"validate", ""}, "is empty"},
+        {{"export", input, "-o", "out/"}, "'out/clean.glb'"},
+        {{"sample", input, "--set", "speed=1"}, "--tree"},
+        {{"sample", input, "--level", "1"}, "--vertices"},
+        {{"simulate", "a.rbk", "--ragdoll"}, "--ragdoll cannot apply"},
+        {{"inspect", "a.rbk", "--max-joints", "3"}, "--max-joints cannot apply"},
+        {{"build", "--json", "--format", "sarif"}, "different reports"},
         {{"build", "--shard", "3/2"}, "from 1 to N"}};
     const Scratch folder;
     for (const auto& [words, cure] : mistakes) {
         const Outcome refused = run_rigbake(words, folder.path());
         EXPECT_EQ(refused.exit_code, 2) << cure;
         EXPECT_TRUE(mentions(refused.err, {cure, "[usage]"}));
+    }
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST(Usage, AFileGivenToTheWrongCommandIsSentToTheRightOne) {
+    const Scratch folder;
+    folder.write("a.gltf", read_text(source_path("tests/data/cases/clean.gltf")));
+    folder.write("recipe.json", R"({"inputs": "a.gltf"})");
+    folder.write("scenario.json", R"({"duration": 1, "floor": 0})");
+    folder.write("settings.json", R"({"tolerance": "1mm"})");
+    const std::pair<std::vector<std::string>, const char*> mistakes[] = {
+        {{"build", "a.gltf"}, "`rigbake bake`"},
+        {{"build", "recipe.json"}, "`rigbake bake`"},
+        {{"simulate", "scenario.json"}, "--scenario"},
+        {{"bake", "a.gltf", "recipe.json", "-o", "a.rbk"}, "name it first"},
+        {{"bake", "settings.json", "-o", "a.rbk", "--strict"}, "the asset is empty"}};
+    for (const auto& [words, cure] : mistakes) {
+        const Outcome refused = run_rigbake(words, folder.path());
+        EXPECT_EQ(refused.exit_code, 1) << cure;
+        EXPECT_TRUE(mentions(refused.err, {cure}));
+        EXPECT_EQ(std::ranges::count(refused.err, '\n'), 1) << refused.err;
+    }
+}
+
+TEST(Usage, NoCommandWritesOverAnInputOfARecipe) {
+    const Scratch folder;
+    const std::string model = read_text(source_path("tests/data/cases/weights_u8.glb"));
+    const std::string rail = read_text(source_path("samples/camera_rail.json"));
+    folder.write("art/a.glb", model);
+    folder.write("art/rail.json", rail);
+    folder.write("art/a.json", R"({"inputs": ["a.glb", "rail.json"], "ragdoll": true})");
+    EXPECT_EQ(run_rigbake({"export", "art/a.json", "-o", "art/a.glb"}, folder.path()).exit_code, 2);
+    EXPECT_EQ(run_rigbake({"simulate", "art/a.json", "--record", "art/rail.json"}, folder.path()).exit_code, 2);
+    EXPECT_TRUE(read_text(folder / "art/a.glb") == model);
+    EXPECT_TRUE(read_text(folder / "art/rail.json") == rail);
+}
+
+TEST(Usage, InspectAndSampleTakeTheSettingsThatTheirWarningsName) {
+    const Scratch folder;
+    const std::string clip =
+        folder.write("a.bvh",
+                     "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Zrotation End Site { OFFSET 0 150 0 } }\n"
+                     "MOTION Frames: 2 Frame Time: 0.5\n0\n10\n");
+    for (const char* command : {"inspect", "sample"}) {
+        EXPECT_TRUE(mentions(run_rigbake({command, clip}).err, {"--scale"}));
+        const Outcome scaled = run_rigbake({command, clip, "--scale", "1cm"});
+        EXPECT_EQ(scaled.exit_code, 0);
+        EXPECT_EQ(scaled.err, "");
     }
 }
 

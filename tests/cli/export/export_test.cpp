@@ -1,9 +1,12 @@
 // `export` and `diff`, as a user runs them.
 #include "formats/base/codes/export.h"
 #include "bake/compare/compare.h"
+#include "formats/json/document.h"
 #include "tests/support/expect.h"
 #include "tests/support/places.h"
 #include "tests/support/run.h"
+
+#include <filesystem>
 
 namespace rigbake::test {
 namespace {
@@ -84,6 +87,27 @@ TEST(Export, SplitDrawsKeepTheirJoints) {
         return points;
     };
     EXPECT_LT(cloud_distance(waving(source), waving(scratch / "posed.glb")), 2e-3);
+}
+
+TEST(Export, ARootThatItAddsIsNotedAndCanBeDenied) {
+    const Scratch scratch;
+    Value model = json_of(read_text(export_case("clean.gltf")));
+    Value nodes = Value::array(), roots = Value::array();
+    for (const Value& node : model["nodes"].items()) {
+        roots.push(nodes.items().size());
+        Value& loose = nodes.push(Value::object());
+        for (const Member& member : node.members()) {
+            if (member.key != "children") loose.set(member.key, member.value);
+        }
+    }
+    model.set("nodes", nodes);
+    model.set("scenes", Value::array({Value::object({{"nodes", roots}})}));
+    const std::string input = scratch.write("loose.gltf", print_json(model)), output = scratch / "a.glb";
+
+    EXPECT_EQ(run_rigbake({"export", input, "-o", output, "--deny", "not_exported"}).exit_code, 1);
+    EXPECT_FALSE(std::filesystem::exists(output));
+    EXPECT_TRUE(mentions(run_rigbake({"export", input, "-o", output}).err, {"note: skin", "is added above them"}));
+    EXPECT_EQ(glb_json(output)["nodes"].items().size(), nodes.items().size() + 1);
 }
 
 TEST(Export, RootMotionIsPutBack) {
