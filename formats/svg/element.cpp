@@ -31,9 +31,9 @@ std::string_view Element::text(std::string_view name) const {
     return {};
 }
 
-std::string_view Element::style(std::string_view name) const {
+std::string_view declared_value(std::string_view declarations, std::string_view name) {
     std::string_view found;
-    for (std::string_view rest = text("style"); !rest.empty();) {
+    for (std::string_view rest = declarations; !rest.empty();) {
         const std::string_view rule = rest.substr(0, rest.find(';'));
         rest.remove_prefix(std::min(rule.size() + 1, rest.size()));
         const size_t colon = rule.find(':');
@@ -42,6 +42,8 @@ std::string_view Element::style(std::string_view name) const {
     }
     return found;
 }
+
+std::string_view Element::style(std::string_view name) const { return declared_value(text("style"), name); }
 
 std::optional<double> Element::size(std::string_view name, double whole) const {
     if (text(name).empty() || text(name) == "auto") return std::nullopt;
@@ -102,7 +104,7 @@ Affine Element::fit_view_box(Vec3 viewport_size) const {
     return {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, 1}, shift};
 }
 
-bool Element::is_shape() const {
+bool is_shape(std::string_view tag) {
     return tag == "path" || tag == "rect" || tag == "circle" || tag == "ellipse" || tag == "line" ||
            tag == "polyline" || tag == "polygon";
 }

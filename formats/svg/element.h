@@ -8,6 +8,10 @@
 
 namespace rigbake::svg {
 
+/// The last value that CSS declarations, such as `a: 1; b: 2`, give a property. Empty if they give none.
+std::string_view declared_value(std::string_view declarations, std::string_view name);
+bool is_shape(std::string_view tag);
+
 /// Its methods add an error for what they cannot read, and carry on with a default.
 struct Element {
     std::string_view tag;  ///< Without the document's prefix.
@@ -31,7 +35,6 @@ struct Element {
     /// Takes the view box, if there is one, into a viewport of that size.
     Affine fit_view_box(Vec3 viewport_size) const;
 
-    bool is_shape() const;
     /// A shape of no size draws nothing. Stops once it has more than `most_segments`.
     Outline outline(size_t most_segments) const;
 

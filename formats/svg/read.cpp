@@ -11,6 +11,7 @@
 #include "formats/base/limits.h"
 #include "formats/base/text.h"
 #include "formats/svg/element.h"
+#include "formats/svg/sheet.h"
 
 namespace rigbake {
 namespace {
@@ -28,6 +29,11 @@ struct SvgScope {
     size_t depth = 0;
 };
 
+bool is_drawn(std::string_view tag) {
+    return svg::is_shape(tag) || tag == "svg" || tag == "g" || tag == "a" || tag == "switch" || tag == "use" ||
+           tag == "text";
+}
+
 class SvgReader {
 public:
     SvgReader(const Input& input, Diagnostics& diagnostics)
@@ -44,6 +50,8 @@ public:
         document_.find_node([&](pugi::xml_node node) {
             if (const std::string_view id = trimmed(node.attribute("id").value()); !id.empty())
                 by_id_.emplace(id, node);
+            if (tag_of(node) != "style") return false;
+            for (const pugi::xml_node text : node.children()) sheet_.add(text.value());
             return false;
         });
         visit_children(root, root_scope(element_of(root, {})));
@@ -80,13 +88,18 @@ private:
         return document_.document_element();
     }
 
-    svg::Element element_of(pugi::xml_node node, Vec3 viewport) const {
+    std::string_view tag_of(pugi::xml_node node) const {
         std::string_view tag = node.name();
         if (tag.starts_with("svg:")) {
             tag.remove_prefix(4);
         } else if (tag.starts_with(prefix_)) {
             tag.remove_prefix(prefix_.size());
         }
+        return tag;
+    }
+
+    svg::Element element_of(pugi::xml_node node, Vec3 viewport) const {
+        const std::string_view tag = tag_of(node);
         svg::Element element{tag, {}, viewport, {file_, "", line_at(node.offset_debug())}, diagnostics_};
         for (const pugi::xml_attribute each : node.attributes())
             element.attributes.emplace_back(each.name(), each.value());
@@ -156,10 +169,8 @@ private:
         if (!within_limits(element, scope)) return;
         const std::string_view tag = element.tag;
         const bool is_viewport = tag == "svg" || (tag == "symbol" && user);
-        if (!is_viewport && !element.is_shape() && tag != "g" && tag != "a" && tag != "switch" && tag != "use" &&
-            tag != "text")
-            return;
-        if ((element.style("display").empty() ? element.text("display") : element.style("display")) == "none") {
+        if (!is_viewport && !is_drawn(tag)) return;
+        if (sheet_.hides(element)) {
             return diagnostics_.note(codes::kShapeSkipped, element.where,
                                      "it is hidden, so it gives no path; show it if it should");
         }
@@ -170,12 +181,12 @@ private:
                               "text is left out; convert it to paths if it is wanted");
         } else if (tag == "use") {
             follow(element, scope);
-        } else if (element.is_shape()) {
+        } else if (svg::is_shape(tag)) {
             add_shape(element, scope, user != nullptr);
         } else if (tag == "switch") {
-            // The first child that asks for no extension is the one drawn.
-            const auto is_plain = [](pugi::xml_node child) {
-                return child.type() == pugi::node_element && !child.attribute("requiredExtensions");
+            // Of the children that can be drawn, the first that asks for no extension is.
+            const auto is_plain = [&](pugi::xml_node child) {
+                return is_drawn(tag_of(child)) && !child.attribute("requiredExtensions");
             };
             if (const pugi::xml_node child = node.find_child(is_plain)) visit(child, scope);
         } else {
@@ -288,6 +299,7 @@ private:
     std::map<std::string_view, pugi::xml_node> by_id_;
     std::map<std::string_view, size_t> unnamed_;
     std::vector<pugi::xml_node> followed_;
+    svg::StyleSheet sheet_;
     Source source_;
     size_t segments_ = 0, repeated_elements_ = 0, repeated_bytes_ = 0;
     bool stopped_ = false;

@@ -113,11 +113,32 @@ TEST(SvgStructure, TransformsNestFromTheInsideOut) {
          {4, -12, 0}},
         {"<defs><g id='a'>" + line + "</g></defs><use xlink:href='#a' x='3' transform='scale(2)'/>", {8, 4, 0}},
         {"<symbol id='s' viewBox='0 0 10 10'>" + line + "</symbol><use href='#s' width='30' height='30'/>", {3, 6, 0}},
+        {"<switch><title>a</title><metadata/>" + line + "<circle r='1'/></switch>", {1, 2, 0}},
         {"<switch><foreignObject requiredExtensions='x'/><g>" + line + "</g><circle r='1'/></switch>", {1, 2, 0}}};
     for (const auto& [body, start] : kStarts) {
         const Drawing drawing = drawing_of(body);
         ASSERT_EQ(drawing.paths().size(), 1u) << body;
         EXPECT_TRUE(near(drawing.start(), start, 1e-12)) << body;
+    }
+}
+
+TEST(SvgStructure, AStyleSheetHidesByClassOrId) {
+    const std::string sheet =
+        "<defs><style><![CDATA[@import 'a'; .off, #gone {fill: red; display: none} /* .plain {display: none} */"
+        "@media print { .a {fill: red} .plain {fill: red; display: none; } } .on, #back {display: inline}"
+        ".plain .inner {display: none}]]></style></defs>";
+    const std::pair<std::string, bool> kShown[] = {{"class='off'", false},
+                                                   {"class='plain  off' display='inline'", false},
+                                                   {"id='gone' class='on'", false},
+                                                   {"class='plain'", true},
+                                                   {"class='on off' display='none'", true},
+                                                   {"id='back' class='off'", true},
+                                                   {"class='off' style='display: block'", true}};
+    for (const auto& [attributes, shown] : kShown) {
+        std::string body = "<circle r='1'/><g ";
+        const Drawing drawing = drawing_of(body.append(attributes).append("><circle r='2'/></g>").append(sheet));
+        EXPECT_EQ(drawing.paths().size(), shown ? 2u : 1u) << attributes;
+        EXPECT_EQ(drawing.diagnostics.has(codes::kShapeSkipped), !shown) << attributes;
     }
 }
 
