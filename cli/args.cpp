@@ -111,10 +111,11 @@ Arguments parse_command(const Command& command, const std::vector<std::string>& 
     const std::vector<Flag> flags = flags_of(command);
     SplitWords split = split_words(flags, words);
     if (split.error.empty() && (split.inputs.size() < about.least_inputs || split.inputs.size() > about.most_inputs)) {
-        split.error = split.inputs.empty() ? fmt::format("`{}` needs {}", about.name, about.inputs)
-                                           : fmt::format("`{}` takes {}, and was given {}", about.name,
-                                                         about.inputs.empty() ? "no files" : about.inputs,
-                                                         counted(split.inputs.size(), "file"));
+        split.error = split.inputs.empty()
+                          ? fmt::format("`{}` needs {}", about.name, about.inputs)
+                          : fmt::format("`{}` takes {}, and was given {}: {}", about.name,
+                                        about.inputs.empty() ? "no files" : about.inputs,
+                                        counted(split.inputs.size(), "file"), quoted_list(split.inputs));
     }
     Arguments arguments;
     Diagnostics& diagnostics = arguments.instead.diagnostics;

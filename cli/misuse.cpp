@@ -36,7 +36,7 @@ std::string settings_misuse(const Invocation& invocation) {
     if (!is_baked_file(invocation.inputs[0])) return "";
     for (const Member& setting : invocation.settings.members()) {
         if (setting.key == "strict" || setting.key == "allow" || setting.key == "deny") continue;
-        std::string flag = setting.key;
+        std::string flag = (setting.value == Value(false) ? "no-" : "") + setting.key;
         std::ranges::replace(flag, '_', '-');
         return fmt::format(
             "'{}' is already baked, so --{} cannot apply; give settings with its source, or leave them out",

@@ -80,6 +80,20 @@ struct JobFinder {
     }
 };
 
+bool override_matches(const Manifest::Override& change, const Job& job) {
+    return any_glob_matches(change.match, job.name) || any_glob_matches(change.match, job.output);
+}
+
+void report_idle_overrides(const Plan& plan, Diagnostics& diagnostics) {
+    for (size_t i = 0; i < plan.manifest.overrides.size(); ++i) {
+        const Manifest::Override& change = plan.manifest.overrides[i];
+        if (std::ranges::any_of(plan.jobs, [&](const Job& job) { return override_matches(change, job); })) continue;
+        diagnostics.warn(codes::kNoMatch, {plan.manifest.file, fmt::format("overrides[{}]", i)},
+                         fmt::format("no asset's first input or output matches {}; correct or remove it",
+                                     quoted_list(change.match)));
+    }
+}
+
 }  // namespace
 
 void find_jobs(Plan& plan, Diagnostics& diagnostics) {
@@ -89,6 +103,7 @@ void find_jobs(Plan& plan, Diagnostics& diagnostics) {
     // Without regard to case, so that outputs which would clash on Windows or macOS are neighbours.
     std::stable_sort(plan.jobs.begin(), plan.jobs.end(),
                      [](const Job& a, const Job& b) { return lower_case(a.output) < lower_case(b.output); });
+    report_idle_overrides(plan, diagnostics);
 }
 
 std::optional<Value> job_recipe(const Plan& plan, const Job& job, FileSource& files, Diagnostics& diagnostics) {
@@ -106,7 +121,7 @@ std::optional<Value> job_recipe(const Plan& plan, const Job& job, FileSource& fi
     if (plan.profile) overlay_recipe(recipe, plan.profile->settings);
     for (const Manifest::Override& change : plan.manifest.overrides) {
         const bool in_profile = change.profile.empty() || (plan.profile && change.profile == plan.profile->name);
-        if (in_profile && (any_glob_matches(change.match, job.name) || any_glob_matches(change.match, job.output))) {
+        if (in_profile && override_matches(change, job)) {
             overlay_recipe(recipe, change.settings);
         }
     }

@@ -5,8 +5,9 @@
 
 namespace rigbake::codes {
 
-inline constexpr Code kNoMatch{"no_match",
-                               "A glob in the manifest matches no source or recipe file. Correct or remove it."};
+inline constexpr Code kNoMatch{
+    "no_match",
+    "A glob in the manifest matches no source or recipe file, or an override no asset. Correct or remove it."};
 inline constexpr Code kOutputClash{
     "output_clash",
     "Two assets would be written to one file, or an output would overwrite an input. Give each an output of its own."};

@@ -57,6 +57,16 @@ TEST(Build, LayersDefaultsRecipesEntriesProfilesAndOverrides) {
     EXPECT_TRUE(mentions(project.build({"--profile", "mobil"}).err, {"did you mean 'mobile'?"}));
 }
 
+TEST(Build, AnOverrideThatMatchesNothingIsReported) {
+    const Project project(R"({"assets": [{"each": "art/*"}],
+        "overrides": [{"match": "art/a.*", "scale": 2}, {"match": "atr/*", "scale": 3}]})");
+    project.add_clip("art/a.bvh", 1);
+    const Outcome built = project.build();
+    EXPECT_EQ(built.exit_code, 0);
+    EXPECT_TRUE(mentions(built.err, {"overrides[1]", "'atr/*'", "no_match"}));
+    EXPECT_FALSE(mentions(built.err, {"overrides[0]"}));
+}
+
 TEST(Build, ABadAssetFailsTheRunButNotTheRestAndIsReportedEveryTime) {
     const Project project(R"({"assets": [{"each": ["art/*", "typo/*"]}]})");
     project.add_clip("art/good.bvh", 1);

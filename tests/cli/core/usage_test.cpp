@@ -25,6 +25,8 @@ TEST(Usage, MistakesExitWithTwoAndSayTheCure) {
         {{"sample", input, "--times=0,x"}, "expected a number"},
         {{"sample", input, "--distances=1"}, "--path"},
         {{"inspect", input, input}, "was given 2 files"},
+        {{"sample", "a.rbk", "--clips", "walk"}, "'a.rbk' and 'walk'"},
+        {{"inspect", "a.rbk", "--no-meshes"}, "--no-meshes cannot"},
         {{"inspect"}, "needs FILE"},
         {{"--json", "inspect", input}, "options go after the command"},
         {{"bake", input, "-o", "--json"}, "--output needs a value"},
