@@ -28,9 +28,6 @@ if(RIGBAKE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=address,undefined)
 endif()
-if(RIGBAKE_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
 
 # rigbake_library(NAME FOLDER [RECURSE] [PUBLIC libs...] [PRIVATE libs...]): one layer, from the sources in a folder.
 function(rigbake_library name folder)

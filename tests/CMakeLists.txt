@@ -47,6 +47,11 @@ endforeach()
 
 # Each source in fuzz/ is a libFuzzer target; see docs/testing.md.
 if(RIGBAKE_FUZZ)
+    # Coverage slows every test, so only what is fuzzed has it, and only the readers have their comparisons traced.
+    foreach(part IN ITEMS base scene json gltf fbx bvh svg runtime bake)
+        target_compile_options(rigbake_${part} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    target_compile_options(rigbake_bake PRIVATE -fno-sanitize-coverage=trace-cmp)
     file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
     foreach(source IN LISTS fuzz_sources)
         cmake_path(GET source STEM stem)

@@ -20,6 +20,7 @@ void exercise(const rbk_asset& asset) {
         touch(rbk_name(&asset, chunk.tag, 0));
         if (chunk.byte_count > 0) touch(static_cast<const uint8_t*>(chunk.bytes) + chunk.byte_count - 1, 1);
     }
+    rbk_skeleton_hash(&asset);
     const uint32_t joints = rbk_count(&asset, RBK_JOINT), morphs = rbk_count(&asset, RBK_MORPH);
     for (uint32_t joint = 0; joint <= joints; ++joint) {
         touch(rbk_name(&asset, RBK_JOINT, rbk_joint_parent(&asset, joint)));
