@@ -19,9 +19,10 @@ export const POLYLINE_BY = {flatness: 2};
 
 export const PHYSICS = {body: 0, collider: 1, constraint: 2, layer: 5};
 /** The first three are types, and the others are flags. */
-export const BODY = {static: 0, kinematic: 1, dynamic: 2, trigger: 1, ragdoll: 2};
+export const BODY_TYPE = {static: 0, kinematic: 1, dynamic: 2};
+export const BODY = {trigger: 1, ragdoll: 2};
 export const SHAPE = {box: 0, sphere: 1, capsule: 2, cylinder: 3, plane: 4};
-export const CONSTRAINT = {hinge: 1, spring: 2, cone: 3};
+export const CONSTRAINT_TYPE = {hinge: 1, spring: 2, cone: 3};
 
 /** @param {string} tag @returns {number} As RBK_KIND. */
 export const kind = (tag) => [...tag].reduceRight((value, letter) => value * 256 + letter.charCodeAt(0), 0);

@@ -1,5 +1,5 @@
 // Colliders and constraints.
-import {BODY, CONSTRAINT, NONE, PHYSICS, SHAPE} from './constants.js';
+import {BODY, BODY_TYPE, CONSTRAINT_TYPE, NONE, PHYSICS, SHAPE} from './constants.js';
 import {RBK} from './layouts.js';
 import {add, apply, boxAround, column, corners, fromPlacement, multiply, scaled, times} from './maths.js';
 import {boxShape, capsuleShape, creasesOf, cylinderShape, facetedShape} from './shapes.js';
@@ -8,7 +8,7 @@ import {tint} from './sketch.js';
 /** @typedef {import('./maths.js').Affine} Affine */
 
 /** For bodies whose material has no colour. */
-const BODY_COLOURS = {[BODY.static]: 0xaab2c0, [BODY.kinematic]: 0x5ba98c, [BODY.dynamic]: 0x6d8df0};
+const BODY_COLOURS = {[BODY_TYPE.static]: 0xaab2c0, [BODY_TYPE.kinematic]: 0x5ba98c, [BODY_TYPE.dynamic]: 0x6d8df0};
 const CHOSEN_COLOUR = 0xf59e2b;
 /** An endless plane is shown as a square this far each way. */
 const PLANE_METRES = 10;
@@ -46,7 +46,7 @@ function sketchConstraint(layer, {type, linear, angular}, a, b, size) {
   /** @param {number} end Of a range, which may be RBK_UNLIMITED. */
   const shownEnd = (end) => (Math.abs(end) < 1e30 ? end : Math.sign(end) * size);
   layer.line([origin, column(b, 3)], limit, 2);
-  if (type === CONSTRAINT.cone) {
+  if (type === CONSTRAINT_TYPE.cone) {
     const rim = times(STEPS + 1, (i) => {
       const turn = 2 * Math.PI * i / STEPS, y = angular[1].high * Math.cos(turn), z = angular[2].high * Math.sin(turn);
       const swing = Math.hypot(y, z), across = Math.sin(swing) / (swing || 1);
@@ -55,7 +55,7 @@ function sketchConstraint(layer, {type, linear, angular}, a, b, size) {
     layer.line(rim, limit, 1.5);
     for (let i = 0; i < STEPS; i += STEPS / 4) layer.line([origin, rim[i]], limit, 1);
     layer.line([column(b, 3), tip(b, [1.2, 0, 0])], needle, 1.5);
-  } else if (type !== CONSTRAINT.spring) {
+  } else if (type !== CONSTRAINT_TYPE.spring) {
     for (let axis = 0; axis < 3; ++axis) {
       /** @type {(along: number, first?: number, second?: number) => number[]} */
       const about = (along, first = 0, second = 0) => times(3, (i) => [along, first, second][(i - axis + 3) % 3]);
@@ -68,7 +68,7 @@ function sketchConstraint(layer, {type, linear, angular}, a, b, size) {
       layer.line([origin, ...arc, origin], limit, 1.5);
       layer.line([column(b, 3), tip(b, about(0, 1.2))], needle, 1.5);
     }
-    if (type === CONSTRAINT.hinge) layer.line([tip(a, [-0.6, 0, 0]), tip(a, [0.6, 0, 0])], limit, 2.5);
+    if (type === CONSTRAINT_TYPE.hinge) layer.line([tip(a, [-0.6, 0, 0]), tip(a, [0.6, 0, 0])], limit, 2.5);
   }
   for (const frame of [a, b]) layer.spot(column(frame, 3), limit, 6);
 }

@@ -3,7 +3,7 @@ import {BODY} from './constants.js';
 import {element, section} from './widgets.js';
 import {formatLength, formatMass} from './words.js';
 
-const TYPE_NAMES = {[BODY.static]: 'Static', [BODY.kinematic]: 'Kinematic', [BODY.dynamic]: 'Dynamic'};
+const TYPE_NAMES = {[BODY_TYPE.static]: 'Static', [BODY_TYPE.kinematic]: 'Kinematic', [BODY_TYPE.dynamic]: 'Dynamic'};
 /** In the order of rbk_shape. */
 const SHAPE_NAMES = ['box', 'sphere', 'capsule', 'cylinder', 'plane', 'hull', 'mesh'];
 
@@ -17,7 +17,7 @@ function bodyFacts({bodies, colliders, layerNames}, index) {
   });
   const uncovered = own.reduce((most, collider) => Math.max(most, collider.uncovered), 0);
   const bulge = own.reduce((most, collider) => Math.max(most, collider.bulge), 0);
-  const weight = type === BODY.dynamic ? `, ${formatMass(mass)}` : '';
+  const weight = type === BODY_TYPE.dynamic ? `, ${formatMass(mass)}` : '';
   return [
     `${TYPE_NAMES[type]}${flags & BODY.trigger ? ' trigger' : weight}`,
     `Colliders: ${shapes.join(', ') || 'none'}`,

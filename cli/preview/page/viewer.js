@@ -89,7 +89,7 @@ export class Viewer {
    */
   replayedPoints(replay, physics) {
     this.playback.choose({replay});
-    const fixed = boxAround(physics.outline(IDENTITY, (body) => physics.bodies[body].type === BODY.static));
+    const fixed = boxAround(physics.outline(IDENTITY, (body) => physics.bodies[body].type === BODY_TYPE.static));
     const lowest = replay.floor === null && fixed ? fixed.low[1] : -Infinity;
     const inWorld = () => physics.outline(IDENTITY).filter(([, y]) => y >= lowest);
     return this.throughout(16, () => endsOf(boxAround(inWorld()))).flat();
