@@ -18,7 +18,6 @@ export const PATH_BY = {distance: 0, time: 1};
 export const POLYLINE_BY = {flatness: 2};
 
 export const PHYSICS = {body: 0, collider: 1, constraint: 2, layer: 5};
-/** The first three are types, and the others are flags. */
 export const BODY_TYPE = {static: 0, kinematic: 1, dynamic: 2};
 export const BODY = {trigger: 1, ragdoll: 2};
 export const SHAPE = {box: 0, sphere: 1, capsule: 2, cylinder: 3, plane: 4};

@@ -1,6 +1,6 @@
 // The scene as a whole: what is shown, how time moves it, and where the camera looks.
 import {Camera} from './camera.js';
-import {BODY} from './constants.js';
+import {BODY, BODY_TYPE} from './constants.js';
 import {crowdReach} from './crowd.js';
 import {
   add, apply, boxAround, centreOf, clamp, column, corners, endsOf, IDENTITY, magnitude, radiusOf, scaled, subtract,
