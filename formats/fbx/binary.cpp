@@ -47,6 +47,10 @@ public:
         if (big_endian) {
             fail(codes::kUnsupportedFormat, "", "big-endian FBX is not read; export it again, or convert it to ASCII");
         }
+        if (tree_.version > UINT16_MAX) {
+            fail(codes::kMalformed, fmt::format("byte {}", kByteOrderOffset + 1),
+                 "the version is garbled, as it is after saving a binary FBX as text; copy or export the file again");
+        }
         require_version(tree_.version);
         const uint32_t root = tree_.open("", 0, 0);
         while (parse_record(file_.size(), 1)) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "formats/base/codes/input.h"
 #include "formats/fbx/budget.h"
 #include "formats/fbx/read.h"
@@ -70,6 +72,12 @@ TEST(FbxDamage, Version6IsRefusedWithTheWayOut) {
                                     read_fbx_bytes(fbx_binary(FbxWriter{}.text(), 6100, false)).diagnostics}) {
         EXPECT_TRUE(raised(said, codes::kUnsupportedFormat, {"FBX 6.1", "FBX Converter"}));
     }
+}
+
+TEST(FbxDamage, ABinaryFileSavedAsTextIsToldSo) {
+    Bytes bytes = fbx_binary(FbxWriter{}.text(), 7400, false);
+    std::replace(bytes.begin(), bytes.end(), uint8_t{0}, uint8_t{' '});
+    EXPECT_TRUE(raised(read_fbx_bytes(bytes).diagnostics, codes::kMalformed, {"as text"}));
 }
 
 TEST(FbxLimits, DeepNestingIsRefused) {
