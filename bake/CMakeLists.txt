@@ -3,6 +3,6 @@ find_package(meshoptimizer REQUIRED)
 find_library(QHULL_LIBRARY qhull_r REQUIRED)
 find_path(QHULL_INCLUDE_DIR libqhull_r/libqhull_r.h REQUIRED)
 
-rigbake_library(rigbake_bake . RECURSE PUBLIC rigbake_rbk
-                PRIVATE rigbake::bullet meshoptimizer::meshoptimizer ${QHULL_LIBRARY})
+rigbake_library(rigbake_bake . RECURSE PUBLIC rigbake_rbk rigbake::bullet
+                PRIVATE meshoptimizer::meshoptimizer ${QHULL_LIBRARY})
 target_include_directories(rigbake_bake SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})

@@ -8,8 +8,6 @@
 namespace rigbake::simulate {
 namespace {
 
-using rbk::bullet::ForceMode;
-
 std::vector<uint32_t> targets(const Reference& reference, const rbk::bullet::Event* cause) {
     if (reference.from == Reference::From::kAsset || !cause) return reference.indices;
     const uint32_t body = reference.from == Reference::From::kEventBody ? cause->body : cause->other;
@@ -110,17 +108,15 @@ std::optional<std::string> Director::perform(const Action& action, uint32_t step
     rbk::bullet::World& world = stage_.world;
     if (const std::optional<Push>& push = action.push) {
         const auto point = push->point ? std::optional(vector_of(*push->point)) : std::nullopt;
-        const auto mode = static_cast<ForceMode>(push->mode);
         const rbk::bullet::Vector by = vector_of(push->by);
         return on_bodies(stage_, *push, cause, "only a dynamic body can be pushed",
-                         [&](uint32_t body) { return world.push(body, by, mode, point); });
+                         [&](uint32_t body) { return world.push(body, by, push->mode, point); });
     }
     if (const std::optional<Turn>& turn = action.turn) {
-        const bool in_degrees = turn->mode == Mode::kAcceleration || turn->mode == Mode::kVelocityChange;
-        const auto mode = static_cast<ForceMode>(turn->mode);
+        const bool in_degrees = turn->mode == ForceMode::kAcceleration || turn->mode == ForceMode::kVelocityChange;
         const rbk::bullet::Vector by = vector_of(turn->by * (in_degrees ? radians(1) : 1));
         return on_bodies(stage_, *turn, cause, "only a dynamic body can be turned",
-                         [&](uint32_t body) { return world.turn(body, by, mode); });
+                         [&](uint32_t body) { return world.turn(body, by, turn->mode); });
     }
     if (action.set) {
         const Set& set = *action.set;
@@ -136,8 +132,8 @@ std::optional<std::string> Director::perform(const Action& action, uint32_t step
         });
     }
     if (const std::optional<Explode>& blast = action.explode) {
-        world.explode(vector_of(blast->centre), narrow(blast->radius), narrow(blast->strength),
-                      static_cast<ForceMode>(blast->mode), layer_mask(blast->layers));
+        world.explode(vector_of(blast->centre), narrow(blast->radius), narrow(blast->strength), blast->mode,
+                      layer_mask(blast->layers));
     }
     if (action.ignore) ignore_pairs(world, *action.ignore, action.ignore->ignored, cause);
     if (action.steer) steer(*action.steer, false);

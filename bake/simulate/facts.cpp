@@ -8,7 +8,6 @@ namespace rigbake::simulate {
 namespace {
 
 using rbk::bullet::Event;
-using rbk::bullet::EventType;
 using rbk::bullet::Hit;
 
 /// A contact is underfoot or overhead if its normal is this upright: within about 45 degrees.
@@ -146,7 +145,7 @@ std::vector<Observation> observe(const Stage& stage, const Query& query) {
 }
 
 std::optional<Event> match_event(const EventPattern& pattern, const Event& event) {
-    if (static_cast<EventKind>(event.type) != pattern.type) return std::nullopt;
+    if (event.type != pattern.type) return std::nullopt;
     if (matches_as_given(pattern, event)) return event;
     Event swapped = event;
     std::swap(swapped.body, swapped.other);

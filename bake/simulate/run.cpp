@@ -43,7 +43,6 @@ bool prepare(Stage& stage, Scenario& scenario, Diagnostics& diagnostics) {
 }
 
 void list_events(const Stage& stage, uint32_t step, Outcome& outcome) {
-    using rbk::bullet::EventType;
     for (const rbk::bullet::Event& event : stage.world.events()) {
         if (event.type == EventType::kCollisionStay || event.type == EventType::kTriggerStay) continue;
         if (outcome.event_count++ >= kMostListedEvents) continue;

@@ -51,7 +51,7 @@ void partial_vec3(Fields& fields, const char* key, std::optional<PartialVec3>& m
     });
 }
 
-void mode(Fields& fields, Mode& member) {
+void mode(Fields& fields, ForceMode& member) {
     fields.choice("mode", member, "How it acts", {"force", "acceleration", "impulse", "velocity_change"});
 }
 
@@ -105,9 +105,9 @@ bool has_one_of(const std::vector<std::string>& keys, const Value& value, const 
 }
 
 void check_event(const EventPattern& event, const Value& value, const Cursor& at) {
-    demand(!event.constraint || event.type == EventKind::kBreak, value, at,
+    demand(!event.constraint || event.type == EventType::kBreak, value, at,
            "only a 'break' has a 'constraint'; leave it out");
-    demand(!event.side || (event.body && event.type <= EventKind::kCollisionStay), value, at,
+    demand(!event.side || (event.body && event.type <= EventType::kCollisionStay), value, at,
            "'side' needs a 'body', and a collision that enters or stays; add one, or leave it out");
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/base/fields.h"
+#include "rbk/bullet.hpp"
 
 namespace rigbake::simulate {
 
@@ -25,23 +26,15 @@ struct Reference {
 /// A vector whose absent parts are left as they are.
 using PartialVec3 = std::array<std::optional<double>, 3>;
 
-/// Both enumerations are in the order of rbk::bullet's.
-enum class Mode : uint8_t { kForce, kAcceleration, kImpulse, kVelocityChange };
-enum class EventKind : uint8_t {
-    kCollisionEnter,
-    kCollisionStay,
-    kCollisionExit,
-    kTriggerEnter,
-    kTriggerStay,
-    kTriggerExit,
-    kBreak
-};
+using rbk::bullet::EventType;
+using rbk::bullet::ForceMode;
+
 const std::vector<std::string>& event_kind_names();
 
 struct EventPattern {
     enum class Side : uint8_t { kFoot, kHead, kWall };
 
-    EventKind type = EventKind::kCollisionEnter;
+    EventType type = EventType::kCollisionEnter;
     std::optional<Reference> body, other, constraint;
     std::optional<Side> side;  ///< Of `body`.
 };
@@ -49,20 +42,20 @@ struct EventPattern {
 struct Push {
     std::optional<Reference> body;
     Vec3 by;
-    Mode mode = Mode::kImpulse;
+    ForceMode mode = ForceMode::kImpulse;
     std::optional<Vec3> point;
 };
 
 struct Turn {
     std::optional<Reference> body;
     Vec3 by;
-    Mode mode = Mode::kImpulse;
+    ForceMode mode = ForceMode::kImpulse;
 };
 
 struct Explode {
     Vec3 centre;
     double radius = 1, strength = 0;
-    Mode mode = Mode::kImpulse;
+    ForceMode mode = ForceMode::kImpulse;
     std::vector<Reference> layers;
 };
 
