@@ -59,13 +59,9 @@ std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& d
         load_asset(invocation.inputs, invocation.settings, invocation.context, diagnostics, &rig);
     if (!opened) return std::nullopt;
     const bool baked = is_baked_file(invocation.inputs[0]);
-    DiskFiles files;
-    Diagnostics told_by_the_bake;
-    const std::optional<Recipe> recipe =
-        baked ? std::nullopt : load_recipe(invocation.inputs, invocation.settings, files, told_by_the_bake);
-    data.set("errors",
-             recipe ? error_plots(opened->asset(), rig, recipe->settings, invocation.context) : Value::array());
-    Diagnostics found;
+    const Recipe recipe = peek_recipe(invocation.inputs, invocation.settings);
+    data.set("errors", baked ? Value::array() : error_plots(opened->asset(), rig, recipe.settings, invocation.context));
+    Diagnostics found, told_by_the_bake;
     data.set("images", baked ? referenced_images(opened->asset(), invocation.inputs[0], found)
                              : referenced_images(opened->asset(), rig.file, told_by_the_bake));
     diagnostics.merge(under_policy(found, invocation.inputs, invocation.settings));
