@@ -10,7 +10,7 @@ packages_of() {
             libqhull-dev libbullet-dev libgtest-dev libbenchmark-dev ;;
         bench) echo python3 time ;;
         package) echo dpkg-dev file ;;
-        test) echo "$(packages_of package)" git pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
+        test) echo "$(packages_of package)" git ccache pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
             libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri chromium ;;
         ci) echo clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user g++-aarch64-linux-gnu \
             g++-mingw-w64-x86-64-posix bazel-bootstrap nginx-light eslint node-typescript ;;

@@ -8,7 +8,7 @@
 #include "bake/path/settings.h"
 #include "bake/physics/settings.h"
 #include "bake/play/settings.h"
-#include "bake/skeleton/settings.h"
+#include "bake/rig/settings.h"
 #include "formats/base/value.h"
 
 namespace rigbake {

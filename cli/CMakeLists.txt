@@ -9,11 +9,16 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(rigbake_cli STATIC ${cli_sources})
+rigbake_unit_per_folder(rigbake_cli)
 target_link_libraries(rigbake_cli PUBLIC rigbake_bake rigbake_import rigbake_json
                       PRIVATE rigbake_gltf CLI11::CLI11 spdlog::spdlog Threads::Threads pugixml::pugixml ${XXHASH_LIBRARY})
 if(RIGBAKE_SANITIZE)
     # Optimising the instrumented CLI11 takes minutes, and little time is spent here.
     target_compile_options(rigbake_cli PRIVATE -O0)
+endif()
+if(NOT MSVC)
+    # Optimising CLI11 takes a minute, to save a millisecond.
+    set_source_files_properties(options/args.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS RIGBAKE_VERSION="${PROJECT_VERSION}")
 include(preview/page.cmake)

@@ -1,11 +1,11 @@
 #include <csignal>
 #include <cstdio>
 
-#include "cli/args.h"
-#include "cli/log.h"
-#include "cli/parallel.h"
+#include "cli/options/args.h"
 #include "cli/report/json.h"
 #include "cli/report/text.h"
+#include "cli/system/log.h"
+#include "cli/system/parallel.h"
 #include "formats/base/codes/run.h"
 
 namespace rigbake {

@@ -1,5 +1,4 @@
-# Every folder here that holds *_test.cpp files is one test program, named after it: tests/bake/clip is
-# test_bake_clip. Other sources in the folder are its helpers.
+# The sources below formats/, bake/, cli/, shaders/ and project/ are one test program each: test_bake and so on.
 
 # Optimising the assertions takes far longer than it saves.
 set(unoptimised $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
@@ -17,19 +16,19 @@ rigbake_library(rigbake_test_support support PUBLIC rigbake_scene GTest::gtest P
 set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
                             "RIGBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";RIGBAKE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-list(FILTER test_sources EXCLUDE REGEX "^runtime/")
-list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE test_folders)
-list(REMOVE_DUPLICATES test_folders)
-foreach(folder IN LISTS test_folders)
-    string(REPLACE "/" "_" name "test_${folder}")
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+set(RIGBAKE_TEST_FILTER "." CACHE STRING "Compile only the test sources whose paths match this regular expression")
+foreach(folder IN ITEMS formats bake cli shaders project)
+    set(name test_${folder})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources INCLUDE REGEX "${RIGBAKE_TEST_FILTER}")
+    if(NOT sources)
+        continue()
+    endif()
     add_executable(${name} ${sources})
+    rigbake_unit_per_folder(${name})
     target_compile_options(${name} PRIVATE ${unoptimised})
     target_link_libraries(${name} PRIVATE rigbake_test_support GTest::gtest_main)
-    if(folder MATCHES "^formats/(base|scene|json|gltf|fbx|bvh|svg|rbk|bullet)")
-        target_link_libraries(${name} PRIVATE rigbake_${CMAKE_MATCH_1})
-    elseif(folder MATCHES "^(formats|bake)")
+    if(folder MATCHES "^(formats|bake)$")
         target_link_libraries(${name} PRIVATE rigbake_bake rigbake_import rigbake_json)
     else()
         target_link_libraries(${name} PRIVATE rigbake_cli)

@@ -5,6 +5,14 @@ cmake_minimum_required(VERSION 3.21)
 # Each layer, most specific first, as "its paths => what it may include". Both sides are regular expressions.
 set(scene "formats/(base|scene)/")
 set(runtime "formats/runtime/|rbk[./]")
+# The floors of bake/, from the lowest. No area includes another.
+set(rig "${scene}|bake/(context\\.h|geometry/|rig/)")
+set(motion "${rig}|${runtime}|formats/rbk/|bake/motion/")
+set(areas "${motion}")
+foreach(area IN ITEMS clip mesh texture path play physics lint)
+    list(APPEND area_rules "bake/${area}/ => ${motion}|bake/${area}/")
+    string(APPEND areas "|bake/${area}/")
+endforeach()
 set(layers
     "formats/runtime/ => std(int|def)\\.h|(imm|smm)?intrin\\.h|arm_neon\\.h|wasm_simd128\\.h|formats/runtime/"
     "formats/bullet/ => formats/bullet/|${runtime}"
@@ -17,21 +25,29 @@ set(layers
     "formats/svg/ => ${scene}|formats/svg/"
     "formats/rbk/ => ${scene}|${runtime}|formats/rbk/"
     "formats/import => ${scene}|formats/(import|json/|gltf/|fbx/|bvh/|svg/)"
-    "bake/simulate/ => ${scene}|${runtime}|formats/(rbk|bullet)/|bake/"
-    "bake/ => ${scene}|${runtime}|formats/rbk/|bake/"
+    "bake/geometry/ => ${scene}|bake/geometry/"
+    "bake/rig/ => ${rig}"
+    "bake/motion/ => ${motion}"
+    ${area_rules}
+    "bake/crowd/ => ${areas}|bake/crowd/"
+    "bake/simulate/ => ${areas}|formats/bullet/|bake/simulate/"
+    "bake/unbake/ => ${areas}|bake/unbake/"
+    "bake/compare/ => ${areas}|bake/(unbake|compare)/"
+    "bake/[^/]*$ => ${scene}|${runtime}|formats/rbk/|bake/"
+    "cli/system/ => formats/base/|bake/context\\.h|cli/system/"
     "cli/ => .")
 
 # Each library, and the headers that reach the system, with the only files that may include them.
 set(libraries
-    "CLI/ => cli/args\\.cpp"
-    "spdlog/ => cli/log\\.cpp"
+    "CLI/ => cli/options/args\\.cpp"
+    "spdlog/ => cli/system/log\\.cpp"
     "tiny_gltf|draco/ => formats/gltf/"
     "nlohmann/ => formats/(gltf/|json/document\\.cpp)"
     "meshoptimizer => (bake/mesh|formats/gltf)/.*\\.cpp"
     "zlib => formats/fbx/.*\\.cpp"
     "pugixml => formats/svg/|cli/report/junit\\.cpp"
     "libqhull => bake/physics/.*\\.cpp"
-    "xxhash => cli/hash\\.cpp"
+    "xxhash => cli/system/hash\\.cpp"
     "bt[A-Z]|Bullet|LinearMath => formats/bullet/"
     "(filesystem|fstream|iostream|thread|chrono|unistd\\.h)$ => cli/"
     # Qhull can only complain to a FILE, which is kept in memory.

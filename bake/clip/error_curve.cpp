@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/clip/source_player.h"
+#include "bake/rig/source_player.h"
 
 namespace rigbake {
 

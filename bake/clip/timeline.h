@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "bake/clip/source_player.h"
 #include "bake/clip/tracks.h"
+#include "bake/rig/source_player.h"
 
 namespace rigbake {
 

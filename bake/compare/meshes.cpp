@@ -5,7 +5,7 @@
 
 #include "bake/compare/compare.h"
 #include "bake/mesh/poses.h"
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 
 namespace rigbake {
 namespace {

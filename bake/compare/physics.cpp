@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "bake/compare/compare.h"
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
 

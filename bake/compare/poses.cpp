@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "bake/compare/compare.h"
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "formats/scene/evaluate.h"
 
 namespace rigbake {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/text.h"
 #include "formats/rbk/convert.h"

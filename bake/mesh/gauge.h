@@ -1,8 +1,8 @@
 // Measures a simplified draw against the full one, in animated poses.
 #pragma once
 
+#include "bake/geometry/surface.h"
 #include "bake/mesh/simplify.h"
-#include "bake/mesh/surface.h"
 
 namespace rigbake {
 

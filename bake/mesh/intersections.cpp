@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/mesh/box_tree.h"
+#include "bake/geometry/box_tree.h"
 #include "bake/mesh/judge.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bake/geometry/box_tree.h"
 #include "bake/mesh/binding.h"
-#include "bake/mesh/box_tree.h"
 #include "bake/mesh/stages.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"

@@ -5,7 +5,7 @@
 
 #include "bake/physics/options.h"
 #include "bake/physics/shape.h"
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "formats/base/text.h"
 
 namespace rigbake::physics {

@@ -1,57 +1,12 @@
 #include "bake/play/settings.h"
 
 #include "formats/base/fields.h"
-#include "formats/base/limits.h"
-#include "formats/base/text.h"
 
 namespace rigbake {
 namespace {
 
-bool read_root_axes(const Value& value, const Cursor& at, RootAxes& axes) {
-    axes = {};
-    const std::string text = lower_case(value.text());
-    if (text == "none") return true;
-    bool known = true;
-    for (size_t i = 0; i < text.size(); ++i) {
-        if (text.compare(i, 3, "yaw") == 0) {
-            axes.yaw = true;
-            i += 2;
-        } else if (text[i] >= 'x' && text[i] <= 'z') {
-            axes.travel[text[i] - 'x'] = true;
-        } else {
-            known = known && (text[i] == ',' || text[i] == '+' || text[i] == ' ');
-        }
-    }
-    return (known && axes.any()) || at.expected(value, "some of x, y, z and yaw, as in 'xz' or 'xz,yaw', or 'none'");
-}
-
-// An object with a time, or a list of times, for each name. A name replaces what it had before.
-bool read_event_times(const Value& value, const Cursor& at, std::vector<NamedNumber>& events) {
-    if (!value.is_object()) return at.expected(value, R"(an object such as {"step": [0.1, 0.6]})");
-    bool ok = true;
-    for (const Member& entry : value.members()) {
-        std::erase_if(events, [&](const NamedNumber& event) { return event.ref.name == entry.key; });
-        const Cursor place = at.member(entry.key);
-        const bool is_list = entry.value.is_array();
-        for (size_t i = 0; i < (is_list ? entry.value.items().size() : 1); ++i) {
-            const Value& time = is_list ? entry.value[i] : entry.value;
-            if (!(time.number(-1) >= 0)) ok = place.expected(time, "seconds from the start of the clip");
-            events.push_back({{valid_utf8(entry.key), place.location(time)}, time.number()});
-        }
-    }
-    return ok;
-}
-
 Value object_of_schema(Value each) {
     return Value::object({{"type", "object"}, {"additionalProperties", std::move(each)}});
-}
-
-void describe_event_times(Fields& fields, const char* key, std::vector<NamedNumber>& member, const char* help) {
-    const Value times = Value::object({{"type", Value::array({"number", "array"})},
-                                       {"minimum", 0},
-                                       {"items", Value::object({{"type", "number"}, {"minimum", 0}})}});
-    fields.custom(key, help, object_of_schema(times),
-                  [&member](const Value& value, const Cursor& at) { return read_event_times(value, at, member); });
 }
 
 bool read_mask(const Member& entry, const Cursor& at, std::vector<MaskSettings>& masks) {
@@ -68,32 +23,6 @@ bool read_mask(const Member& entry, const Cursor& at, std::vector<MaskSettings>&
 }
 
 }  // namespace
-
-void describe(Fields& fields, MotionSettings& settings) {
-    fields.boolean("trim_start", settings.trim_start, "Start each clip at its first key");
-    fields.boolean("loop", settings.loop, "Declare the clip a loop, and measure its seam");
-    fields.boolean("close_loop", settings.close_loop, "Make it a loop whose two ends are the same pose");
-    fields
-        .custom("root_motion", "Move travel and turning to a track of their own: some of x, y, z and yaw, as xz,yaw",
-                Value::object({{"type", "string"}, {"default", "none"}}),
-                [&settings](const Value& value, const Cursor& at) {
-                    return read_root_axes(value, at, settings.root_motion);
-                })
-        .shown_as("AXES");
-    fields.boolean("in_place", settings.in_place, "Take root motion out and drop it; the axes are xz unless given");
-    describe_name(fields, "root_joint", settings.root_joint,
-                  "The joint that root motion follows; by default the one that carries the body");
-    fields.boolean("root_steady", settings.root_steady, "Make root motion even, and leave the sway in the pose");
-    fields.boolean("root_centre", settings.root_centre, "Start a clip with root motion above the rest pose's root");
-    fields.boolean("additive", settings.additive, "Play the clip as a difference, from the rest pose by default");
-    describe_name(fields, "additive_base", settings.additive_base, "Make it additive against a frame of this clip");
-    fields.number("additive_time", settings.additive_seconds, "The time of that frame, in seconds",
-                  {0, limits::kClipSeconds});
-    describe_event_times(fields, "events", settings.events, R"(Named moments, in seconds: {"hit": [0.4, 0.9]})");
-    describe_event_times(fields, "markers", settings.markers, "Events that also keep blended clips in step");
-    fields.boolean("foot_markers", settings.foot_markers, "Add a marker wherever a foot lands, named after its joint");
-    describe_names(fields, "feet", settings.feet, "The joints for foot markers; by default found by their names");
-}
 
 void describe(Fields& fields, PlaySettings& settings) {
     const Value weight = Value::object({{"type", "number"}, {"minimum", 0}, {"maximum", 1}});

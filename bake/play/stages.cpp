@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "bake/play/contacts.h"
-#include "bake/play/loops.h"
-#include "bake/play/root_motion.h"
+#include "bake/motion/contacts.h"
+#include "bake/motion/loops.h"
+#include "bake/motion/root_motion.h"
 #include "bake/play/tree.h"
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"
 

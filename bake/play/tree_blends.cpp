@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/play.h"
 

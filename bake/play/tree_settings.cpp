@@ -1,6 +1,6 @@
 #include "bake/play/tree_settings.h"
 
-#include "bake/play/one_or_many.h"
+#include "bake/rig/one_or_many.h"
 #include "formats/base/limits.h"
 #include "formats/base/text.h"
 #include "formats/runtime/src/play/layout.h"

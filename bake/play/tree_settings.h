@@ -1,7 +1,7 @@
 // A tree as a recipe spells it. docs/playback.md describes the keys.
 #pragma once
 
-#include "bake/play/reference.h"
+#include "bake/rig/reference.h"
 
 namespace rigbake {
 

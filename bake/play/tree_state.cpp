@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/skeleton/names.h"
+#include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"

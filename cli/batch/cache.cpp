@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "cli/disk.h"
-#include "cli/disk_files.h"
-#include "cli/hash.h"
+#include "cli/asset/disk_files.h"
 #include "cli/report/json.h"
+#include "cli/system/disk.h"
+#include "cli/system/hash.h"
 #include "cli/version.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"

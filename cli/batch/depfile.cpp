@@ -1,6 +1,6 @@
 #include "cli/batch/depfile.h"
 
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/run.h"
 
 namespace rigbake {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "formats/base/text.h"
 
 namespace rigbake {

@@ -7,9 +7,9 @@
 
 #include <chrono>
 
-#include "cli/disk_files.h"
-#include "cli/log.h"
+#include "cli/asset/disk_files.h"
 #include "cli/report/json.h"
+#include "cli/system/log.h"
 #include "formats/json/document.h"
 
 // The file has a line for each record: the output's name, a tab, and JSON. While a build runs, new lines are appended

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "formats/base/value.h"
 
 namespace rigbake {

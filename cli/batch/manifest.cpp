@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "bake/skeleton/names.h"
-#include "cli/disk.h"
-#include "cli/recipe.h"
+#include "bake/rig/names.h"
+#include "cli/asset/recipe.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 #include "formats/import.h"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "cli/asset/recipe.h"
 #include "cli/batch/glob.h"
-#include "cli/disk.h"
-#include "cli/recipe.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"

@@ -6,9 +6,9 @@
 #include <atomic>
 #include <filesystem>
 
-#include "bake/skeleton/names.h"
-#include "cli/hash.h"
-#include "cli/recipe.h"
+#include "bake/rig/names.h"
+#include "cli/asset/recipe.h"
+#include "cli/system/hash.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
+#include "cli/asset/recipe.h"
 #include "cli/command.h"
-#include "cli/hash.h"
-#include "cli/recipe.h"
+#include "cli/system/hash.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"

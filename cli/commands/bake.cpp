@@ -4,11 +4,11 @@
 
 #include <atomic>
 
+#include "cli/asset/recipe.h"
 #include "cli/batch/depfile.h"
 #include "cli/batch/summary.h"
-#include "cli/disk.h"
 #include "cli/inspect/asset.h"
-#include "cli/recipe.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"
 

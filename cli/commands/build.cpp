@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "cli/batch/run.h"
-#include "cli/log.h"
-#include "cli/misuse.h"
+#include "cli/options/misuse.h"
 #include "cli/report/text.h"
+#include "cli/system/log.h"
 #include "formats/base/text.h"
 
 namespace rigbake {

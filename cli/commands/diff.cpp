@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "bake/compare/compare.h"
-#include "cli/contents.h"
+#include "cli/asset/contents.h"
 #include "formats/base/codes/export.h"
 #include "formats/base/text.h"
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "bake/unbake/unbake.h"
-#include "cli/contents.h"
-#include "cli/disk.h"
-#include "cli/misuse.h"
+#include "cli/asset/contents.h"
+#include "cli/options/misuse.h"
+#include "cli/system/disk.h"
 #include "cli/version.h"
 #include "formats/base/text.h"
 #include "formats/gltf/write.h"

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/disk.h"
 #include "cli/manual/completion.h"
 #include "cli/manual/pages.h"
 #include "cli/manual/schemas.h"
+#include "cli/system/disk.h"
 #include "formats/base/text.h"
 
 namespace rigbake {

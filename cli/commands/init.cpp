@@ -6,10 +6,10 @@
 #include <cctype>
 #include <cstring>
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
+#include "cli/asset/recipe.h"
 #include "cli/batch/manifest.h"
-#include "cli/disk.h"
-#include "cli/recipe.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"
 #include "formats/import.h"

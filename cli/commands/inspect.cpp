@@ -1,7 +1,7 @@
 #include "cli/commands/inspect.h"
 
 #include "cli/inspect/asset.h"
-#include "cli/misuse.h"
+#include "cli/options/misuse.h"
 
 namespace rigbake {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "cli/asset.h"
-#include "cli/disk.h"
-#include "cli/misuse.h"
+#include "cli/asset/inputs.h"
+#include "cli/asset/recipe.h"
+#include "cli/options/misuse.h"
 #include "cli/preview/error_plots.h"
 #include "cli/preview/page.h"
 #include "cli/preview/replay.h"
-#include "cli/recipe.h"
+#include "cli/system/disk.h"
 #include "cli/version.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/asset.h"
-#include "cli/misuse.h"
+#include "cli/asset/inputs.h"
+#include "cli/options/misuse.h"
 #include "cli/report/text.h"
 #include "cli/sample/path.h"
 #include "cli/sample/play.h"

@@ -7,11 +7,11 @@
 #include "bake/lint/stages.h"
 #include "bake/pipeline.h"
 #include "bake/unbake/unbake.h"
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
 #include "cli/commands/validate_targets.h"
-#include "cli/disk.h"
-#include "cli/misuse.h"
+#include "cli/options/misuse.h"
 #include "cli/report/code_catalogue.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
 
 namespace rigbake {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
 #include "cli/batch/run.h"
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "cli/recipe.h"
+#include "cli/asset/recipe.h"
 #include "cli/report/findings.h"
 
 namespace rigbake {

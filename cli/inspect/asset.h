@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
 #include "cli/inspect/detail.h"
 #include "cli/report/report.h"
 

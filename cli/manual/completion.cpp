@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/flags.h"
+#include "cli/options/flags.h"
 
 namespace rigbake {
 namespace {

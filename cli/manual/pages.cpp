@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/help.h"
+#include "cli/options/help.h"
 #include "cli/version.h"
 
 namespace rigbake {

@@ -1,8 +1,8 @@
 #include "cli/manual/schemas.h"
 
 #include "bake/simulate/scenario.h"
+#include "cli/asset/recipe.h"
 #include "cli/batch/manifest.h"
-#include "cli/recipe.h"
 #include "formats/json/document.h"
 
 namespace rigbake {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "cli/disk.h"
 #include "cli/preview/page.h"
+#include "cli/system/disk.h"
 #include "formats/base/codes/preview.h"
 #include "formats/base/text.h"
 #include "formats/json/document.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/fields.h"

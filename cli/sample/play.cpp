@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bake/play/one_or_many.h"
-#include "bake/play/reference.h"
-#include "cli/asset.h"
+#include "bake/rig/one_or_many.h"
+#include "bake/rig/reference.h"
+#include "cli/asset/inputs.h"
 #include "cli/inspect/play.h"
 #include "cli/sample/poses.h"
 #include "formats/base/codes/input.h"

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/fields.h"
 #include "formats/rbk/convert.h"

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "cli/asset.h"
+#include "cli/asset/inputs.h"
 #include "formats/scene/scene.h"
 
 namespace rigbake::test {

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "bake/clip/compress.h"
-#include "cli/parallel.h"
+#include "cli/system/parallel.h"
 #include "tests/bake/clip/random_rig.h"
 #include "tests/bench/bench.h"
 

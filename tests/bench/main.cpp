@@ -6,7 +6,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "formats/json/document.h"
 #include "tests/bench/bench.h"
 #include "tests/support/expect.h"

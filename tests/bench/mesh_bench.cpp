@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "bake/mesh/stages.h"
-#include "bake/skeleton/canonicalise.h"
+#include "bake/rig/canonicalise.h"
 #include "formats/import.h"
 #include "formats/rbk/baked.h"
 #include "formats/rbk/convert.h"

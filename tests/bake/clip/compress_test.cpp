@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "bake/clip/error_curve.h"
-#include "bake/clip/source_player.h"
+#include "bake/rig/source_player.h"
 #include "formats/base/codes/clip.h"
 #include "formats/base/codes/input.h"
 #include "tests/bake/clip/played_rig.h"

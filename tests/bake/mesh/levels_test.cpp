@@ -1,7 +1,7 @@
 // Levels of detail, and the searches that measure them.
 #include <algorithm>
 
-#include "bake/mesh/surface.h"
+#include "bake/geometry/surface.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/fields.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "bake/skeleton/canonicalise.h"
+#include "bake/rig/canonicalise.h"
 #include "formats/import.h"
 #include "formats/rbk/baked.h"
 #include "formats/rbk/convert.h"

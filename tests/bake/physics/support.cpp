@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "bake/physics/stages.h"
-#include "bake/skeleton/canonicalise.h"
+#include "bake/rig/canonicalise.h"
 #include "formats/base/fields.h"
 #include "formats/gltf/physics.h"
 #include "formats/import.h"

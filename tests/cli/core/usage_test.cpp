@@ -1,5 +1,5 @@
-#include "cli/parallel.h"
 #include "cli/report/text.h"
+#include "cli/system/parallel.h"
 #include "tests/support/expect.h"
 #include "tests/support/places.h"
 #include "tests/support/run.h"

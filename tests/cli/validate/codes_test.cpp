@@ -2,7 +2,7 @@
 #include <cctype>
 #include <set>
 
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "tests/support/expect.h"
 #include "tests/support/places.h"
 #include "tests/support/run.h"

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "cli/disk.h"
+#include "cli/system/disk.h"
 #include "tests/support/expect.h"
 #include "tests/support/places.h"
 #include "tests/support/run.h"

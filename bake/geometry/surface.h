@@ -1,0 +1,28 @@
+// Distances to a triangle mesh that changes its pose.
+#pragma once
+
+#include "bake/geometry/box_tree.h"
+
+namespace rigbake {
+
+double squared_distance_to_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c);
+
+class PosedSurface {
+public:
+    /// There must be a triangle. The indices, and the points of the current pose, must outlive their use.
+    PosedSurface(std::span<const uint32_t> indices, std::span<const Vec3> points);
+
+    void pose(std::span<const Vec3> points);
+
+    /// The distance from `point` to the surface, or some figure between that and `enough`. `triangle` comes in as a
+    /// guess, which saves the search if it is near enough, and goes out as the triangle that was measured to.
+    double distance(Vec3 point, double enough, uint32_t& triangle);
+
+private:
+    std::span<const uint32_t> indices_;
+    std::span<const Vec3> points_;
+    BoxTree tree_;
+    bool tree_is_posed_ = true;
+};
+
+}  // namespace rigbake

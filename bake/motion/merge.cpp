@@ -1,0 +1,150 @@
+#include "bake/motion/merge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "bake/motion/rebind.h"
+#include "bake/rig/names.h"
+#include "formats/base/codes/rig.h"
+#include "formats/base/text.h"
+#include "formats/scene/evaluate.h"
+
+namespace rigbake {
+namespace {
+
+// Proportions differ between characters, but not by this much; units do.
+constexpr double kLargestSizeRatio = 3;
+
+std::string whole_name(std::string_view name) { return std::string(name); }
+std::string bare_morph_name(std::string_view name) { return lower_case(name.substr(name.find_last_of("/:.") + 1)); }
+
+// For each of `wanted`, the one of `offered` with its name or, failing that, the only one with its bare name.
+std::vector<uint32_t> pair_by_name(const std::vector<std::string>& wanted, const std::vector<std::string>& offered,
+                                   std::string (*bare_name)(std::string_view)) {
+    std::vector<uint32_t> partner(wanted.size(), kNone);
+    std::vector<bool> used(offered.size());
+    for (const auto key_of : {whole_name, bare_name}) {
+        std::map<std::string, uint32_t> by_key;
+        for (uint32_t i = 0; i < offered.size(); ++i) {
+            if (used[i]) continue;
+            const auto [entry, added] = by_key.emplace(key_of(offered[i]), i);
+            if (!added) entry->second = kNone;
+        }
+        for (size_t i = 0; i < wanted.size(); ++i) {
+            const auto found = by_key.find(key_of(wanted[i]));
+            if (partner[i] != kNone || found == by_key.end() || found->second == kNone || used[found->second]) continue;
+            partner[i] = found->second;
+            used[found->second] = true;
+        }
+    }
+    return partner;
+}
+
+std::vector<uint32_t> inverted(const std::vector<uint32_t>& partner, size_t count) {
+    std::vector<uint32_t> result(count, kNone);
+    for (uint32_t i = 0; i < partner.size(); ++i) {
+        if (partner[i] != kNone) result[partner[i]] = i;
+    }
+    return result;
+}
+
+double median_or_one(std::vector<double> values) {
+    if (values.empty()) return 1;
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
+// Sets the binding's scale, and warns if the two skeletons look as if their units differ.
+void compare_sizes(const Scene& rig, const Scene& later, RigMatch& binding, Diagnostics& diagnostics) {
+    const std::vector<Affine> ours = model_pose(rig, rest_pose(rig).joints),
+                              theirs = model_pose(later, rest_pose(later).joints);
+    std::vector<double> scales, bones;
+    for (uint32_t joint = 0; joint < ours.size(); ++joint) {
+        const uint32_t node = binding.node_of_joint[joint], parent = rig.nodes[joint].parent;
+        if (node == kNone) continue;
+        if (length(theirs[node].x) > 0 && length(ours[joint].x) > 0)
+            scales.push_back(length(ours[joint].x) / length(theirs[node].x));
+        if (parent == kNone || binding.node_of_joint[parent] == kNone) continue;
+        const double our_bone = distance(ours[joint].origin, ours[parent].origin);
+        const double their_bone = distance(theirs[node].origin, theirs[binding.node_of_joint[parent]].origin);
+        if (our_bone > 1e-6 && their_bone > 1e-6) bones.push_back(their_bone / our_bone);
+    }
+    const auto is_far = [](double ratio) { return std::max(ratio, 1 / ratio) > kLargestSizeRatio; };
+    if (const double scale = median_or_one(scales); is_far(scale)) binding.scale = scale;
+    if (const double size = median_or_one(bones); is_far(size)) {
+        diagnostics.warn(codes::kImplausibleSize, {later.file},
+                         fmt::format("its skeleton is {:.3g} times the size of the one in '{}'; give this input a "
+                                     "\"scale\" of its own in a recipe",
+                                     size, rig.file));
+    }
+}
+
+bool binds_any_track(const Scene& later, const RigMatch& binding) {
+    bool any_track = false;
+    for (const Clip& clip : later.clips) {
+        for (const Track& track : clip.tracks) {
+            any_track = true;
+            const auto& partner = track.property == Property::kWeight ? binding.morph_of_later : binding.joint_of_node;
+            if (partner[track.target] != kNone) return true;
+        }
+    }
+    const auto is_bound = [](uint32_t joint) { return joint != kNone; };
+    return !any_track && std::any_of(binding.joint_of_node.begin(), binding.joint_of_node.end(), is_bound);
+}
+
+void report_differences(const Scene& rig, const Scene& later, const RigMatch& binding, Diagnostics& diagnostics) {
+    std::vector<std::string> left_out, moved;
+    for (size_t node = 0; node < later.nodes.size(); ++node) {
+        if (binding.joint_of_node[node] == kNone) left_out.push_back(later.nodes[node].name);
+    }
+    for (size_t morph = 0; morph < later.morphs.size(); ++morph) {
+        if (binding.morph_of_later[morph] == kNone) left_out.push_back(later.morphs[morph].name);
+    }
+    std::string parts =
+        left_out.empty() ? "" : fmt::format("{}, which '{}' does not have", quoted_list(left_out), rig.file);
+    if (!later.meshes.empty())
+        parts += (parts.empty() ? "its " : ", and its ") + counted(later.meshes.size(), "mesh", "meshes");
+    if (!parts.empty()) diagnostics.note(codes::kLeftOut, {later.file}, "left out: " + parts);
+
+    bool only_tops = true;
+    for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
+        if (!is_reparented(rig, later, binding, joint)) continue;
+        moved.push_back(rig.nodes[joint].name);
+        only_tops = only_tops && is_top_in_both(rig, later, binding, joint);
+    }
+    if (moved.empty()) return;
+    // Exporters wrap a skeleton in nodes of their own, which is no fault of the artist's.
+    diagnostics.add(
+        {only_tops ? Severity::kNote : Severity::kWarning,
+         codes::kDifferentHierarchy,
+         {later.file},
+         fmt::format("the parent of {} is not the one in '{}', so the keys were converted to keep the pose{}",
+                     quoted_list(moved), rig.file, only_tops ? "" : "; export both from one skeleton")});
+}
+
+}  // namespace
+
+void merge_clips(Scene& rig, const Scene& later, Diagnostics& diagnostics) {
+    RigMatch binding;
+    binding.joint_of_node = pair_by_name(names_of(later.nodes), names_of(rig.nodes), bare_joint_name);
+    binding.node_of_joint = inverted(binding.joint_of_node, rig.nodes.size());
+    binding.morph_of_later = pair_by_name(names_of(later.morphs), names_of(rig.morphs), bare_morph_name);
+    if (!binds_any_track(later, binding)) {
+        diagnostics.error(
+            codes::kNothingBound, {later.file},
+            fmt::format("none of its animated joints is in '{}': it has {}, and that file has {}; use "
+                        "clips made for that skeleton, or pair the names with --joint-names",
+                        rig.file, quoted_list(names_of(later.nodes), 3), quoted_list(names_of(rig.nodes), 3)));
+        return;
+    }
+    compare_sizes(rig, later, binding, diagnostics);
+    report_differences(rig, later, binding, diagnostics);
+    for (const Clip& clip : later.clips) {
+        Clip& added = rig.clips.emplace_back(rebind_clip(rig, later, binding, clip));
+        if (is_meaningless_clip_name(clip.name)) added.name = file_stem(later.file);
+    }
+}
+
+}  // namespace rigbake

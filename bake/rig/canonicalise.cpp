@@ -1,0 +1,161 @@
+#include "bake/rig/canonicalise.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/rig/names.h"
+#include "formats/base/codes/rig.h"
+#include "formats/base/text.h"
+#include "formats/scene/edit.h"
+#include "formats/scene/evaluate.h"
+
+namespace rigbake {
+namespace {
+
+// No creature in metres spans ten of them, and none in centimetres spans fewer.
+constexpr double kLargestSpanInMetres = 10;
+// A person is 180 m or 18 mm tall when centimetres and metres are mixed up; giants and mice lie between.
+constexpr double kLargestCharacterMetres = 40, kSmallestCharacterMetres = 0.05;
+// Without a skin, fewer joints than this are more likely props or cameras than a character.
+constexpr size_t kFewestBareJoints = 15;
+
+// Depth first with siblings in the file's order, so that a joint's descendants follow it in one run.
+void sort_parents_first(Scene& scene) {
+    const auto count = static_cast<uint32_t>(scene.nodes.size());
+    std::vector<std::vector<uint32_t>> children(count);
+    std::vector<uint32_t> pending, new_index(count);
+    for (uint32_t node = count; node-- > 0;) {
+        (scene.nodes[node].parent == kNone ? pending : children[scene.nodes[node].parent]).push_back(node);
+    }
+    std::vector<Node> sorted;
+    while (!pending.empty()) {
+        const uint32_t source = pending.back();
+        pending.pop_back();
+        pending.insert(pending.end(), children[source].begin(), children[source].end());
+        new_index[source] = static_cast<uint32_t>(sorted.size());
+        Node& node = sorted.emplace_back(std::move(scene.nodes[source]));
+        node.source_index = source;
+        node.rest.rotation = normalised(node.rest.rotation);
+        if (node.parent != kNone) node.parent = new_index[node.parent];
+    }
+    scene.nodes = std::move(sorted);
+    for (Morph& morph : scene.morphs) morph.node = new_index[morph.node];
+    for (Mesh& mesh : scene.meshes) mesh.node = new_index[mesh.node];
+    for (Skin& skin : scene.skins) {
+        for (uint32_t& joint : skin.joints) joint = new_index[joint];
+    }
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (track.property != Property::kWeight) track.target = new_index[track.target];
+        }
+    }
+}
+
+Box rest_bounds(const Scene& scene, bool of_skins) {
+    const Pose rest = rest_pose(scene);
+    const std::vector<Affine> model = model_pose(scene, rest.joints);
+    Box box;
+    if (!of_skins) {
+        for (const Affine& joint : model) box.add(joint.origin);
+        return box;
+    }
+    for (const Mesh& mesh : scene.meshes) {
+        if (mesh.skin == kNone) continue;
+        for (const Vec3 point : deform_mesh(scene, mesh, model, rest.weights)) box.add(point);
+    }
+    return box;
+}
+
+double longest_side(const Box& box) { return std::max({box.size().x, box.size().y, box.size().z}); }
+
+double guess_unit(const Scene& scene, const Affine& axes, Diagnostics& diagnostics) {
+    const Box box = rest_bounds(scene, false);
+    if (longest_side(box) < kLargestSpanInMetres) return 1;
+    diagnostics.warn(codes::kUnitGuessed, {scene.file},
+                     fmt::format("the file has no unit; as centimetres the skeleton is {} tall. If that is wrong, give "
+                                 "the length of one unit with --scale",
+                                 format_length(std::abs(transform_vector(axes, box.size()).y) * 0.01)));
+    return 0.01;
+}
+
+void fold_unit(Scene& scene, double metres_per_unit) {
+    if (metres_per_unit == 1) return;
+    const auto scale_all = [&](std::vector<Vec3f>& points) {
+        for (Vec3f& point : points) point = narrow(widen(point) * metres_per_unit);
+    };
+    for (Node& node : scene.nodes) node.rest.translation = node.rest.translation * metres_per_unit;
+    for (Skin& skin : scene.skins) {
+        for (Affine& matrix : skin.inverse_bind) matrix.origin = matrix.origin * metres_per_unit;
+    }
+    for (Mesh& mesh : scene.meshes) {
+        scale_all(mesh.positions);
+        for (MorphTarget& target : mesh.targets) scale_all(target.positions);
+    }
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (track.property != Property::kTranslation) continue;
+            for (double& value : track.values) value *= metres_per_unit;
+        }
+    }
+}
+
+void turn_roots(Scene& scene, const Affine& axes) {
+    if (axes == Affine{}) return;
+    const Similarity above = as_similarity(axes).value_or(Similarity{});
+    for (Node& node : scene.nodes) {
+        if (node.parent == kNone) premultiply(above, node.rest);
+    }
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (track.property != Property::kWeight && scene.nodes[track.target].parent == kNone)
+                premultiply(above, track);
+        }
+    }
+}
+
+void start_at_zero(Clip& clip, Diagnostics& diagnostics) {
+    double earliest = 0;
+    for (const Track& track : clip.tracks) earliest = std::min(earliest, track.times.front());
+    if (earliest == 0) return;
+    for (Track& track : clip.tracks) {
+        for (double& time : track.times) time -= earliest;
+    }
+    clip.duration -= earliest;
+    diagnostics.warn(codes::kNegativeTime, {clip.file, fmt::format("clip '{}'", clip.name)},
+                     fmt::format("has keys before time zero, so the whole clip was shifted by {:.4g} s; start it at "
+                                 "zero in the source",
+                                 -earliest));
+}
+
+}  // namespace
+
+void canonicalise(Source& source, const InputSettings& settings, Diagnostics& diagnostics) {
+    Scene& scene = source.scene;
+    settle_names(scene, settings.joint_names, diagnostics);
+    sort_parents_first(scene);
+    for (Clip& clip : scene.clips) start_at_zero(clip, diagnostics);
+
+    constexpr Affine kFromZUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {}};
+    source.axes = !settings.up ? scene.axes : *settings.up == UpAxis::kZ ? kFromZUp : Affine{};
+    const std::optional<double> unit = settings.metres_per_unit ? settings.metres_per_unit : scene.metres_per_unit;
+    source.metres_per_unit = unit ? *unit : guess_unit(scene, source.axes, diagnostics);
+    fold_unit(scene, source.metres_per_unit);
+    turn_roots(scene, source.axes);
+    scene.metres_per_unit = 1;
+    scene.axes = {};
+}
+
+void check_size(const Source& source, Diagnostics& diagnostics) {
+    const Scene& scene = source.scene;
+    const bool bare = scene.meshes.empty() && !scene.clips.empty() && scene.nodes.size() >= kFewestBareJoints;
+    const Box box = rest_bounds(scene, !bare);
+    const double size = longest_side(box);
+    if (size == 0 || (size >= kSmallestCharacterMetres && size <= kLargestCharacterMetres)) return;
+    diagnostics.warn(codes::kImplausibleSize, {scene.file},
+                     fmt::format("the character is {} tall and spans {}; one unit was taken as {:g} m; if that is "
+                                 "wrong, give the right length with --scale",
+                                 format_length(box.size().y), format_length(size), source.metres_per_unit));
+}
+
+}  // namespace rigbake

@@ -1,0 +1,36 @@
+#include "bake/rig/settings.h"
+
+#include "formats/base/fields.h"
+
+namespace rigbake {
+
+Field& describe_text_map(Fields& fields, const char* key, const char* help,
+                         std::function<bool(const Member&, const Cursor&)> read_entry) {
+    const Value schema =
+        Value::object({{"type", "object"}, {"additionalProperties", Value::object({{"type", "string"}})}});
+    return fields.custom(key, help, schema, [read = std::move(read_entry)](const Value& value, const Cursor& at) {
+        if (!value.is_object()) return at.expected(value, "an object with a key for each name");
+        bool ok = true;
+        for (const Member& entry : value.members()) ok = read(entry, at.member(entry.key)) && ok;
+        return ok;
+    });
+}
+
+Field& describe_name_pairs(Fields& fields, const char* key, std::vector<NamePair>& pairs, const char* help) {
+    return describe_text_map(fields, key, help,
+                             [&pairs](const Member& entry, const Cursor& at) {
+                                 pairs.push_back({entry.key, entry.value.text()});
+                                 return !entry.value.text().empty() || at.expected(entry.value, "a name");
+                             })
+        .shown_as("OLD=NEW");
+}
+
+void describe(Fields& fields, InputSettings& settings) {
+    fields.length("scale", settings.metres_per_unit, "The length of one file unit, in place of what the file declares",
+                  {1e-9, 1e6});
+    fields.choice("up", settings.up, "The file's up axis, in place of what it declares", {"y", "z"});
+    describe_name_pairs(fields, "joint_names", settings.joint_names,
+                        "New names for joints, so that clips from other files bind");
+}
+
+}  // namespace rigbake

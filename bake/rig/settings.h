@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rigbake {
+
+class Fields;
+struct Cursor;
+struct Field;
+struct Member;
+
+enum class UpAxis : uint8_t { kY, kZ };
+
+struct NamePair {
+    std::string from, to;
+};
+
+/// How to read an input. Set for the whole asset, and again for any one input.
+struct InputSettings {
+    std::optional<double> metres_per_unit;
+    std::optional<UpAxis> up;
+    std::vector<NamePair> joint_names;
+};
+
+void describe(Fields& fields, InputSettings& settings);
+
+/// A setting that is an object of texts, each of which `read_entry` takes.
+Field& describe_text_map(Fields& fields, const char* key, const char* help,
+                         std::function<bool(const Member&, const Cursor&)> read_entry);
+Field& describe_name_pairs(Fields& fields, const char* key, std::vector<NamePair>& pairs, const char* help);
+
+}  // namespace rigbake

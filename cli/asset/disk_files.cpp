@@ -1,0 +1,141 @@
+#include "cli/asset/disk_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "cli/system/disk.h"
+#include "cli/system/hash.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/text.h"
+
+namespace rigbake {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path real_path(const std::string& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, ignored), ignored);
+}
+
+bool is_within(const fs::path& path, const fs::path& top) {
+    const auto rest = std::mismatch(top.begin(), top.end(), path.begin(), path.end()).first;
+    return !top.empty() && (rest == top.end() || rest->empty());
+}
+
+fs::path project_root(fs::path folder) {
+    std::error_code ignored;
+    for (; folder.has_relative_path(); folder = folder.parent_path()) {
+        if (fs::exists(folder / "rigbake.json", ignored) || fs::exists(folder / ".git", ignored)) return folder;
+    }
+    return {};
+}
+
+// Files saved on Windows or macOS may spell a path in any letter case. Of several that fit, the least wins.
+std::optional<std::string> find_ignoring_case(const std::string& wanted) {
+    fs::path found;
+    std::error_code error;
+    for (const fs::path& part : fs::path(wanted)) {
+        fs::path next = found / part;
+        if (!fs::exists(next, error)) {
+            next.clear();
+            for (fs::directory_iterator at(found.empty() ? "." : found, error), end; !error && at != end;
+                 at.increment(error)) {
+                const fs::path candidate = found / at->path().filename();
+                if (equal_ignoring_case(candidate.filename().string(), part.string()) &&
+                    (next.empty() || candidate < next))
+                    next = candidate;
+            }
+            if (next.empty()) return std::nullopt;
+        }
+        found = next;
+    }
+    return file_stamp(found.string()) ? std::optional(found.string()) : std::nullopt;
+}
+
+}  // namespace
+
+std::string file_state(const std::string& path) {
+    Diagnostics ignored;
+    if (const std::optional<Bytes> bytes = read_whole_file(path, ignored)) return content_hash(*bytes);
+    return "missing " + path_to_json(find_ignoring_case(path).value_or(""));
+}
+
+std::string path_to_json(std::string_view path) {
+    std::string text;
+    for (const char letter : path) {
+        if (letter >= ' ' && letter <= '~' && letter != '%') {
+            text += letter;
+        } else {
+            text += fmt::format("%{:02X}", static_cast<uint8_t>(letter));
+        }
+    }
+    return text;
+}
+
+std::string path_from_json(std::string_view text) {
+    std::string path;
+    for (size_t at = 0; at < text.size(); ++at) {
+        auto byte = static_cast<uint8_t>(text[at]);
+        if (byte == '%' && at + 2 < text.size()) {
+            std::from_chars(text.data() + at + 1, text.data() + at + 3, byte, 16);
+            at += 2;
+        }
+        path += static_cast<char>(byte);
+    }
+    return path;
+}
+
+bool DiskFiles::may_read(const std::string& from, const std::string& path) const {
+    const fs::path target = real_path(path), folder = real_path(folder_of(from));
+    // Build sandboxes link each input on its own, so the folder that the asset really lies in counts too.
+    return is_within(target, folder) || is_within(target, real_path(from).parent_path()) ||
+           is_within(target, project_root(folder)) ||
+           std::any_of(allowed_.begin(), allowed_.end(),
+                       [&](const std::string& top) { return is_within(target, real_path(top)); });
+}
+
+std::optional<Bytes> DiskFiles::read(const std::string& path, Diagnostics& diagnostics) {
+    std::optional<Bytes> bytes = read_whole_file(path, diagnostics);
+    reads_[path] = bytes ? content_hash(*bytes) : file_state(path);
+    return bytes;
+}
+
+std::optional<Bytes> DiskFiles::read_reference(const Location& from, const std::string& reference, Severity severity,
+                                               Diagnostics& diagnostics) {
+    const std::string spelt = written_path(folder_of(from.file), reference);
+    const std::optional<std::string> found = file_stamp(spelt) ? spelt : find_ignoring_case(spelt);
+    if (!may_read(from.file, found.value_or(spelt))) {
+        diagnostics.add(
+            {severity, codes::kOutsideRoot, from,
+             fmt::format("'{}' lies outside the asset's folder and the project; move it, or name its folder "
+                         "with --allow-read",
+                         reference)});
+        return std::nullopt;
+    }
+    if (found != spelt) reads_[spelt] = file_state(spelt);
+    if (!found) {
+        diagnostics.add(
+            {severity, codes::kMissingFile, from,
+             fmt::format("the file '{}' is missing; put it there, or export with everything embedded", reference)});
+        return std::nullopt;
+    }
+    if (*found != spelt) {
+        diagnostics.note(
+            codes::kFileCase, from,
+            fmt::format("'{}' was found only as '{}'; rename the file, as other tools on Linux will not find it",
+                        reference, relative_path(*found, folder_of(from.file))));
+    }
+    std::optional<Bytes> bytes = read(*found, diagnostics);
+    if (bytes && as_text(*bytes).starts_with("version https://git-lfs")) {
+        diagnostics.add({severity, codes::kLfsPointer, from,
+                         fmt::format("'{}' is a Git LFS pointer, not the file itself; run `git lfs pull`", reference)});
+        return std::nullopt;
+    }
+    return bytes;
+}
+
+}  // namespace rigbake
