@@ -103,8 +103,13 @@ std::optional<AssetRecord> Ledger::find(const std::string& output) const {
     std::optional<Diagnostics> said = diagnostics_from_json(json["diagnostics"]);
     if (!json.is_object()) return std::nullopt;
     // A record with codes of another release still tells which output is ours; without a tool it is never current.
-    AssetRecord record{said ? json["tool"].text() : "", json["recipe"], {}, file_record_from(json["output"]), {},
-                       said.value_or(Diagnostics())};
+    AssetRecord record{said ? json["tool"].text() : "",
+                       json["recipe"],
+                       {},
+                       file_record_from(json["output"]),
+                       {},
+                       said.value_or(Diagnostics()),
+                       path_from_json(json["name"].text())};
     for (const Value& input : json["inputs"].items()) record.inputs.push_back(file_record_from(input));
     for (const Value& state : json["earlier"].items()) record.earlier_outputs.push_back(state.text());
     return record;
@@ -114,6 +119,7 @@ void Ledger::put(const std::string& output, const AssetRecord& record) {
     Value inputs = Value::array();
     for (const FileRecord& input : record.inputs) inputs.push(file_record_json(input));
     std::string json = print_json(Value::object({{"tool", record.tool},
+                                                 {"name", path_to_json(record.name)},
                                                  {"recipe", record.recipe},
                                                  {"inputs", inputs},
                                                  {"output", file_record_json(record.output)},

@@ -25,6 +25,7 @@ struct AssetRecord {
     FileRecord output;                         ///< After a failed bake, still that of the last good one.
     std::vector<std::string> earlier_outputs;  ///< States that a killed build may have left the output in.
     Diagnostics diagnostics;
+    std::string name;  ///< See `Job`.
 };
 
 /// Nanoseconds on the clock that stamps files.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/lint/stages.h"
 #include "cli/asset/recipe.h"
 #include "cli/batch/glob.h"
 #include "cli/system/disk.h"
@@ -29,29 +30,34 @@ std::string default_output(std::string_view source) {
 
 struct JobFinder {
     Plan& plan;
-    Diagnostics& diagnostics;
+    Diagnostics& unlisted;
     GlobExpander expander;
 
-    std::vector<std::string> matching(const std::string& written, const Manifest::Entry& entry) {
+    std::vector<std::string> matching(const std::string& written, const Manifest::Entry& entry,
+                                      Diagnostics& diagnostics) {
         const std::string glob = written_path("", written);
-        std::vector<std::string> files = expander.expand(glob, diagnostics);
+        std::vector<std::string> files = expander.expand(glob, unlisted);
         std::erase_if(files, [&](const std::string& file) {
             const bool is_input =
                 (has_source_extension(file) || has_extension(file, ".json")) && file != plan.manifest.file;
-            return (file != glob && !is_input) || any_glob_matches(entry.except, file);
+            return file != glob && !is_input;
         });
+        const bool idle = files.empty();
+        if (idle) plan.idle_globs.push_back(glob);
+        std::erase_if(files, [&](const std::string& file) { return any_glob_matches(entry.except, file); });
         if (files.empty()) {
             diagnostics.warn(codes::kNoMatch, {plan.manifest.file, "", entry.line},
-                             fmt::format("'{}' matches no source or recipe file; correct or remove it", written));
+                             fmt::format("'{}' matches no source or recipe file; correct or remove it{}", written,
+                                         idle ? " (outputs that it made are kept until it leaves the manifest)" : ""));
         }
         return files;
     }
 
-    void add_each(const Manifest::Entry& entry) {
+    void add_each(const Manifest::Entry& entry, Diagnostics& diagnostics) {
         std::set<std::string> seen;
         for (const std::string& glob : entry.each) {
             const std::string folder = fixed_folder(written_path("", glob));
-            for (const std::string& file : matching(glob, entry)) {
+            for (const std::string& file : matching(glob, entry, diagnostics)) {
                 if (!seen.insert(file).second) continue;
                 const std::string below = file.substr(folder.empty() ? 0 : folder.size() + 1);
                 plan.jobs.push_back({entry.output.empty()
@@ -62,21 +68,22 @@ struct JobFinder {
         }
     }
 
-    void add_one(const Manifest::Entry& entry) {
+    void add_one(const Manifest::Entry& entry, Diagnostics& diagnostics) {
+        Diagnostics own;
         Value inputs = Value::array();
         std::set<std::string> seen;
         const Value written = as_list(entry.inputs);
         for (const Value& input : written.items()) {
-            for (const std::string& file : matching(input_path(input), entry)) {
+            for (const std::string& file : matching(input_path(input), entry, own)) {
                 if (!seen.insert(file).second) continue;
                 Value& added = inputs.push(input);
                 (added.is_text() ? added : added.member("file")) = file;
             }
         }
-        if (inputs.items().empty() && !written.items().empty()) return;
+        if (inputs.items().empty() && !written.items().empty()) return diagnostics.merge(own);
         const std::string name = inputs.items().empty() ? plan.manifest.file : input_path(inputs.items()[0]);
         plan.jobs.push_back(
-            {entry.output.empty() ? default_output(name) : written_path("", entry.output), name, &entry, inputs});
+            {entry.output.empty() ? default_output(name) : written_path("", entry.output), name, &entry, inputs, own});
     }
 };
 
@@ -96,14 +103,40 @@ void report_idle_overrides(const Plan& plan, Diagnostics& diagnostics) {
 
 }  // namespace
 
-void find_jobs(Plan& plan, Diagnostics& diagnostics) {
-    JobFinder finder{plan, diagnostics};
-    for (const Manifest::Entry& entry : plan.manifest.assets)
-        entry.each.empty() ? finder.add_one(entry) : finder.add_each(entry);
+LintSettings lint_settings(const Value& recipe) {
+    LintSettings settings;
+    Fields fields;
+    describe(fields, settings);
+    Diagnostics already_checked;
+    for (const Field& field : fields.all()) {
+        if (recipe.contains(field.key)) field.read(recipe[field.key], {std::string(), "", already_checked});
+    }
+    return settings;
+}
+
+Diagnostics under_plan_policy(const Diagnostics& found, const Plan& plan, const Manifest::Entry* entry) {
+    if (found.all().empty()) return found;
+    Value recipe = plan.manifest.defaults.settings;
+    if (entry) overlay_recipe(recipe, entry->settings);
+    if (plan.profile) overlay_recipe(recipe, plan.profile->settings);
+    overlay_recipe(recipe, plan.flags);
+    return apply_policy(found, lint_settings(recipe));
+}
+
+bool find_jobs(Plan& plan, Diagnostics& diagnostics) {
+    Diagnostics of_manifest;
+    JobFinder finder{plan, of_manifest};
+    for (const Manifest::Entry& entry : plan.manifest.assets) {
+        Diagnostics found;
+        entry.each.empty() ? finder.add_one(entry, found) : finder.add_each(entry, found);
+        diagnostics.merge(under_plan_policy(found, plan, &entry));
+    }
     // Without regard to case, so that outputs which would clash on Windows or macOS are neighbours.
     std::stable_sort(plan.jobs.begin(), plan.jobs.end(),
                      [](const Job& a, const Job& b) { return lower_case(a.output) < lower_case(b.output); });
-    report_idle_overrides(plan, diagnostics);
+    report_idle_overrides(plan, of_manifest);
+    diagnostics.merge(under_plan_policy(of_manifest, plan));
+    return !of_manifest.failed();
 }
 
 std::optional<Value> job_recipe(const Plan& plan, const Job& job, FileSource& files, Diagnostics& diagnostics) {

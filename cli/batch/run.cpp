@@ -106,21 +106,27 @@ std::optional<BuildResult> build_here(const Manifest& manifest, const BuildReque
     if (plan.output_folder.empty()) {
         plan.output_folder = written_path("", manifest.output_folder + (plan.profile ? "/" + plan.profile->name : ""));
     }
-    find_jobs(plan, diagnostics);
     // With a folder unlisted, its outputs would look stale.
-    if (diagnostics.failed()) return std::nullopt;
+    if (diagnostics.failed() || !find_jobs(plan, diagnostics)) return std::nullopt;
 
     const std::string owner = content_hash(bytes_of(manifest.file + '\0' + relative_path(plan.output_folder, "")));
     Ledger ledger(fmt::format("{}/ledger-{}", kStateFolder, owner.substr(0, 16)), request.mode == BuildMode::kWrite,
                   diagnostics);
     const Cache cache(request.cache.empty() ? join_path(kStateFolder, "cache") : request.cache);
-    const Builder builder{plan, request.mode, cache, ledger, context};
+    const Builder builder{plan, request.mode, cache, ledger, context, request.force};
     if (request.mode == BuildMode::kWrite && ledger.was_interrupted()) sweep_unfinished(plan);
-    if (request.mode == BuildMode::kCheck) warn_of_orphans(plan, ledger, diagnostics);
+    Diagnostics found;
+    if (request.mode == BuildMode::kCheck) warn_of_orphans(plan, ledger, found);
+    const bool is_whole = request.shard_count == 1;
+    if (!is_whole && manifest.max_total_bytes) {
+        found.note(codes::kBudgetNotJudged, {manifest.file},
+                   "one shard cannot judge max_total_bytes; give the --json reports of all to `rigbake build --merge`");
+    }
+    diagnostics.merge(under_plan_policy(found, plan));
 
     // Removal comes first: where letter case does not count, a renamed asset's old output is also its new one.
     std::vector<AssetResult> removed = remove_stale_outputs(builder);
-    BuildResult result{update_shard(builder, request), manifest.max_total_bytes};
+    BuildResult result{update_shard(builder, request), is_whole ? manifest.max_total_bytes : std::nullopt};
     result.assets.insert(result.assets.end(), removed.begin(), removed.end());
     if (request.mode == BuildMode::kWrite && request.cache_size) cache.prune(*request.cache_size);
     return result;

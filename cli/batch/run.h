@@ -15,11 +15,12 @@ struct BuildRequest {
     uint32_t shard = 0, shard_count = 1;
     BuildMode mode = BuildMode::kWrite;
     Value settings;
+    bool force = false;
 };
 
 struct BuildResult {
     std::vector<AssetResult> assets;
-    std::optional<uint64_t> total_budget;
+    std::optional<uint64_t> total_budget;  ///< A shard has none.
 };
 
 /// Nothing if the manifest is unusable. While it runs, the process works in the manifest's folder, so that cache keys

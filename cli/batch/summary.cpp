@@ -5,16 +5,13 @@
 #include <algorithm>
 
 #include "cli/report/json.h"
-#include "formats/base/codes/input.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/text.h"
-#include "formats/json/document.h"
 
 namespace rigbake {
 namespace {
 
 // In the order of `AssetStatus`.
-constexpr std::string_view kStatusKeys[] = {"up_to_date", "cached", "baked", "stale", "failed", "removed"};
 constexpr std::string_view kStatusWords[] = {"up to date", "from the cache", "baked", "stale", "failed", "removed"};
 constexpr std::string_view kDryRunWords[] = {"up to date", "to take from the cache", "to bake", "stale", "failed",
                                              "to remove"};
@@ -112,23 +109,6 @@ std::string add_totals(std::span<const AssetResult> results, const SummaryOption
 }
 
 }  // namespace
-
-std::optional<Baseline> read_baseline(const std::string& file, Diagnostics& diagnostics) {
-    const std::optional<Bytes> bytes = read_whole_file(file, diagnostics);
-    const std::optional<Value> json = bytes ? parse_json(*bytes, file, diagnostics) : std::nullopt;
-    if (!json) return std::nullopt;
-    if (!(*json)["assets"].is_array() || !json->contains("bytes")) {
-        diagnostics.error(codes::kBadValue, {file},
-                          "this is not a report of a build; make one with `rigbake build --json`");
-        return std::nullopt;
-    }
-    Baseline sizes;
-    for (const Value& asset : (*json)["assets"].items()) {
-        const double size = asset["bytes"].number();
-        if (size > 0 && size <= UINT32_MAX) sizes[asset["output"].text()] = static_cast<uint64_t>(size);
-    }
-    return sizes;
-}
 
 void summarise(std::span<const AssetResult> results, const SummaryOptions& options, FindingsFormat format,
                Report& report) {

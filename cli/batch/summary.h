@@ -9,9 +9,11 @@
 
 namespace rigbake {
 
+/// The JSON's words for `AssetStatus`, in order.
+inline constexpr std::string_view kStatusKeys[] = {"up_to_date", "cached", "baked", "stale", "failed", "removed"};
+
 /// Output sizes from an earlier JSON report, by output.
 using Baseline = std::map<std::string, uint64_t>;
-std::optional<Baseline> read_baseline(const std::string& file, Diagnostics& diagnostics);
 
 struct SummaryOptions {
     bool explain = false;

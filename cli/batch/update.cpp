@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "bake/lint/stages.h"
 #include "cli/asset/inputs.h"
 #include "cli/asset/recipe.h"
+#include "cli/batch/glob.h"
 #include "cli/command.h"
 #include "cli/system/hash.h"
+#include "cli/system/output.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"
@@ -58,13 +61,12 @@ Outcome bake_afresh(const Recipe& recipe, const Context& shared) {
     return outcome;
 }
 
-std::optional<uint64_t> byte_budget(const Value& recipe) {
-    std::optional<uint64_t> budget;
-    if (!recipe.contains("max_bytes")) return budget;
-    Fields fields;
-    Diagnostics already_checked;
-    fields.size("max_bytes", budget, "").read(recipe["max_bytes"], {std::string(), "", already_checked});
-    return budget;
+// A ledger of release 0.1.0 has no names, and is judged by its inputs.
+bool came_from_idle_glob(const AssetRecord& record, const Plan& plan) {
+    return std::ranges::any_of(plan.idle_globs, [&](const std::string& glob) {
+        const auto matches = [&](const FileRecord& input) { return glob_matches(glob, input.path); };
+        return record.name.empty() ? std::ranges::any_of(record.inputs, matches) : glob_matches(glob, record.name);
+    });
 }
 
 // The work on an asset that the ledger cannot vouch for.
@@ -96,7 +98,8 @@ struct Refresh {
                             {},
                             {result.output, wanted_state},
                             {},
-                            outcome.diagnostics};
+                            outcome.diagnostics,
+                            job.name};
         for (const auto& [path, state] : outcome.files) updated.inputs.push_back(record_file(path, state, started));
         if (earlier && found_state != wanted_state && is_ours(*earlier, found_state))
             updated.earlier_outputs = {found_state};
@@ -125,7 +128,14 @@ struct Refresh {
                                      fmt::format("is {}; run `rigbake build`, and commit the result",
                                                  found.empty() ? "missing" : "out of date"));
         } else if (builder.mode == BuildMode::kWrite && found != wanted) {
-            write_whole_file(result.output, *outcome->bytes, result.diagnostics);
+            // Not even --force writes through a link to a source of this very asset.
+            const auto is_output = [&](const auto& file) { return same_file(file.first, result.output); };
+            if (std::ranges::none_of(outcome->files, is_output)) {
+                write_output(result.output, *outcome->bytes, kBakedOutput, builder.force, result.diagnostics);
+            } else {
+                result.diagnostics.error(codes::kOutputClash, {result.output},
+                                         "is a link to an input, which would be overwritten; remove the link");
+            }
         }
     }
 };
@@ -139,8 +149,14 @@ AssetResult update_asset(const Builder& builder, size_t index) {
     if (!check_output(builder.plan, index, result.diagnostics)) return result;
     const std::optional<Value> recipe = job_recipe(builder.plan, job, recipe_files, result.diagnostics);
     if (recipe && builder.mode == BuildMode::kList) result.recipe = *recipe;
-    if (!recipe || builder.mode == BuildMode::kList) return result;
-    result.budget = byte_budget(*recipe);
+    if (!recipe) return result;
+    const auto judge = [&](const Diagnostics& found) {
+        result.diagnostics = found.all().empty() ? found : apply_policy(found, lint_settings(*recipe));
+    };
+    // If a glob that matches nothing is denied, the old output must not give way to one that lacks those inputs.
+    judge(job.diagnostics);
+    if (result.diagnostics.failed() || builder.mode == BuildMode::kList) return result;
+    if (recipe->contains("max_bytes")) result.budget = lint_settings(*recipe).max_bytes;
 
     std::optional<AssetRecord> record = builder.ledger.find(job.output);
     if (record) record->output.path = result.output;
@@ -148,13 +164,14 @@ AssetResult update_asset(const Builder& builder, size_t index) {
     result.reason = why_out_of_date(record, *recipe, builder.tool);
     if (record && as_read && result.reason.empty()) {
         result.status = AssetStatus::kUpToDate;
-        result.diagnostics = record->diagnostics;
+        result.diagnostics.merge(record->diagnostics);
         if (!result.diagnostics.failed()) result.bytes = file_stamp(result.output).value_or(FileStamp()).size;
         if (record->inputs != as_read->inputs || record->output != as_read->output)
             builder.ledger.put(job.output, *record);
     } else {
         Refresh{builder, job, *recipe, std::move(record), result}.run();
     }
+    judge(result.diagnostics);
     if (result.diagnostics.failed() && result.status != AssetStatus::kStale) result.status = AssetStatus::kFailed;
     return result;
 }
@@ -167,6 +184,7 @@ std::vector<AssetResult> remove_stale_outputs(const Builder& builder) {
         if (planned.contains(output)) continue;
         const std::string path = join_path(builder.plan.output_folder, output);
         const std::optional<AssetRecord> record = builder.ledger.find(output);
+        if (record && came_from_idle_glob(*record, builder.plan)) continue;
         if (record && file_stamp(path) && Refresh::is_ours(*record, file_state(path))) {
             AssetResult& result =
                 results.emplace_back(AssetResult{path, path, AssetStatus::kRemoved, "no longer in the manifest"});

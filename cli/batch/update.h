@@ -33,14 +33,15 @@ struct Builder {
     const Cache& cache;
     Ledger& ledger;
     const Context& context;
+    bool force = false;
     std::string tool = tool_identity();
 };
 
 /// Any number of threads may update different jobs at once.
 AssetResult update_asset(const Builder& builder, size_t job);
 
-/// Deletes the outputs that earlier builds wrote and the plan no longer has, unless someone has changed them since.
-/// In the other modes it only reports them.
+/// Deletes the outputs that earlier builds wrote and the plan no longer has, unless someone has changed them since
+/// or their pattern matches nothing. In the other modes it only reports them.
 std::vector<AssetResult> remove_stale_outputs(const Builder& builder);
 
 }  // namespace rigbake

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "bake/lint/stages.h"
 #include "cli/asset/recipe.h"
 #include "cli/batch/depfile.h"
 #include "cli/batch/summary.h"
@@ -17,6 +18,7 @@ namespace {
 
 struct BakeOptions {
     std::string output, output_folder, depfile;
+    bool force = false;
 };
 
 void describe(Fields& fields, BakeOptions& options) {
@@ -25,11 +27,13 @@ void describe(Fields& fields, BakeOptions& options) {
         .shown_as("FOLDER");
     fields.text("depfile", options.depfile, "Also write the files that were read, as a rule for Make or Ninja")
         .shown_as("FILE");
+    describe_force(fields, options.force);
 }
 
 // Bakes `recipe` into `output`, unless that is one of the files it came from.
 std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const std::string& output,
-                                  const std::string& depfile, const Context& context, Diagnostics& diagnostics) {
+                                  const BakeOptions& options, const Context& context, Diagnostics& diagnostics) {
+    const std::string& depfile = options.depfile;
     std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics);
     if (!bytes) return std::nullopt;
     std::vector<std::string> read;
@@ -40,8 +44,17 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
                           "is an input, and would be overwritten; name another output");
         return std::nullopt;
     }
-    if (!depfile.empty() && !write_depfile(depfile, output, read, diagnostics)) return std::nullopt;
-    return write_whole_file(output, *bytes, diagnostics) ? std::move(bytes) : std::nullopt;
+    if (!may_replace(output, kBakedOutput, options.force, diagnostics)) return std::nullopt;
+    if (!depfile.empty()) {
+        Diagnostics found;
+        const std::optional<std::string> rule = depfile_text(depfile, output, read, found);
+        diagnostics.merge(apply_policy(found, recipe.settings.lint));
+        if (!rule || diagnostics.failed() ||
+            !write_output(depfile, bytes_of(*rule), kDepfileOutput, options.force, diagnostics)) {
+            return std::nullopt;
+        }
+    }
+    return write_output(output, *bytes, kBakedOutput, options.force, diagnostics) ? std::move(bytes) : std::nullopt;
 }
 
 Report bake_one(const BakeOptions& options, const Invocation& invocation) {
@@ -61,21 +74,20 @@ Report bake_one(const BakeOptions& options, const Invocation& invocation) {
     if (!options.depfile.empty() && relative_path(options.depfile, "") == relative_path(output, "")) {
         return usage_error("the depfile is also the output; give it another name");
     }
-    std::optional<Bytes> bytes =
-        bake_to_disk(*recipe, files, output, options.depfile, invocation.context, report.diagnostics);
+    std::optional<Bytes> bytes = bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics);
     if (const auto opened = bytes ? OpenAsset::open(std::move(*bytes), output, report.diagnostics) : std::nullopt) {
         inspect_asset(*opened, output, Detail::kSummary, report);
     }
     return report;
 }
 
-void bake_into_folder(AssetResult& result, const Invocation& invocation) {
+void bake_into_folder(AssetResult& result, const BakeOptions& options, const Invocation& invocation) {
     DiskFiles files;
     try {
         const auto recipe = load_recipe(std::span(&result.name, 1), invocation.settings, files, result.diagnostics);
         if (!recipe) return;
         const auto bytes =
-            bake_to_disk(*recipe, files, result.output, "", {invocation.context.parallel_for}, result.diagnostics);
+            bake_to_disk(*recipe, files, result.output, options, {invocation.context.parallel_for}, result.diagnostics);
         if (!bytes) return;
         result.status = AssetStatus::kBaked;
         result.bytes = bytes->size();
@@ -85,11 +97,12 @@ void bake_into_folder(AssetResult& result, const Invocation& invocation) {
     }
 }
 
-Report bake_each(const std::string& folder, const Invocation& invocation) {
+Report bake_each(const BakeOptions& options, const Invocation& invocation) {
     std::vector<AssetResult> results;
     std::map<std::string, size_t> by_output;
     for (const std::string& input : invocation.inputs) {
-        AssetResult& result = results.emplace_back(AssetResult{input, join_path(folder, file_stem(input) + ".rbk")});
+        AssetResult& result =
+            results.emplace_back(AssetResult{input, join_path(options.output_folder, file_stem(input) + ".rbk")});
         const auto [first, added] = by_output.emplace(lower_case(result.output), results.size() - 1);
         if (added) continue;
         for (AssetResult* each : {&results[first->second], &result}) {
@@ -100,7 +113,7 @@ Report bake_each(const std::string& folder, const Invocation& invocation) {
     }
     std::atomic<uint64_t> done = 0;
     invocation.context.parallel_for(results.size(), [&](size_t i) {
-        if (!results[i].diagnostics.failed()) bake_into_folder(results[i], invocation);
+        if (!results[i].diagnostics.failed()) bake_into_folder(results[i], options, invocation);
         invocation.context.progress(results[i].name, ++done, results.size());
     });
     Report report;
@@ -112,7 +125,7 @@ Report run_bake(const BakeOptions& options, const Invocation& invocation) {
     if (options.output_folder.empty()) return bake_one(options, invocation);
     if (!options.output.empty() || !options.depfile.empty())
         return usage_error("--output-folder goes with neither -o nor --depfile");
-    return bake_each(options.output_folder, invocation);
+    return bake_each(options, invocation);
 }
 
 }  // namespace

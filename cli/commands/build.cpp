@@ -6,10 +6,11 @@
 #include <cstdlib>
 #include <thread>
 
-#include "cli/batch/run.h"
+#include "cli/batch/reports.h"
 #include "cli/options/misuse.h"
 #include "cli/report/text.h"
 #include "cli/system/log.h"
+#include "cli/system/output.h"
 #include "formats/base/text.h"
 
 namespace rigbake {
@@ -21,6 +22,7 @@ constexpr auto kWatchPause = std::chrono::milliseconds(400);
 struct BuildOptions {
     BuildRequest request;
     std::string baseline;
+    std::vector<std::string> merge;
     FindingsFormat format = FindingsFormat::kText;
     bool explain = false, dry_run = false, check = false, watch = false;
 };
@@ -55,6 +57,10 @@ void describe(Fields& fields, BuildOptions& options) {
                 Value::object({{"type", "string"}}),
                 [&request](const Value& value, const Cursor& at) { return read_shard(value, at, request); })
         .shown_as("I/N");
+    fields
+        .texts("merge", options.merge, "Build nothing, and judge the whole from a folder of the shards' --json reports")
+        .shown_as("PATH");
+    describe_force(fields, request.force);
     fields.boolean("explain", options.explain, "Say why each asset was rebuilt");
     fields.boolean("dry_run", options.dry_run, "Say what would be done, and do nothing");
     fields.boolean("check", options.check, "Write nothing, and fail if an output is missing or out of date");
@@ -92,6 +98,9 @@ Report run_build_command(const BuildOptions& options, const Invocation& invocati
     const FindingsFormat format = invocation.json ? FindingsFormat::kJson : options.format;
     if (options.dry_run + options.check + options.watch > 1)
         return usage_error("give only one of --dry-run, --check and --watch");
+    if (!options.merge.empty() && (options.dry_run || options.check || options.watch ||
+                                   options.request.shard_count > 1 || !invocation.settings.members().empty()))
+        return usage_error("--merge builds nothing; give settings, --shard and --check to the shards");
     if (options.watch && format != FindingsFormat::kText) return usage_error("--watch reports only as text");
 
     BuildRequest request = options.request;
@@ -110,8 +119,14 @@ Report run_build_command(const BuildOptions& options, const Invocation& invocati
     if (!options.baseline.empty()) summary.baseline = read_baseline(options.baseline, report.diagnostics);
     if (report.diagnostics.failed()) return report;
     if (options.watch) watch(request, summary, invocation);
-    const std::optional<BuildResult> built = run_build(request, invocation.context, report.diagnostics);
+    const std::optional<BuildResult> built = options.merge.empty()
+                                                 ? run_build(request, invocation.context, report.diagnostics)
+                                                 : merge_shards(request, options.merge, report.diagnostics);
     if (built) summary.total_budget = built->total_budget;
+    if (built && options.merge.empty() && !options.dry_run) {
+        report.json.set("shard", fmt::format("{}/{}", request.shard + 1, request.shard_count));
+        report.json.set("profile", request.profile);
+    }
     if (built || format != FindingsFormat::kText)
         summarise(built ? std::span(built->assets) : std::span<const AssetResult>(), summary, format, report);
     return report;

@@ -6,6 +6,7 @@
 #include "cli/asset/contents.h"
 #include "cli/options/misuse.h"
 #include "cli/system/disk.h"
+#include "cli/system/output.h"
 #include "cli/version.h"
 #include "formats/base/text.h"
 #include "formats/gltf/write.h"
@@ -17,11 +18,13 @@ namespace {
 
 struct ExportOptions {
     std::string output;
+    bool force = false;
     double line_tolerance_metres = 1e-3;
 };
 
 void describe(Fields& fields, ExportOptions& options) {
     fields.text("output", options.output, "The .glb file to write").short_flag('o').shown_as("FILE");
+    describe_force(fields, options.force);
     fields.length("line_tolerance", options.line_tolerance_metres, "How far the lines of a path may be from its curve");
 }
 
@@ -70,7 +73,8 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
     add_paths_as_lines(contents->cooked.asset(), options.line_tolerance_metres, scene, found);
     const std::optional<Bytes> bytes = write_glb(scene, physics, fmt::format("rigbake {}", version()), found);
     report.diagnostics.merge(under_policy(found, invocation.inputs, invocation.settings));
-    if (!bytes || report.diagnostics.failed() || !write_whole_file(options.output, *bytes, report.diagnostics))
+    if (!bytes || report.diagnostics.failed() ||
+        !write_output(options.output, *bytes, kGlbOutput, options.force, report.diagnostics))
         return report;
     report.json.set("file", options.output);
     report.json.set("bytes", bytes->size());

@@ -5,7 +5,7 @@
 #include "cli/manual/completion.h"
 #include "cli/manual/pages.h"
 #include "cli/manual/schemas.h"
-#include "cli/system/disk.h"
+#include "cli/system/output.h"
 #include "formats/base/text.h"
 
 namespace rigbake {
@@ -13,27 +13,32 @@ namespace {
 
 struct GenerateOptions {
     std::string output;
+    bool force = false;
 };
 
 void describe(Fields& fields, GenerateOptions& options) {
     fields.text("output", options.output, "The file to write, in place of the standard output")
         .short_flag('o')
         .shown_as("FILE");
+    describe_force(fields, options.force);
 }
 
 struct Generator {
     const char* name;
     std::string (*make)();
+    OutputKind kind;
 };
 
-constexpr Generator kGenerators[] = {{"recipe-schema", recipe_schema},
-                                     {"manifest-schema", manifest_schema},
-                                     {"scenario-schema", scenario_schema},
-                                     {"man", man_page},
-                                     {"markdown", markdown_reference},
-                                     {"bash", bash_completion},
-                                     {"zsh", zsh_completion},
-                                     {"fish", fish_completion}};
+constexpr OutputKind kSchemaOutput{"a schema of rigbake's", R"({*"$schema"*"title": "rigbake *)"};
+constexpr Generator kGenerators[] = {
+    {"recipe-schema", recipe_schema, kSchemaOutput},
+    {"manifest-schema", manifest_schema, kSchemaOutput},
+    {"scenario-schema", scenario_schema, kSchemaOutput},
+    {"man", man_page, {"rigbake's man page", ".TH RIGBAKE *"}},
+    {"markdown", markdown_reference, {"rigbake's reference", "# *`rigbake generate markdown` writes this page*"}},
+    {"bash", bash_completion, {"rigbake's completion", "# shellcheck shell=bash\n_rigbake()*"}},
+    {"zsh", zsh_completion, {"rigbake's completion", "#compdef rigbake*"}},
+    {"fish", fish_completion, {"rigbake's completion", "complete -c rigbake *"}}};
 
 Report run_generate(const GenerateOptions& options, const Invocation& invocation) {
     std::vector<std::string> names;
@@ -42,7 +47,7 @@ Report run_generate(const GenerateOptions& options, const Invocation& invocation
         if (invocation.inputs[0] != generator.name) continue;
         if (options.output.empty()) return {.verbatim = generator.make()};
         Report report;
-        write_whole_file(options.output, bytes_of(generator.make()), report.diagnostics);
+        write_output(options.output, bytes_of(generator.make()), generator.kind, options.force, report.diagnostics);
         return report;
     }
     return usage_error(

@@ -10,6 +10,7 @@
 #include "cli/asset/recipe.h"
 #include "cli/batch/manifest.h"
 #include "cli/system/disk.h"
+#include "cli/system/output.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"
 #include "formats/import.h"
@@ -19,9 +20,14 @@
 namespace rigbake {
 namespace {
 
-struct InitOptions {};
+struct InitOptions {
+    bool force = false;
+};
 
-void describe(Fields& /*fields*/, InitOptions& /*options*/) {}
+void describe(Fields& fields, InitOptions& options) { describe_force(fields, options.force); }
+
+/// People edit a manifest, so none counts as rigbake's own.
+constexpr OutputKind kNewManifest{"empty"};
 
 struct FolderContents {
     std::set<std::string> globs;
@@ -90,19 +96,18 @@ std::string shell_word(const std::string& text) {
     return quoted + "'";
 }
 
-Report run_init(const InitOptions& /*options*/, const Invocation& invocation) {
+Report run_init(const InitOptions& options, const Invocation& invocation) {
     const std::string folder = invocation.inputs.empty() ? "" : invocation.inputs[0];
     const std::string path = join_path(folder, kManifestName);
     Report report;
-    if (file_stamp(path))
-        report.diagnostics.error(codes::kOutputClash, {path}, "exists already; edit it, or delete it first");
     const FolderContents contents = survey(folder, report.diagnostics);
     if (report.diagnostics.failed()) return report;
     size_t count = 0;
     const Value manifest = Value::object({{"output_folder", Manifest().output_folder},
                                           {"defaults", as_defaults(invocation.settings, folder)},
                                           {"assets", asset_list(contents, count)}});
-    if (!write_whole_file(path, bytes_of(print_json(manifest, 2) + '\n'), report.diagnostics)) return report;
+    if (!write_output(path, bytes_of(print_json(manifest, 2) + '\n'), kNewManifest, options.force, report.diagnostics))
+        return report;
     report.json = Value::object({{"manifest", path}, {"asset_count", count}});
     report.add_line(fmt::format("Wrote {}, with {}. Bake them with: rigbake build{}{}", path, counted(count, "asset"),
                                 folder.empty() ? "" : " ", shell_word(folder)));

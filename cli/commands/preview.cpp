@@ -9,6 +9,7 @@
 #include "cli/preview/page.h"
 #include "cli/preview/replay.h"
 #include "cli/system/disk.h"
+#include "cli/system/output.h"
 #include "cli/version.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
@@ -21,13 +22,17 @@ namespace {
 // In base 64 this stays below the longest string that a browser holds, which is 512 MiB in Chromium.
 constexpr size_t kLargestPreviewBytes = size_t{256} << 20;
 
+constexpr OutputKind kPageOutput{"a page of rigbake's", "<!DOCTYPE html>*<title>rigbake preview</title>*"};
+
 struct PreviewOptions {
     std::string output;
     std::string replay;
+    bool force = false;
 };
 
 void describe(Fields& fields, PreviewOptions& options) {
     fields.text("output", options.output, "The .html file to write").short_flag('o').shown_as("FILE");
+    describe_force(fields, options.force);
     fields.text("replay", options.replay, "A run to replay, as `simulate --record` wrote it").shown_as("FILE");
 }
 
@@ -91,7 +96,8 @@ Report run_preview(const PreviewOptions& options, const Invocation& invocation) 
     data.set("asset", to_base64(opened->bytes()));
 
     const std::optional<std::string> page = assemble_page(embedded_page_parts(), std::move(data), report.diagnostics);
-    if (!page || !write_whole_file(options.output, bytes_of(*page), report.diagnostics)) return report;
+    if (!page || !write_output(options.output, bytes_of(*page), kPageOutput, options.force, report.diagnostics))
+        return report;
     report.json.set("file", options.output);
     report.json.set("bytes", page->size());
     report.add_line(fmt::format("{}: {}; open it in a browser", options.output, format_bytes(page->size())));

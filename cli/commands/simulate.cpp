@@ -11,7 +11,7 @@
 #include "cli/report/findings.h"
 #include "cli/report/json.h"
 #include "cli/system/disk.h"
-#include "formats/base/codes/input.h"
+#include "cli/system/output.h"
 #include "formats/base/text.h"
 #include "formats/json/document.h"
 
@@ -21,11 +21,14 @@ namespace {
 /// Of each run, in the text report; the JSON has the rest.
 constexpr size_t kMostPrintedEvents = 40;
 
+constexpr OutputKind kRecordingOutput{"a recording", R"({"step":*,"bodies":[*)"};
+
 struct SimulateOptions {
     std::vector<std::string> scenarios;
     std::string record;
     FindingsFormat format = FindingsFormat::kText;
     std::optional<double> drop_metres, seconds;
+    bool force = false;
 };
 
 void describe(Fields& fields, SimulateOptions& options) {
@@ -33,6 +36,7 @@ void describe(Fields& fields, SimulateOptions& options) {
         .short_flag('s')
         .shown_as("FILE");
     fields.text("record", options.record, "Write the run to this JSON file, for `preview --replay`").shown_as("FILE");
+    describe_force(fields, options.force);
     fields.choice("format", options.format, "The form of the report on stdout", findings_format_names());
     fields.length("drop", options.drop_metres,
                   "Without a scenario, how far below the asset the floor is (default: 0.5m)", {0, 1e4});
@@ -47,23 +51,6 @@ struct NamedRun {
     std::optional<simulate::Scenario> scenario;
     simulate::Outcome outcome;
 };
-
-std::vector<std::string> scenario_files(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
-    std::vector<std::string> files;
-    for (const std::string& path : paths) {
-        if (!is_folder(path)) {
-            files.push_back(path);
-            continue;
-        }
-        const size_t before = files.size();
-        for (const std::string& name : list_files(path, diagnostics)) {
-            if (has_extension(name, ".json")) files.push_back(join_path(path, name));
-        }
-        if (files.size() == before)
-            diagnostics.error(codes::kBadValue, {path}, "it holds no .json file; name a scenario");
-    }
-    return files;
-}
 
 NamedRun read_run(const std::string& file) {
     NamedRun run{file};
@@ -199,9 +186,11 @@ std::optional<std::string> misuse_of_simulate(const SimulateOptions& options, co
 
 Report run_simulate(const SimulateOptions& options, const Invocation& invocation) {
     Findings asset{invocation.inputs[0]};
-    const std::vector<std::string> files = scenario_files(options.scenarios, asset.diagnostics);
+    const std::vector<std::string> files = json_files(options.scenarios, asset.diagnostics);
     if (const std::optional<std::string> misuse = misuse_of_simulate(options, invocation, files))
         return usage_error(*misuse);
+    if (!may_replace(options.record, kRecordingOutput, options.force, asset.diagnostics))
+        return report_runs(std::move(asset), {}, options.format);
     std::vector<NamedRun> runs;
     runs.reserve(files.size() + 1);
     for (const std::string& file : files) runs.push_back(read_run(file));
@@ -221,7 +210,8 @@ Report run_simulate(const SimulateOptions& options, const Invocation& invocation
     }
     // A run that misses is the one most worth watching, so it is recorded too.
     if (!runs.empty() && !runs[0].outcome.recording["frames"].items().empty()) {
-        write_whole_file(options.record, bytes_of(print_json(runs[0].outcome.recording) + '\n'), asset.diagnostics);
+        write_output(options.record, bytes_of(print_json(runs[0].outcome.recording) + '\n'), kRecordingOutput,
+                     options.force, asset.diagnostics);
     }
     return report_runs(std::move(asset), runs, options.format);
 }

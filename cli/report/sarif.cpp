@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
+#include "cli/system/hash.h"
 #include "cli/version.h"
 #include "formats/json/document.h"
 
@@ -22,14 +24,29 @@ std::string path_as_uri(std::string_view path) {
     return uri;
 }
 
-/// In a SARIF message, square brackets open a link.
+/// Braces are doubled, as they would mark a placeholder (SARIF 3.11.5). Brackets stand as they are, but for "](",
+/// which would make a link of a user's name (3.11.6).
 Value sarif_message(std::string_view text) {
     std::string escaped;
-    for (const char c : text) {
-        if (c == '[' || c == ']') escaped += '\\';
-        escaped += c;
+    for (size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '{' || text[i] == '}') escaped += text[i];
+        if (text.substr(i, 2) == "](") escaped += '\\';
+        escaped += text[i];
     }
     return Value::object({{"text", escaped}});
+}
+
+/// What makes a finding the same one in the next run: its asset, code, place and the names in its message. Lines and
+/// measured figures move with every edit, so they play no part.
+std::string finding_identity(const Diagnostic& entry, const std::string& asset) {
+    std::string text = fmt::format("{}\n{}\n{}\n{}\n", path_as_uri(asset), path_as_uri(entry.where.file),
+                                   entry.code.name, entry.where.place);
+    bool quoted = false;
+    for (size_t i = 0; i < entry.message.size(); ++i) {
+        if (entry.message[i] == '\'') quoted = !quoted && (i == 0 || entry.message[i - 1] == ' ');
+        if (quoted) text += entry.message[i];
+    }
+    return content_hash(bytes_of(text)).substr(0, 16);
 }
 
 Value sarif_location(const Location& where, const std::string& asset) {
@@ -45,15 +62,16 @@ Value sarif_location(const Location& where, const std::string& asset) {
 Value sarif_rule(Code code) {
     const std::string_view summary = code.meaning.substr(0, code.meaning.find(". "));
     return Value::object({{"id", code.name},
-                          {"shortDescription", Value::object({{"text", summary}})},
-                          {"fullDescription", Value::object({{"text", code.meaning}})},
-                          {"help", Value::object({{"text", code.meaning}})}});
+                          {"shortDescription", sarif_message(summary)},
+                          {"fullDescription", sarif_message(code.meaning)},
+                          {"help", sarif_message(code.meaning)}});
 }
 
 }  // namespace
 
 std::string print_sarif(std::span<const Findings> assets) {
     std::vector<Code> raised;
+    std::map<std::string, size_t> alike;
     Value rules = Value::array(), results = Value::array();
     for (const Findings& asset : assets) {
         for (const Diagnostic& entry : asset.diagnostics.all()) {
@@ -62,11 +80,16 @@ std::string print_sarif(std::span<const Findings> assets) {
                 raised.push_back(entry.code);
                 rules.push(sarif_rule(entry.code));
             }
+            // GitHub reads only this key, and would otherwise hash line 1 for every finding in a binary file.
+            const std::string identity = finding_identity(entry, asset.name);
+            const Value prints =
+                Value::object({{"primaryLocationLineHash", fmt::format("{}:{}", identity, ++alike[identity])}});
             results.push(Value::object({{"ruleId", entry.code.name},
                                         {"ruleIndex", rule},
                                         {"level", severity_name(entry.severity)},
                                         {"message", sarif_message(placed_message(entry))},
                                         {"locations", Value::array({sarif_location(entry.where, asset.name)})},
+                                        {"partialFingerprints", prints},
                                         {"occurrenceCount", entry.count}}));
         }
     }

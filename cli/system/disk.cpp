@@ -48,7 +48,7 @@ bool write_all(int descriptor, ByteSpan bytes) {
 }
 
 // Returns false with errno set. The lock on the unfinished file tells other runs that its writer is alive.
-bool replace_file(const std::string& path, ByteSpan bytes) {
+bool replace_file(const std::string& path, ByteSpan bytes, std::optional<mode_t> mode) {
     for (unsigned attempt = 0;; ++attempt) {
         const std::string unfinished =
             join_path(folder_of(path), fmt::format("{}{}-{}", kUnfinishedPrefix, gettid(), attempt));
@@ -58,6 +58,7 @@ bool replace_file(const std::string& path, ByteSpan bytes) {
         flock(file.get(), LOCK_EX);
         struct stat status {};
         if (fstat(file.get(), &status) == 0 && status.st_nlink == 0) continue;  // swept away before it was locked
+        if (mode) fchmod(file.get(), *mode);  // it fails only on a file system that has no modes
         if (write_all(file.get(), bytes) && rename(unfinished.c_str(), path.c_str()) == 0) return true;
         const int reason = errno;
         unlink(unfinished.c_str());
@@ -105,9 +106,10 @@ bool write_whole_file(const std::string& path, ByteSpan bytes, Diagnostics& diag
     bool written = false;
     if (stat(path.c_str(), &status) != 0) {
         fs::create_directories(folder_of(path), ignored);
-        written = replace_file(path, bytes);
+        written = replace_file(path, bytes, std::nullopt);
     } else if (S_ISREG(status.st_mode)) {
-        written = replace_file(fs::is_symlink(path, ignored) ? fs::canonical(path, ignored).string() : path, bytes);
+        written = replace_file(fs::is_symlink(path, ignored) ? fs::canonical(path, ignored).string() : path, bytes,
+                               status.st_mode & 07777);
     } else {  // a device or a pipe, such as /dev/null, must not be renamed over
         const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
         written = device.get() >= 0 && write_all(device.get(), bytes);
@@ -168,6 +170,22 @@ std::vector<std::string> list_files(const std::string& folder, Diagnostics& diag
             fmt::format("cannot be listed: {}; check the path and its permissions", lower_case(error.message())));
     }
     std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::vector<std::string> json_files(std::span<const std::string> paths, Diagnostics& diagnostics) {
+    std::vector<std::string> files;
+    for (const std::string& path : paths) {
+        if (!is_folder(path)) {
+            files.push_back(path);
+            continue;
+        }
+        const size_t before = files.size();
+        for (const std::string& name : list_files(path, diagnostics)) {
+            if (has_extension(name, ".json")) files.push_back(join_path(path, name));
+        }
+        if (files.size() == before) diagnostics.error(codes::kBadValue, {path}, "it holds no .json file; name one");
+    }
     return files;
 }
 

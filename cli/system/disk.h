@@ -12,8 +12,9 @@ namespace rigbake {
 /// A failure adds `cannot_read`, or `over_limit` for a file that is too large.
 std::optional<Bytes> read_whole_file(const std::string& path, Diagnostics& diagnostics);
 
-/// Writes beside `path`, then renames, so that `path` always holds a whole file. Makes missing folders.
-/// A failure adds `cannot_write` and leaves what was there.
+/// Writes beside `path`, then renames, so that `path` always holds a whole file. Makes missing folders, and keeps
+/// the mode of a file that it replaces. A failure adds `cannot_write` and leaves what was there.
+/// This is for rigbake's own records. A file that the user names goes through `write_output`.
 bool write_whole_file(const std::string& path, ByteSpan bytes, Diagnostics& diagnostics);
 /// Deletes the unfinished files that killed runs left in `folder`.
 void remove_abandoned_writes(const std::string& folder);
@@ -32,6 +33,8 @@ bool same_file(const std::string& a, const std::string& b);
 /// The files below `folder`, relative to it and sorted. Hidden entries are left out, and links to folders are not
 /// followed.
 std::vector<std::string> list_files(const std::string& folder, Diagnostics& diagnostics);
+/// `paths`, with each folder replaced by the .json files below it. A folder without any is an error.
+std::vector<std::string> json_files(std::span<const std::string> paths, Diagnostics& diagnostics);
 
 /// These work on the text alone. The folder of a bare name is "", which stands for the working directory.
 std::string folder_of(const std::string& path);

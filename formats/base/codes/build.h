@@ -10,7 +10,14 @@ inline constexpr Code kNoMatch{
     "A glob in the manifest matches no source or recipe file, or an override no asset. Correct or remove it."};
 inline constexpr Code kOutputClash{
     "output_clash",
-    "Two assets would be written to one file, or an output would overwrite an input. Give each an output of its own."};
+    "Two assets would be written to one file, or an output would replace an input or a file of another kind. Give each "
+    "an output of its own; --force replaces a file of another kind."};
+inline constexpr Code kDepfileName{
+    "depfile_name",
+    "A path holds a character that Make or Ninja misreads in a depfile. Rename the file or its folder."};
+inline constexpr Code kBudgetNotJudged{
+    "budget_not_judged",
+    "One shard cannot judge max_total_bytes. Give the --json reports of all shards to `rigbake build --merge`."};
 inline constexpr Code kStaleOutput{
     "stale_output",
     "An output is missing, out of date or no longer in the manifest. Run `rigbake build`, and commit the result."};

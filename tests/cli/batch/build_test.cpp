@@ -164,6 +164,34 @@ TEST(Build, ShardsSplitTheAssetsBetweenThem) {
     EXPECT_EQ(total, 20U);
 }
 
+TEST(Build, TheTotalBudgetIsJudgedFromTheReportsOfAllShards) {
+    const Project project;
+    for (int i = 0; i < 8; ++i) project.add_clip("art/" + std::to_string(i) + ".bvh", i);
+    const auto total = static_cast<int>(project.build({"--json"}).json()["bytes"].number());
+    const auto set_budget = [&](int bytes) {
+        project.write("rigbake.json", R"({"assets": [{"each": ["art/*", "typo/*"]}], "max_total_bytes": )" +
+                                          std::to_string(bytes) + "}");
+    };
+    set_budget(total - 1);
+    for (const std::string shard : {"1", "2"}) {
+        EXPECT_EQ(project.build({"--merge", "reports"}).exit_code, shard == "1" ? 3 : 1);
+        const Outcome built = project.build({"--shard", shard + "/2", "--json"});
+        EXPECT_TRUE(succeeded(built));
+        EXPECT_TRUE(mentions(built.err, {"max_total_bytes", "[budget_not_judged]"}));
+        project.write("reports/" + shard + ".json", built.out);
+    }
+    const Outcome over = project.build({"--merge", "reports"});
+    EXPECT_EQ(over.exit_code, 1);
+    EXPECT_TRUE(mentions(over.err, {std::to_string(total) + " bytes", "[over_budget]"}));
+    set_budget(total);
+    const Outcome within = project.build({"--merge", "reports", "--json"});
+    EXPECT_TRUE(succeeded(within));
+    EXPECT_EQ(within.json()["assets"].items().size(), 8u);
+    EXPECT_EQ(within.json()["diagnostics"].items().size(), 1u);
+    EXPECT_TRUE(mentions(project.build({"--merge", "reports/2.json"}).err, {"'2/2'", "not a whole build"}));
+    EXPECT_TRUE(mentions(project.build({"--merge", "reports", "--merge", "reports/2.json"}).err, {"both report"}));
+}
+
 TEST(Build, ComparesSizesWithBudgetsAndABaseline) {
     const Project project(R"({"max_total_bytes": "20kB", "assets": [{"each": "art/*", "max_bytes": "1MB"}]})");
     project.add_clip("art/a.bvh", 1);

@@ -121,7 +121,7 @@ TEST(Mishap, OddNames) {
         EXPECT_FALSE(mentions(project.build().out, {"baked"}));
         EXPECT_TRUE(project.holds("baked/" + name + ".rbk", {name + ".bvh"}));
     }
-    std::filesystem::remove_all(project / "art");
+    project.write("rigbake.json", R"({"assets": []})");
     EXPECT_TRUE(mentions(project.build().out, {"4 removed"}));
 }
 

@@ -1,6 +1,7 @@
 #include "cli/report/findings.h"
 
 #include <pugixml.hpp>
+#include <set>
 
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/lint.h"
@@ -48,7 +49,32 @@ TEST(Findings, SarifHasARuleForEachCodeAndAUriForEachFile) {
     }
     EXPECT_EQ(summary,
               "error a%20b%2Cc%3A50%25.bvh 7\nnote a%20b%2Cc%3A50%25.bvh 1\nwarning file:///art/%3Cb%3E%26.glb 1\n");
-    EXPECT_TRUE(mentions(run["results"][size_t{0}]["message"]["text"].text(), {"\\]\\]>"}));
+    EXPECT_TRUE(mentions(run["results"][size_t{0}]["message"]["text"].text(), {"']]>"}));
+}
+
+Value sarif_results(const std::vector<Diagnostic>& entries) {
+    Findings asset{"a.glb"};
+    for (const Diagnostic& entry : entries) asset.diagnostics.add(entry);
+    return json_of(print_findings({&asset, 1}, FindingsFormat::kSarif, "validate"))["runs"][size_t{0}]["results"];
+}
+
+TEST(Findings, SarifMessagesHoldNoPlaceholderAndNoLink) {
+    const Value results = sarif_results({{Severity::kError, codes::kPop, {"a.glb"}, "'{0}' at a[1] and [b](2)"}});
+    EXPECT_EQ(results[size_t{0}]["message"]["text"].text(), "'{{0}}' at a[1] and [b\\](2)");
+}
+
+TEST(Findings, ASarifFingerprintOutlivesOtherFindingsAndNewFigures) {
+    const auto pop = [](const char* place, uint32_t line, const char* message) {
+        return Diagnostic{Severity::kWarning, codes::kPop, {"a.glb", place, line}, message};
+    };
+    const Value before = sarif_results({pop("walk", 1, "'arm' jumps 3 mm"), pop("walk", 2, "'leg' jumps 4 mm"),
+                                        pop("run", 3, "'leg' jumps 5 mm"), pop("run", 4, "'leg' jumps 6 mm")});
+    std::set<std::string> prints;
+    for (const Value& result : before.items())
+        prints.insert(result["partialFingerprints"]["primaryLocationLineHash"].text());
+    EXPECT_EQ(prints.size(), 4u);
+    EXPECT_EQ(sarif_results({pop("walk", 9, "'leg' jumps 1.2 m")})[size_t{0}]["partialFingerprints"],
+              before[1]["partialFingerprints"]);
 }
 
 TEST(Findings, JunitHasACaseForEachAsset) {
