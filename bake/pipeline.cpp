@@ -18,7 +18,6 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"
-#include "formats/rbk/baked.h"
 
 namespace rigbake {
 namespace {
@@ -56,127 +55,116 @@ bool gives_a_path(const Scene& later, const PathSettings& settings) {
     });
 }
 
-Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
-    auto first =
-        std::find_if(sources.begin(), sources.end(), [](const Source& each) { return !each.scene.nodes.empty(); });
-    if (first == sources.end()) first = sources.begin();
-    Scene& rig = first->scene;
-    check_size(*first, diagnostics);
-    for (auto later = first + 1; later != sources.end(); ++later) {
-        Diagnostics found;
-        if (!later->scene.clips.empty()) merge_clips(rig, later->scene, found);
-        if (!found.failed() || !gives_a_path(later->scene, settings.path)) diagnostics.merge(found);
-        later->scene.clips.clear();
-    }
-    if (diagnostics.failed()) return rig;
-    select_clips(rig, settings.selection, diagnostics);
-    for (const Member& entry : settings.per_clip.members()) require_clip(rig, entry.key, "per_clip", diagnostics);
-    return rig;
+// The first source with nodes gives the skeleton.
+Source& rig_source(std::vector<Source>& sources) {
+    const auto first = std::ranges::find_if(sources, [](const Source& each) { return !each.scene.nodes.empty(); });
+    return first == sources.end() ? sources.front() : *first;
 }
 
-// One run of the later stages. Each step goes on only while there is no error.
-struct BakeRun {
-    std::vector<Source>& sources;
-    Scene& rig;
-    const Settings& settings;
-    const Context& context;
-    Diagnostics& diagnostics;
-    BakedAsset asset;
-    std::vector<CodecSettings> codec;
-    std::vector<MotionSettings> motion;
-    PhysicsPlan physics;
-
-    bool prepare_rig() {
-        std::vector<Clip> unwritten_clips;
-        if (!settings.clips) unwritten_clips.swap(rig.clips);
-        for (const Clip& clip : rig.clips) {
-            ClipSettings own = clip_settings(settings, clip.name);
-            codec.push_back(own.codec);
-            motion.push_back(std::move(own.motion));
-        }
-        if (context.lint) lint_rig(rig, settings.lint, context, diagnostics);
-        // Clips that are shipped in other files still set a ragdoll's limits, and move colliders.
-        if (!settings.clips) rig.clips = std::move(unwritten_clips);
-        physics = gather_physics(sources, rig, settings.physics, diagnostics);
-        if (!settings.clips) rig.clips.clear();
-        // Meshes that are left out still set the clips' error bound, but what they lose is of no interest.
-        Diagnostics unwritten;
-        repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
-        if (diagnostics.failed()) return false;
-        std::vector<std::string> needed = joints_needed(motion, settings.play);
-        needed.insert(needed.end(), physics.joints_needed.begin(), physics.joints_needed.end());
-        prune_joints(rig, settings.mesh, needed, diagnostics);
-        return !diagnostics.failed();
+void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, Diagnostics& diagnostics) {
+    for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
+        Diagnostics found;
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
+        if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
+        later.scene.clips.clear();
     }
+}
 
-    bool shape_motion() {
-        edit_loops(rig, motion, context, diagnostics);
-        if (!diagnostics.failed()) add_secondary_motion(rig, settings.physics, context, diagnostics);
-        if (!diagnostics.failed()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
-        if (!diagnostics.failed()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
-        return !diagnostics.failed();
-    }
+void check_per_clip(const Scene& rig, const Settings& settings, Diagnostics& diagnostics) {
+    for (const Member& entry : settings.per_clip.members()) require_clip(rig, entry.key, "per_clip", diagnostics);
+}
 
-    bool compress() {
-        asset.skeleton = {rig.nodes, rig.morphs};
-        asset.clips = compress_clips(rig, codec, context, diagnostics);
-        if (settings.meshes && !diagnostics.failed())
-            asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
-        return !diagnostics.failed();
-    }
+// One part of the settings of each clip, in the clips' order.
+template <class Part>
+std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part ClipSettings::*part) {
+    std::vector<Part> parts;
+    parts.reserve(rig.clips.size());
+    for (const Clip& clip : rig.clips) parts.push_back(clip_settings(settings, clip.name).*part);
+    return parts;
+}
 
-    // Never hands on a file that the runtime would refuse.
-    bool write(Bytes& bytes, rbk_asset& opened) {
-        bytes = {};
-        std::optional<Bytes> written = write_asset(asset);
-        if (!written) {
-            return diagnostics.error(codes::kOverLimit, {rig.file}, "the baked file would pass 4 GiB; split the asset");
-        }
-        bytes = std::move(*written);
-        const rbk_status status = rbk_open(bytes.data(), bytes.size(), 0, &opened);
-        return status == RBK_OK ||
-               diagnostics.error(
-                   codes::kInternal, {rig.file},
-                   fmt::format("the runtime refuses the baked file ({}); please report this", rbk_status_text(status)));
-    }
-
-    std::optional<Bytes> finish() {
-        Bytes bytes;
-        rbk_asset opened;
-        if (!write(bytes, opened)) return std::nullopt;
-        asset.crowd = bake_crowd(opened, rig, settings.crowd, context, diagnostics);
-        if (settings.meshes && !rig.meshes.empty()) {
-            measure_meshes(opened, rig, settings.mesh, asset.meshes, context, diagnostics);
-            if (diagnostics.failed() || !write(bytes, opened)) return std::nullopt;
-        }
-        check_budgets(opened, bytes.size(), rig.file, settings.lint, diagnostics);
-        return bytes;
-    }
-};
+std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settings, const PhysicsPlan& physics) {
+    std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
+    names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
+    return names;
+}
 
 }  // namespace
 
-Scene* assemble_rig(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
-    Diagnostics found;
-    canonicalise_all(sources, settings, found);
-    Scene& rig = gather_clips(sources, settings, found);
+std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& settings, const Context& context,
+                                Diagnostics& diagnostics) {
+    const auto ok = [&] { return !diagnostics.failed(); };
+    BakedAsset asset;
+
+    // One rig from all the inputs. The faults of these first stages are reported together.
+    canonicalise_all(sources, settings, diagnostics);
+    asset.paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, diagnostics);
+    Source& first = rig_source(sources);
+    Scene& rig = first.scene;
+    check_size(first, diagnostics);
+    gather_clips(sources, first, settings, diagnostics);
+
+    // Which clips there are.
+    if (ok()) select_clips(rig, settings.selection, diagnostics);
+    if (ok()) check_per_clip(rig, settings, diagnostics);
+    if (!ok()) return std::nullopt;
+
+    // Clips that are shipped in other files still set a ragdoll's limits, and move colliders.
+    const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
     if (!settings.clips) rig.clips.clear();
-    diagnostics.merge(found);
-    return found.failed() ? nullptr : &rig;
+    if (context.lint) lint_rig(rig, settings.lint, context, diagnostics);
+
+    // The skin and the joints. What the meshes lose is of no interest if they are left out.
+    Diagnostics unwritten;
+    repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
+    if (ok()) prune_joints(rig, settings.mesh, joints_to_keep(rig, settings, physics), diagnostics);
+
+    // How the clips move.
+    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    if (ok()) edit_loops(rig, motion, context, diagnostics);
+    if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
+    if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
+    if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
+
+    asset.skeleton = {rig.nodes, rig.morphs};
+    return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
 }
 
-std::optional<Bytes> bake(std::vector<Source> sources, const Settings& settings, const Context& context,
-                          Diagnostics& diagnostics, Scene* rig) {
-    Diagnostics found;
-    canonicalise_all(sources, settings, found);
-    BakedPaths paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, found);
-    BakeRun run{sources, gather_clips(sources, settings, found), settings, context, found, {.paths = std::move(paths)}};
-    std::optional<Bytes> bytes;
-    if (!found.failed() && run.prepare_rig() && run.shape_motion() && run.compress()) bytes = run.finish();
-    if (rig) *rig = std::move(run.rig);
-    found = apply_policy(found, settings.lint);
-    diagnostics.merge(found);
-    return found.failed() ? std::nullopt : std::move(bytes);
+std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Context& context,
+                          Diagnostics& diagnostics) {
+    const auto ok = [&] { return !diagnostics.failed(); };
+    Scene& rig = prepared.rig;
+    BakedAsset& asset = prepared.asset;
+
+    asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
+
+    // What is measured by playing the file so far through the runtime.
+    Bytes bytes;
+    rbk_asset playable;
+    if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
+    asset.crowd = bake_crowd(playable, rig, settings.crowd, context, diagnostics);
+    if (settings.meshes && !rig.meshes.empty()) {
+        measure_meshes(playable, rig, settings.mesh, asset.meshes, context, diagnostics);
+        if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
+    }
+
+    check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
+    return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {
+    const Location where{prepared.rig.file};
+    bytes = {};
+    std::optional<Bytes> written = write_asset(prepared.asset);
+    if (!written)
+        return diagnostics.error(codes::kOverLimit, where, "the baked file would pass 4 GiB; split the asset");
+    bytes = std::move(*written);
+    const rbk_status status = rbk_open(bytes.data(), bytes.size(), 0, &opened);
+    return status == RBK_OK ||
+           diagnostics.error(
+               codes::kInternal, where,
+               fmt::format("the runtime refuses the baked file ({}); please report this", rbk_status_text(status)));
 }
 
 }  // namespace rigbake

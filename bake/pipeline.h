@@ -1,20 +1,30 @@
-// The order of the stages.
+// The order of the stages. Every command that reads sources goes through `prepare`, and most go on to `bake`.
+// Each stage runs only while `diagnostics` holds no error. Neither function applies --strict, --allow or --deny.
 #pragma once
 
 #include "bake/context.h"
+#include "formats/rbk/baked.h"
 #include "formats/scene/source.h"
 
 namespace rigbake {
 
 struct Settings;
 
-/// The first stages alone: makes every source canonical, then gathers the selected clips in the one that gives the
-/// skeleton, and returns it. That is the first source with nodes. Null after an error.
-Scene* assemble_rig(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics);
+/// An asset with every edit made, and nothing lost to compression.
+struct Prepared {
+    Scene rig;  ///< Canonical. It keeps the meshes that are not to be written, since they bound the clips' error.
+    BakedAsset asset;  ///< So far the skeleton, the paths, the physics, and what is needed to play the clips.
+};
 
-/// The bytes of the .rbk file, or nothing after an error. `sources` has an element for each of `settings.inputs`.
-/// If `rig` is given, it receives the scene that the clips were compressed from.
-std::optional<Bytes> bake(std::vector<Source> sources, const Settings& settings, const Context& context,
-                          Diagnostics& diagnostics, Scene* rig = nullptr);
+/// `sources` has an element for each of `settings.inputs`. Nothing after an error.
+std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& settings, const Context& context,
+                                Diagnostics& diagnostics);
+
+/// Fills in the rest of `prepared.asset`, and gives the bytes of the .rbk file, or nothing after an error.
+std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Context& context,
+                          Diagnostics& diagnostics);
+
+/// Writes the asset as it stands into `bytes`, and opens them. It fails rather than give what the runtime refuses.
+bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics);
 
 }  // namespace rigbake

@@ -1,5 +1,7 @@
 #include "bake/settings.h"
 
+#include <algorithm>
+
 #include "formats/base/fields.h"
 #include "formats/base/text.h"
 
@@ -56,28 +58,58 @@ void describe_inputs(Fields& fields, Settings& settings) {
 
 std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) {
     std::vector<SettingGroup> groups;
-    const auto begin = [&](const char* title) { groups.push_back({title, fields.all().size()}); };
-    begin("Input");
+    using enum SettingRole;
+    const auto begin = [&](const char* title, SettingRole role) {
+        groups.push_back({title, fields.all().size(), role});
+    };
+    begin("Input", kAssembles);
     describe(fields, settings.input);
-    begin("Clips");
+
+    begin("Clips", kAssembles);
     fields.boolean("clips", settings.clips, "Write the clips");
     describe(fields, settings.selection);
+
+    begin("Clips", kBakes);
     describe(fields, settings.clip.codec);
     describe_per_clip(fields, settings.per_clip);
-    begin("Motion");
+
+    begin("Motion", kBakes);
     describe(fields, settings.clip.motion);
     describe(fields, settings.play);
-    begin("Meshes");
+
+    begin("Meshes", kAssembles);
     fields.boolean("meshes", settings.meshes, "Write the meshes");
+
+    begin("Meshes", kBakes);
     describe(fields, settings.mesh);
     describe(fields, settings.crowd);
-    begin("Paths");
+
+    begin("Paths", kAssembles);
     describe(fields, settings.path);
-    begin("Physics");
+
+    begin("Physics", kAssembles);
     describe(fields, settings.physics);
-    begin("Checks");
+
+    begin("Checks", kBakes);
     describe(fields, settings.lint);
     return groups;
+}
+
+bool is_policy_setting(std::string_view key) { return key == "strict" || key == "allow" || key == "deny"; }
+
+SettingRole role_of_setting(std::string_view key) {
+    // These differ from the rest of their groups.
+    if (is_policy_setting(key)) return SettingRole::kAssembles;
+    SettingRole role = SettingRole::kBakes;
+    if (key == "secondary_motion") return role;
+    Settings settings;
+    Fields fields;
+    const std::vector<SettingGroup> groups = describe_settings(fields, settings);
+    const size_t index = std::ranges::find(fields.all(), key, &Field::key) - fields.all().begin();
+    for (const SettingGroup& group : groups) {
+        if (group.first_field <= index) role = group.role;
+    }
+    return role;
 }
 
 InputSettings input_settings(const Settings& settings, size_t index) {

@@ -40,16 +40,26 @@ struct Settings {
     LintSettings lint;
 };
 
+/// Whether a setting says what the asset is made of, or edits or compresses it. `diff` and a plain `export` show the
+/// sources as they were authored, so they apply only the first kind, and name the others.
+enum class SettingRole : uint8_t { kAssembles, kBakes };
+
 /// A heading for the fields from `first_field` on.
 struct SettingGroup {
     const char* title;
     size_t first_field;
+    SettingRole role;
 };
 
 /// Every setting but `inputs`, whose flags are the positional arguments.
 std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings);
 void describe_inputs(Fields& fields, Settings& settings);
 void describe(Fields& fields, ClipSettings& settings);
+
+/// Whether the setting only says how diagnostics are judged.
+bool is_policy_setting(std::string_view key);
+/// `key` is that of a field of `describe_settings`.
+SettingRole role_of_setting(std::string_view key);
 
 /// The settings of input `index`, with the asset's filled in.
 InputSettings input_settings(const Settings& settings, size_t index);

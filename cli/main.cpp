@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "cli/asset/idle_settings.h"
 #include "cli/options/args.h"
 #include "cli/report/json.h"
 #include "cli/report/text.h"
@@ -18,7 +19,10 @@ Report run_command(Arguments& arguments) {
     invocation.context.parallel_for = make_parallel_for(global.jobs.value_or(available_cores()));
     if (!global.quiet) invocation.context.progress = make_progress_bar();
     try {
-        return arguments.command->run(invocation);
+        const Diagnostics idle = find_idle_flags(arguments.command->text.name, invocation.inputs, invocation.settings);
+        Report report = idle.failed() ? Report{} : arguments.command->run(invocation);
+        report.diagnostics.merge(idle);
+        return report;
     } catch (const std::exception& error) {
         Report failure;
         report_exception(error, arguments.inputs.empty() ? "" : arguments.inputs[0], failure.diagnostics);

@@ -20,14 +20,14 @@ rbk_matrix matrix_difference(rbk_matrix a, const rbk_matrix& b) {
 
 }  // namespace
 
-CrowdColumns assign_columns(const rbk_asset& draft) {
+CrowdColumns assign_columns(const rbk_asset& playable) {
     CrowdColumns result;
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> by_skin_and_slot;
     rbk_mesh mesh;
-    for (uint32_t index = 0; rbk_mesh_get(&draft, index, &mesh) == RBK_OK; ++index) {
+    for (uint32_t index = 0; rbk_mesh_get(&playable, index, &mesh) == RBK_OK; ++index) {
         rbk_mesh_info info{sizeof(info)};
         rbk_mesh_describe(&mesh, &info);
-        for (uint32_t level = 0; level < rbk_level_count(&draft); ++level) {
+        for (uint32_t level = 0; level < rbk_level_count(&playable); ++level) {
             CrowdPalette& palette = result.palettes.emplace_back(CrowdPalette{mesh, level, info.vertex_count});
             rbk_draw draw{sizeof(draw)};
             for (uint32_t i = 0; rbk_mesh_draw(&mesh, level, i, &draw) == RBK_OK; ++i) {
@@ -44,14 +44,14 @@ CrowdColumns assign_columns(const rbk_asset& draft) {
     return result;
 }
 
-CrowdPlayer::CrowdPlayer(const rbk_asset& draft, const CrowdColumns& columns, uint32_t clip)
-    : draft_(draft),
+CrowdPlayer::CrowdPlayer(const rbk_asset& playable, const CrowdColumns& columns, uint32_t clip)
+    : playable_(playable),
       columns_(columns),
-      pose_(rbk_count(&draft, RBK_JOINT)),
+      pose_(rbk_count(&playable, RBK_JOINT)),
       model_(pose_.size()),
       frame_(columns.count),
-      morphs_(rbk_count(&draft, RBK_MORPH)) {
-    rbk_clip_get(&draft, clip, &clip_);
+      morphs_(rbk_count(&playable, RBK_MORPH)) {
+    rbk_clip_get(&playable, clip, &clip_);
     for (const CrowdPalette& each : columns.palettes) {
         palette_.resize(std::max(palette_.size(), each.columns.size()));
         vertices_.resize(std::max<size_t>(vertices_.size(), each.vertex_count));
@@ -61,7 +61,7 @@ CrowdPlayer::CrowdPlayer(const rbk_asset& draft, const CrowdColumns& columns, ui
 std::span<const rbk_matrix> CrowdPlayer::frame(double seconds) {
     const auto joints = static_cast<uint32_t>(pose_.size());
     rbk_clip_sample(&clip_, seconds, pose_.data(), joints);
-    rbk_local_to_model(&draft_, pose_.data(), model_.data(), joints);
+    rbk_local_to_model(&playable_, pose_.data(), model_.data(), joints);
     for (const CrowdPalette& each : columns_.palettes) {
         rbk_mesh_palette(&each.mesh, each.level, model_.data(), joints, palette_.data(),
                          static_cast<uint32_t>(palette_.size()));

@@ -1,4 +1,4 @@
-// Plays a draft file's clips as the columns of a crowd texture.
+// Plays a playable file's clips as the columns of a crowd texture.
 #pragma once
 
 #include <span>
@@ -23,12 +23,12 @@ struct CrowdColumns {
     uint32_t count = 0;
     std::vector<CrowdPalette> palettes;  ///< By mesh, and then by level.
 };
-CrowdColumns assign_columns(const rbk_asset& draft);
+CrowdColumns assign_columns(const rbk_asset& playable);
 
 /// For one thread.
 class CrowdPlayer {
 public:
-    CrowdPlayer(const rbk_asset& draft, const CrowdColumns& columns, uint32_t clip);
+    CrowdPlayer(const rbk_asset& playable, const CrowdColumns& columns, uint32_t clip);
 
     /// One matrix a column, valid until the next call.
     std::span<const rbk_matrix> frame(double seconds);
@@ -38,7 +38,7 @@ public:
     uint32_t morph_in_use(double seconds);
 
 private:
-    const rbk_asset& draft_;
+    const rbk_asset& playable_;
     const CrowdColumns& columns_;
     rbk_clip clip_{};
     std::vector<rbk_transform> pose_;

@@ -25,17 +25,17 @@ constexpr double kCrowdFrameSlack = 0.01;
 // The error is measured this often from one frame to the next, and then ever closer around the worst of those times.
 constexpr uint32_t kCrowdProbesInStep = 4, kCrowdRefinements = 6;
 
-double crowd_clip_duration(const rbk_asset& draft, uint32_t index) {
+double crowd_clip_duration(const rbk_asset& playable, uint32_t index) {
     rbk_clip clip;
-    rbk_clip_get(&draft, index, &clip);
+    rbk_clip_get(&playable, index, &clip);
     return rbk_clip_duration(&clip);
 }
 
 // Sets the size and each clip's frames. A row holds whole frames, and as few as keep the texture portable or square.
-bool lay_out_crowd(const rbk_asset& draft, double rate, BakedCrowd& crowd) {
-    std::vector<double> counts(rbk_count(&draft, RBK_CLIP), 1);
+bool lay_out_crowd(const rbk_asset& playable, double rate, BakedCrowd& crowd) {
+    std::vector<double> counts(rbk_count(&playable, RBK_CLIP), 1);
     for (uint32_t clip = 0; clip < counts.size(); ++clip) {
-        const double duration = crowd_clip_duration(draft, clip);
+        const double duration = crowd_clip_duration(playable, clip);
         if (duration > 0) counts[clip] += std::max(1.0, std::ceil(duration * rate - kCrowdFrameSlack));
     }
     const double frames = std::accumulate(counts.begin(), counts.end(), 0.0);
@@ -56,10 +56,10 @@ bool lay_out_crowd(const rbk_asset& draft, double rate, BakedCrowd& crowd) {
 // One clip's part of the texture. Rows have no gaps, so its frames lie end to end.
 class CrowdClipBake {
 public:
-    CrowdClipBake(const rbk_asset& draft, const CrowdColumns& columns, uint32_t clip, BakedCrowd& crowd)
-        : player_(draft, columns, clip),
+    CrowdClipBake(const rbk_asset& playable, const CrowdColumns& columns, uint32_t clip, BakedCrowd& crowd)
+        : player_(playable, columns, clip),
           record_(crowd.clips[clip]),
-          duration_(crowd_clip_duration(draft, clip)),
+          duration_(crowd_clip_duration(playable, clip)),
           steps_(record_.frame_count - 1),
           component_size_(crowd.texel_size / 4),
           frame_size_(size_t{kTexelsInMatrix} * columns.count * crowd.texel_size),
@@ -149,10 +149,10 @@ private:
     std::vector<rbk_matrix> shown_;
 };
 
-void bake_crowd_clip(const rbk_asset& draft, const Scene& rig, const CrowdColumns& columns, uint32_t index,
+void bake_crowd_clip(const rbk_asset& playable, const Scene& rig, const CrowdColumns& columns, uint32_t index,
                      BakedCrowd& crowd, Diagnostics& diagnostics) {
     const Location where{rig.file, fmt::format("clip '{}'", rig.clips[index].name)};
-    CrowdClipBake clip(draft, columns, index, crowd);
+    CrowdClipBake clip(playable, columns, index, crowd);
     if (!clip.fill()) {
         diagnostics.error(codes::kOverLimit, where,
                           "a joint's move or scale is too large for the crowd texture, where half floats end at "
@@ -165,16 +165,16 @@ void bake_crowd_clip(const rbk_asset& draft, const Scene& rig, const CrowdColumn
         diagnostics.warn(codes::kCrowdMorphs, where,
                          fmt::format("a crowd plays it without its morphs, such as '{}'; move that part with a joint, "
                                      "or draw near characters with a palette",
-                                     rbk_name(&draft, RBK_MORPH, morph)));
+                                     rbk_name(&playable, RBK_MORPH, morph)));
     }
 }
 
 }  // namespace
 
-BakedCrowd bake_crowd(const rbk_asset& draft, const Scene& rig, const CrowdSettings& settings, const Context& context,
-                      Diagnostics& diagnostics) {
+BakedCrowd bake_crowd(const rbk_asset& playable, const Scene& rig, const CrowdSettings& settings,
+                      const Context& context, Diagnostics& diagnostics) {
     if (settings.floats == CrowdFloats::kNone) return {};
-    const CrowdColumns columns = assign_columns(draft);
+    const CrowdColumns columns = assign_columns(playable);
     if (columns.count == 0 || rig.clips.empty()) {
         diagnostics.warn(codes::kCrowdEmpty, {rig.file, "crowd"},
                          fmt::format("there are no {} to make a texture from; add some, or leave --crowd out",
@@ -182,7 +182,7 @@ BakedCrowd bake_crowd(const rbk_asset& draft, const Scene& rig, const CrowdSetti
         return {};
     }
     BakedCrowd crowd{.column_count = columns.count, .texel_size = settings.floats == CrowdFloats::kHalf ? 8u : 16u};
-    if (!lay_out_crowd(draft, settings.rate, crowd)) {
+    if (!lay_out_crowd(playable, settings.rate, crowd)) {
         diagnostics.error(codes::kOverLimit, {rig.file, "crowd"},
                           fmt::format("with {} matrices a frame the texture would pass {} texels a side; lower "
                                       "--crowd-rate, or bake fewer clips or joints",
@@ -195,7 +195,7 @@ BakedCrowd bake_crowd(const rbk_asset& draft, const Scene& rig, const CrowdSetti
     }
     crowd.texels.resize(size_t{crowd.width} * crowd.height * crowd.texel_size);
     context.for_each(crowd.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
-        bake_crowd_clip(draft, rig, columns, static_cast<uint32_t>(clip), crowd, found);
+        bake_crowd_clip(playable, rig, columns, static_cast<uint32_t>(clip), crowd, found);
     });
     return crowd;
 }

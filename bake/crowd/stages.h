@@ -7,9 +7,9 @@
 
 namespace rigbake {
 
-/// On request, makes the crowd texture and measures its error by playing `draft`, a file that holds the meshes and
+/// On request, makes the crowd texture and measures its error by playing `playable`, a file that holds the meshes and
 /// the rig's clips.
-BakedCrowd bake_crowd(const rbk_asset& draft, const Scene& rig, const CrowdSettings& settings, const Context& context,
-                      Diagnostics& diagnostics);
+BakedCrowd bake_crowd(const rbk_asset& playable, const Scene& rig, const CrowdSettings& settings,
+                      const Context& context, Diagnostics& diagnostics);
 
 }  // namespace rigbake

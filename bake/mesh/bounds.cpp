@@ -79,13 +79,13 @@ void add_draw_to_joints(const rbk_mesh& mesh, const rbk_draw& draw, const BakedS
     }
 }
 
-std::vector<Box> boxes_by_joint(const rbk_asset& draft, const Scene& rig, const BakedMeshes& baked) {
+std::vector<Box> boxes_by_joint(const rbk_asset& playable, const Scene& rig, const BakedMeshes& baked) {
     const std::vector<MorphRange> ranges = morph_ranges(rig);
     std::vector<Box> boxes(rig.nodes.size());
     for (uint32_t index = 0; index < baked.meshes.size(); ++index) {
         const BakedMesh& each = baked.meshes[index];
         rbk_mesh mesh;
-        rbk_mesh_get(&draft, index, &mesh);
+        rbk_mesh_get(&playable, index, &mesh);
         const std::vector<Box> vertices = morphed_vertex_boxes(mesh, each, ranges);
         const BakedSkin rigid{.joints = {static_cast<uint16_t>(each.joint)}, .inverse_binds = {to_runtime(Affine{})}};
         for (uint32_t level = 0; level < baked.levels.size(); ++level) {
@@ -137,10 +137,10 @@ private:
     Box sum_;
 };
 
-rbk_box clip_box(const rbk_asset& draft, uint32_t index, const Clip& source, std::span<const Box> joint_boxes) {
-    PoseBounds bounds(draft, joint_boxes);
+rbk_box clip_box(const rbk_asset& playable, uint32_t index, const Clip& source, std::span<const Box> joint_boxes) {
+    PoseBounds bounds(playable, joint_boxes);
     rbk_clip clip;
-    rbk_clip_get(&draft, index, &clip);
+    rbk_clip_get(&playable, index, &clip);
     std::vector<rbk_transform> pose(joint_boxes.size());
     const auto model_at = [&](double seconds) {
         rbk_clip_sample(&clip, seconds, pose.data(), static_cast<uint32_t>(pose.size()));
@@ -169,17 +169,18 @@ rbk_box clip_box(const rbk_asset& draft, uint32_t index, const Clip& source, std
 
 }  // namespace
 
-void measure_meshes(const rbk_asset& draft, const Scene& rig, const MeshSettings& /*settings*/, BakedMeshes& meshes,
+void measure_meshes(const rbk_asset& playable, const Scene& rig, const MeshSettings& /*settings*/, BakedMeshes& meshes,
                     const Context& context, Diagnostics& /*diagnostics*/) {
     if (meshes.meshes.empty()) return;
-    const std::vector<Box> joint_boxes = boxes_by_joint(draft, rig, meshes);
-    PoseBounds at_rest(draft, joint_boxes);
-    const std::vector<rbk_matrix> rest = at_rest.model(rbk_rest_pose(&draft));
+    const std::vector<Box> joint_boxes = boxes_by_joint(playable, rig, meshes);
+    PoseBounds at_rest(playable, joint_boxes);
+    const std::vector<rbk_matrix> rest = at_rest.model(rbk_rest_pose(&playable));
     at_rest.add(rest, rest, rest);
-    const size_t clips = std::min<size_t>(rbk_count(&draft, RBK_CLIP), rig.clips.size());
+    const size_t clips = std::min<size_t>(rbk_count(&playable, RBK_CLIP), rig.clips.size());
     std::vector<rbk_box> bounds(1 + clips, at_rest.result());
-    context.parallel_for(
-        clips, [&](size_t i) { bounds[1 + i] = clip_box(draft, static_cast<uint32_t>(i), rig.clips[i], joint_boxes); });
+    context.parallel_for(clips, [&](size_t i) {
+        bounds[1 + i] = clip_box(playable, static_cast<uint32_t>(i), rig.clips[i], joint_boxes);
+    });
     meshes.bounds = std::move(bounds);
 }
 

@@ -22,8 +22,8 @@ void prune_joints(Scene& rig, const MeshSettings& settings, std::span<const std:
 BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
                         Diagnostics& diagnostics);
 
-/// Adds what is measured by playing `draft`, a file that holds the clips and these meshes: the bounds of each clip.
-void measure_meshes(const rbk_asset& draft, const Scene& rig, const MeshSettings& settings, BakedMeshes& meshes,
+/// Adds what is measured by playing `playable`, a file that holds the clips and these meshes: the bounds of each clip.
+void measure_meshes(const rbk_asset& playable, const Scene& rig, const MeshSettings& settings, BakedMeshes& meshes,
                     const Context& context, Diagnostics& diagnostics);
 
 }  // namespace rigbake

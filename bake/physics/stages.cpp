@@ -47,8 +47,8 @@ void drop_idle_constraints(Draft& draft, Diagnostics& diagnostics) {
 
 namespace rigbake {
 
-PhysicsPlan gather_physics(std::span<const Source> sources, Scene& rig, const PhysicsSettings& settings,
-                           Diagnostics& diagnostics) {
+PhysicsPlan plan_physics(std::span<const Source> sources, Scene& rig, const PhysicsSettings& settings,
+                         Diagnostics& diagnostics) {
     using namespace physics;
     const WorldSettings& world = settings.world;
     const auto draft = std::make_shared<Draft>();

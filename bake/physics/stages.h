@@ -21,8 +21,8 @@ struct PhysicsPlan {
 };
 
 /// `rig` is the scene of one of `sources`. It loses the meshes that are only colliders.
-PhysicsPlan gather_physics(std::span<const Source> sources, Scene& rig, const PhysicsSettings& settings,
-                           Diagnostics& diagnostics);
+PhysicsPlan plan_physics(std::span<const Source> sources, Scene& rig, const PhysicsSettings& settings,
+                         Diagnostics& diagnostics);
 
 /// Simulates the recipe's spring chains into the clips.
 void add_secondary_motion(Scene& rig, const PhysicsSettings& settings, const Context& context,

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "bake/simulate/arena.h"
 #include "bake/simulate/pattern.h"
-#include "bake/simulate/stage.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 #include "rbk/clip.h"
@@ -13,7 +13,7 @@ namespace rigbake::simulate {
 namespace {
 
 struct Binder {
-    const Stage& stage;
+    const Arena& arena;
     Diagnostics& diagnostics;
 
     /// An exact name wins, so that a name may hold a '*'.
@@ -33,7 +33,7 @@ struct Binder {
 
     void part(Reference& reference, rbk_physics_part kind) const {
         constexpr const char* kNouns[] = {"body", "collider", "constraint", "character", "material", "layer"};
-        among(reference, stage.names[kind], kNouns[kind]);
+        among(reference, arena.names[kind], kNouns[kind]);
     }
 
     void part(std::optional<Reference>& reference, rbk_physics_part kind) const {
@@ -117,8 +117,8 @@ struct Binder {
     }
 
     void clip(Reference& reference) const {
-        std::vector<std::string> names(rbk_count(&stage.asset, RBK_CLIP));
-        for (uint32_t i = 0; i < names.size(); ++i) names[i] = rbk_name(&stage.asset, RBK_CLIP, i);
+        std::vector<std::string> names(rbk_count(&arena.asset, RBK_CLIP));
+        for (uint32_t i = 0; i < names.size(); ++i) names[i] = rbk_name(&arena.asset, RBK_CLIP, i);
         among(reference, names, "clip");
         just_one(reference);
     }
@@ -126,9 +126,9 @@ struct Binder {
 
 }  // namespace
 
-bool bind(Scenario& scenario, const Stage& stage, Diagnostics& diagnostics) {
+bool bind(Scenario& scenario, const Arena& arena, Diagnostics& diagnostics) {
     const uint64_t before = diagnostics.error_count();
-    const Binder binder{stage, diagnostics};
+    const Binder binder{arena, diagnostics};
     if (scenario.start.clip) binder.clip(*scenario.start.clip);
     for (Action& action : scenario.actions) binder.action(action);
     for (Query& query : scenario.queries) binder.query(query);

@@ -25,22 +25,22 @@ Vec3 euler_degrees(Quat rotation) {
     return angles * degrees(1);
 }
 
-void set_body_name(Value& facts, const char* key, const Stage& stage, uint32_t body) {
-    if (body != RBK_NONE) facts.set(key, stage.name(RBK_PHYSICS_BODY, body));
+void set_body_name(Value& facts, const char* key, const Arena& arena, uint32_t body) {
+    if (body != RBK_NONE) facts.set(key, arena.name(RBK_PHYSICS_BODY, body));
 }
 
-Value character_facts(const Stage& stage, uint32_t character) {
-    const auto state = stage.world.character(character).value_or(rbk::bullet::CharacterState{});
-    Value facts = body_facts(stage, stage.character_bodies[character]);
+Value character_facts(const Arena& arena, uint32_t character) {
+    const auto state = arena.world.character(character).value_or(rbk::bullet::CharacterState{});
+    Value facts = body_facts(arena, arena.character_bodies[character]);
     facts.set("grounded", state.ground != RBK_NONE);
-    set_body_name(facts, "ground", stage, state.ground);
-    set_body_name(facts, "wall", stage, state.wall);
+    set_body_name(facts, "ground", arena, state.ground);
+    set_body_name(facts, "wall", arena, state.wall);
     if (state.ground != RBK_NONE || state.wall != RBK_NONE) facts.set("normal", json_of(state.normal));
     return facts;
 }
 
-Value constraint_facts(const Stage& stage, uint32_t constraint) {
-    const rbk::bullet::ConstraintState state = stage.constraint(constraint);
+Value constraint_facts(const Arena& arena, uint32_t constraint) {
+    const rbk::bullet::ConstraintState state = arena.constraint(constraint);
     return Value::object({{"broken", state.broken},
                           {"angle", degrees(state.angles.x)},
                           {"angles", json_of(vec3_of(state.angles) * degrees(1))},
@@ -60,33 +60,33 @@ rbk::bullet::Probe probe_of(const Search& search) {
 }
 
 template <class Find>
-Value hit_facts(const Stage& stage, const Search& search, Find find) {
+Value hit_facts(const Arena& arena, const Search& search, Find find) {
     const rbk::bullet::Filter filter{layer_mask(search.layers), search.triggers,
                                      search.except ? search.except->indices[0] : RBK_NONE};
-    std::vector<Hit> hits(stage.names[RBK_PHYSICS_COLLIDER].size());
+    std::vector<Hit> hits(arena.names[RBK_PHYSICS_COLLIDER].size());
     hits.resize(find(hits.data(), static_cast<uint32_t>(hits.size()), filter));
     Value bodies = Value::array();
-    std::vector<bool> listed(stage.bodies.size());
+    std::vector<bool> listed(arena.bodies.size());
     for (const Hit& hit : hits) {
-        if (!listed[hit.body]) bodies.push(stage.name(RBK_PHYSICS_BODY, hit.body));
+        if (!listed[hit.body]) bodies.push(arena.name(RBK_PHYSICS_BODY, hit.body));
         listed[hit.body] = true;
     }
     Value facts = Value::object({{"count", hits.size()}, {"bodies", bodies}});
     if (hits.empty()) return facts;
-    facts.merge(Value::object({{"body", stage.name(RBK_PHYSICS_BODY, hits[0].body)},
-                               {"collider", stage.name(RBK_PHYSICS_COLLIDER, hits[0].collider)},
+    facts.merge(Value::object({{"body", arena.name(RBK_PHYSICS_BODY, hits[0].body)},
+                               {"collider", arena.name(RBK_PHYSICS_COLLIDER, hits[0].collider)},
                                {"distance", hits[0].distance},
                                {"point", json_of(hits[0].point)},
                                {"normal", json_of(hits[0].normal)}}));
     return facts;
 }
 
-std::vector<Observation> observe_each(const Stage& stage, const Reference& reference, rbk_physics_part part,
-                                      const char* noun, Value (*measure)(const Stage&, uint32_t)) {
+std::vector<Observation> observe_each(const Arena& arena, const Reference& reference, rbk_physics_part part,
+                                      const char* noun, Value (*measure)(const Arena&, uint32_t)) {
     std::vector<Observation> found;
     found.reserve(reference.indices.size());
     for (const uint32_t index : reference.indices) {
-        found.push_back({fmt::format("{} '{}'", noun, stage.name(part, index)), measure(stage, index)});
+        found.push_back({fmt::format("{} '{}'", noun, arena.name(part, index)), measure(arena, index)});
     }
     return found;
 }
@@ -104,9 +104,9 @@ bool matches_as_given(const EventPattern& pattern, const Event& event) {
 
 }  // namespace
 
-Value body_facts(const Stage& stage, uint32_t body) {
-    const rbk::bullet::BodyState state = stage.body(body);
-    const Rigid frame = stage.frame(body), first = stage.first_frames[body];
+Value body_facts(const Arena& arena, uint32_t body) {
+    const rbk::bullet::BodyState state = arena.body(body);
+    const Rigid frame = arena.frame(body), first = arena.first_frames[body];
     const Vec3 spin = vec3_of(state.angular_velocity) * degrees(1);
     return Value::object({{"position", json_of(frame.position)},
                           {"rotation", json_of(euler_degrees(frame.rotation))},
@@ -120,28 +120,28 @@ Value body_facts(const Stage& stage, uint32_t body) {
                           {"asleep", state.asleep}});
 }
 
-std::vector<Observation> observe(const Stage& stage, const Query& query) {
-    if (query.body) return observe_each(stage, *query.body, RBK_PHYSICS_BODY, "body", body_facts);
+std::vector<Observation> observe(const Arena& arena, const Query& query) {
+    if (query.body) return observe_each(arena, *query.body, RBK_PHYSICS_BODY, "body", body_facts);
     if (query.character)
-        return observe_each(stage, *query.character, RBK_PHYSICS_CHARACTER, "character", character_facts);
+        return observe_each(arena, *query.character, RBK_PHYSICS_CHARACTER, "character", character_facts);
     if (query.constraint) {
-        return observe_each(stage, *query.constraint, RBK_PHYSICS_CONSTRAINT, "constraint", constraint_facts);
+        return observe_each(arena, *query.constraint, RBK_PHYSICS_CONSTRAINT, "constraint", constraint_facts);
     }
-    const rbk::bullet::World& world = stage.world;
+    const rbk::bullet::World& world = arena.world;
     if (query.ray) {
         const Ray& ray = *query.ray;
         const auto find = [&](auto... rest) { return world.ray(vector_of(ray.from), vector_of(ray.to), rest...); };
-        return {{"ray", hit_facts(stage, ray, find)}};
+        return {{"ray", hit_facts(arena, ray, find)}};
     }
     if (query.cast) {
         const Cast& cast = *query.cast;
         const auto find = [&](auto... rest) { return world.cast(probe_of(cast), vector_of(cast.to), rest...); };
-        return {{"cast", hit_facts(stage, cast, find)}};
+        return {{"cast", hit_facts(arena, cast, find)}};
     }
     if (!query.overlap) return {};
     const Overlap& overlap = *query.overlap;
     return {{"overlap",
-             hit_facts(stage, overlap, [&](auto... rest) { return world.overlap(probe_of(overlap), rest...); })}};
+             hit_facts(arena, overlap, [&](auto... rest) { return world.overlap(probe_of(overlap), rest...); })}};
 }
 
 std::optional<Event> match_event(const EventPattern& pattern, const Event& event) {
@@ -155,11 +155,11 @@ std::optional<Event> match_event(const EventPattern& pattern, const Event& event
     return matches_as_given(pattern, swapped) ? std::optional(swapped) : std::nullopt;
 }
 
-Value event_facts(const Stage& stage, const Event& event, double seconds) {
+Value event_facts(const Arena& arena, const Event& event, double seconds) {
     Value facts = Value::object({{"time", seconds}, {"type", event_kind_names()[static_cast<size_t>(event.type)]}});
-    set_body_name(facts, "body", stage, event.body);
-    set_body_name(facts, "other", stage, event.other);
-    if (event.type == EventType::kBreak) facts.set("constraint", stage.name(RBK_PHYSICS_CONSTRAINT, event.constraint));
+    set_body_name(facts, "body", arena, event.body);
+    set_body_name(facts, "other", arena, event.other);
+    if (event.type == EventType::kBreak) facts.set("constraint", arena.name(RBK_PHYSICS_CONSTRAINT, event.constraint));
     if (event.point_count == 0) return facts;
     Value points = Value::array();
     for (uint32_t i = 0; i < event.point_count; ++i) points.push(json_of(event.points[i]));

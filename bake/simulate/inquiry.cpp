@@ -23,28 +23,28 @@ std::string subject_text(const Query& query) {
 
 }  // namespace
 
-Inquiry::Inquiry(const Stage& stage, const Query& query, const Expectation* expectation, uint32_t last_step)
-    : stage_(stage), query_(query), expectation_(expectation) {
+Inquiry::Inquiry(const Arena& arena, const Query& query, const Expectation* expectation, uint32_t last_step)
+    : arena_(arena), query_(query), expectation_(expectation) {
     const bool is_span = query.event || query.until || (expectation && expectation->sometime);
-    first_step_ = query.at ? stage.step_at(*query.at) : is_span ? 0 : last_step;
-    last_step_ = query.until ? stage.step_at(*query.until) : is_span ? last_step : first_step_;
+    first_step_ = query.at ? arena.step_at(*query.at) : is_span ? 0 : last_step;
+    last_step_ = query.until ? arena.step_at(*query.until) : is_span ? last_step : first_step_;
 }
 
 void Inquiry::watch(uint32_t step) {
     if (decided_ || step < first_step_) return;
-    if (!query_.event) return take(observe(stage_, query_), step);
+    if (!query_.event) return take(observe(arena_, query_), step);
     count_events(step);
     if (step == last_step_) take({{subject_text(query_), tally_}}, step);
 }
 
 void Inquiry::count_events(uint32_t step) {
-    for (const rbk::bullet::Event& event : stage_.world.events()) {
+    for (const rbk::bullet::Event& event : arena_.world.events()) {
         const std::optional<rbk::bullet::Event> match = query_.event ? match_event(*query_.event, event) : std::nullopt;
         if (!match) continue;
         const double count = tally_["count"].number();
-        if (count == 0) tally_.merge(event_facts(stage_, *match, stage_.seconds_at(step)));
+        if (count == 0) tally_.merge(event_facts(arena_, *match, arena_.seconds_at(step)));
         tally_.set("count", count + 1);
-        tally_.set("last_time", stage_.seconds_at(step));
+        tally_.set("last_time", arena_.seconds_at(step));
     }
 }
 
@@ -80,8 +80,8 @@ Verdict Inquiry::verdict() const {
     }
     if (!misfit_) return verdict;
     const std::string span =
-        fmt::format("from {:g} to {:g} s", stage_.seconds_at(first_step_), stage_.seconds_at(last_step_));
-    const std::string moment = fmt::format("at {:g} s", stage_.seconds_at(seen_step_));
+        fmt::format("from {:g} to {:g} s", arena_.seconds_at(first_step_), arena_.seconds_at(last_step_));
+    const std::string moment = fmt::format("at {:g} s", arena_.seconds_at(seen_step_));
     const std::string when = query_.event             ? span
                              : expectation_->sometime ? fmt::format("never so {}; {}", span, moment)
                                                       : moment;
@@ -96,7 +96,7 @@ void Inquiry::conclude(Outcome& outcome) {
     for (const Observation& observation : seen_) {
         outcome.queries.push(Value::object({{"name", query_.name.empty() ? query_.where.place : query_.name},
                                             {"subject", observation.subject},
-                                            {"time", stage_.seconds_at(seen_step_)},
+                                            {"time", arena_.seconds_at(seen_step_)},
                                             {"found", observation.facts}}));
     }
 }

@@ -5,11 +5,11 @@
 
 namespace rigbake::simulate {
 
-/// Follows one query or expectation through a run. It refers to the stage and to the query, which is bound.
+/// Follows one query or expectation through a run. It refers to the arena and to the query, which is bound.
 class Inquiry {
 public:
     /// `expectation` is null, or is the query itself.
-    Inquiry(const Stage& stage, const Query& query, const Expectation* expectation, uint32_t last_step);
+    Inquiry(const Arena& arena, const Query& query, const Expectation* expectation, uint32_t last_step);
 
     /// Call it after each step, and once before the first.
     void watch(uint32_t step);
@@ -22,7 +22,7 @@ private:
     std::string title() const;
     Verdict verdict() const;
 
-    const Stage& stage_;
+    const Arena& arena_;
     const Query& query_;
     const Expectation* expectation_;
     uint32_t first_step_, last_step_;

@@ -1,17 +1,17 @@
 // A run, frame by frame, in the form that `preview --replay` reads.
 #pragma once
 
-#include "bake/simulate/stage.h"
+#include "bake/simulate/arena.h"
 
 namespace rigbake::simulate {
 
 /// A longer run keeps only every second, third... step.
 inline constexpr size_t kMostRecordedNumbers = 2'000'000;
 
-/// It refers to the stage.
+/// It refers to the arena.
 class Recorder {
 public:
-    Recorder(const Stage& stage, uint32_t steps);
+    Recorder(const Arena& arena, uint32_t steps);
 
     uint32_t steps_a_frame() const { return stride_; }
     void record(uint32_t step);
@@ -19,7 +19,7 @@ public:
     Value finish(const Value& events) &&;
 
 private:
-    const Stage& stage_;
+    const Arena& arena_;
     size_t body_count_;
     bool has_poses_ = false;
     uint32_t stride_ = 1;

@@ -3,19 +3,19 @@
 
 #include <set>
 
+#include "bake/simulate/arena.h"
 #include "bake/simulate/run.h"
-#include "bake/simulate/stage.h"
 
 namespace rigbake::simulate {
 
-/// The scenario that is run when there is none. It moves the stage's bodies as it measures them.
-Scenario drop_scenario(Stage& stage, const std::string& file, const DropOptions& options);
+/// The scenario that is run when there is none. It moves the arena's bodies as it measures them.
+Scenario drop_scenario(Arena& arena, const std::string& file, const DropOptions& options);
 
-/// Follows a run step by step. It refers to the stage.
+/// Follows a run step by step. It refers to the arena.
 class SettleWatch {
 public:
-    /// If `floor_is_a_net`, nothing should reach the stage's floor, so long as the asset has ground of its own.
-    SettleWatch(const Stage& stage, bool floor_is_a_net);
+    /// If `floor_is_a_net`, nothing should reach the arena's floor, so long as the asset has ground of its own.
+    SettleWatch(const Arena& arena, bool floor_is_a_net);
 
     void watch(uint32_t step);
     /// Nothing would change by running longer.
@@ -48,7 +48,7 @@ private:
     Verdict judge_constraints(const std::string& file) const;
     Verdict judge_falls(const std::string& file) const;
 
-    const Stage& stage_;
+    const Arena& arena_;
     bool has_net_;
     double size_ = 0;  ///< Of the constrained bodies together, at the start.
     double seconds_ = 0;

@@ -5,8 +5,7 @@
 #include <cstdio>
 
 #include "bake/lint/stages.h"
-#include "bake/pipeline.h"
-#include "cli/asset/recipe.h"
+#include "cli/asset/idle_settings.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/lint.h"
@@ -22,6 +21,18 @@ bool holds_physics(const Bytes& baked) {
     rbk_asset asset;
     rbk_physics physics;
     return rbk_open(baked.data(), baked.size(), 0, &asset) == RBK_OK && rbk_physics_get(&asset, &physics) == RBK_OK;
+}
+
+std::optional<Source> import_input(const InputFile& input, DiskFiles& files, Diagnostics& diagnostics) {
+    // "anims\run.bvh" is valid JSON, with a carriage return in it.
+    if (input.file.find_first_of("\b\f\n\r\t") != std::string::npos && !file_stamp(input.file)) {
+        diagnostics.error(codes::kCannotRead, {input.file},
+                          "there is no such file, and JSON reads a backslash before b, f, n, r or t as a control "
+                          "character; write / in paths, or double each backslash");
+        return std::nullopt;
+    }
+    const std::optional<Bytes> bytes = files.read(input.file, diagnostics);
+    return bytes ? import_file({input.file, *bytes, files}, diagnostics) : std::nullopt;
 }
 
 }  // namespace
@@ -43,49 +54,61 @@ std::optional<OpenAsset> OpenAsset::open(Bytes bytes, const std::string& file, D
 
 std::optional<Recipe> load_recipe(std::span<const std::string> inputs, const Value& flags, DiskFiles& files,
                                   Diagnostics& diagnostics) {
-    std::optional<Value> document = recipe_document(inputs, files, diagnostics);
+    std::vector<std::string> searched_folders;
+    std::optional<Value> document = recipe_document(inputs, files, diagnostics, &searched_folders);
     if (!document) return std::nullopt;
     overlay_recipe(*document, flags);
-    return read_recipe(*document, inputs.empty() ? "" : inputs[0], diagnostics);
+    std::optional<Recipe> recipe = read_recipe(*document, inputs.empty() ? "" : inputs[0], diagnostics);
+    if (!recipe) return std::nullopt;
+    recipe->searched_folders = std::move(searched_folders);
+    const Diagnostics idle = apply_policy(find_idle_settings(*recipe), recipe->settings.lint);
+    diagnostics.merge(idle);
+    return idle.failed() ? std::nullopt : std::move(recipe);
 }
 
-Recipe peek_recipe(std::span<const std::string> inputs, const Value& flags) {
-    DiskFiles files;
-    Diagnostics ignored;
-    return load_recipe(inputs, flags, files, ignored).value_or(Recipe{});
-}
-
-Diagnostics under_policy(const Diagnostics& found, std::span<const std::string> inputs, const Value& flags) {
-    return found.all().empty() ? found : apply_policy(found, peek_recipe(inputs, flags).settings.lint);
-}
-
-std::optional<std::vector<Source>> import_inputs(const Recipe& recipe, DiskFiles& files, Diagnostics& diagnostics) {
+std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
+                                       Diagnostics& found) {
     for (const std::string& path : recipe.allow_read) files.allow(path);
     std::vector<Source> sources;
-    Diagnostics found;
     for (const InputFile& input : recipe.settings.inputs) {
-        const std::optional<Bytes> bytes = files.read(input.file, found);
-        if (!bytes) continue;
-        if (auto source = import_file({input.file, *bytes, files}, found)) sources.push_back(std::move(*source));
+        if (std::optional<Source> source = import_input(input, files, found)) sources.push_back(std::move(*source));
     }
-    diagnostics.merge(apply_policy(found, recipe.settings.lint));
-    return found.failed() ? std::nullopt : std::optional(std::move(sources));
+    return found.failed() ? std::nullopt : prepare(std::move(sources), recipe.settings, context, found);
 }
 
 std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
                                  Diagnostics& diagnostics, Scene* rig) {
-    const uint64_t before = diagnostics.error_count();
-    std::optional<std::vector<Source>> sources = import_inputs(recipe, files, diagnostics);
-    if (!sources) return std::nullopt;
-    // A warning of the importer's that the settings deny fails the bake, but does not hide what else it would find.
-    std::optional<Bytes> bytes = bake(std::move(*sources), recipe.settings, context, diagnostics, rig);
+    Diagnostics found;
+    std::optional<Prepared> prepared = prepare_recipe(recipe, files, context, found);
+    std::optional<Bytes> bytes = prepared ? bake(*prepared, recipe.settings, context, found) : std::nullopt;
     if (bytes && recipe.settings.inputs.empty() && !holds_physics(*bytes)) {
-        Diagnostics found;
         found.warn(codes::kNoAssets, {recipe.settings.name},
                    "it has neither inputs nor physics, so the asset is empty; list its files under \"inputs\"");
-        diagnostics.merge(apply_policy(found, recipe.settings.lint));
     }
-    return diagnostics.error_count() == before ? std::move(bytes) : std::nullopt;
+    if (prepared && rig) *rig = std::move(prepared->rig);
+    // Judged last, so that a warning which the settings deny does not hide what else there is to find.
+    found = apply_policy(found, recipe.settings.lint);
+    diagnostics.merge(found);
+    return found.failed() ? std::nullopt : std::move(bytes);
+}
+
+bool watch_searched_folders(const Recipe& recipe, const std::string& output, const std::string& depfile,
+                            std::vector<std::string>& prerequisites, Diagnostics& diagnostics) {
+    Diagnostics found;
+    for (const std::string& folder : std::set(recipe.searched_folders.begin(), recipe.searched_folders.end())) {
+        const auto holds = [&](const std::string& file) { return folder_of(relative_path(file, folder)).empty(); };
+        if (holds(output) || holds(depfile)) {
+            found.note(codes::kNotApplied, {depfile},
+                       fmt::format("it cannot watch '{}' for new inputs, since the bake writes there; write the output "
+                                   "and the depfile elsewhere",
+                                   folder));
+        } else {
+            prerequisites.push_back(folder);
+        }
+    }
+    found = apply_policy(found, recipe.settings.lint);
+    diagnostics.merge(found);
+    return !found.failed();
 }
 
 bool is_baked_file(const std::string& path) {
@@ -98,16 +121,24 @@ bool is_baked_file(const std::string& path) {
     return recognise({start, size}) == Format::kRbk;
 }
 
-std::optional<OpenAsset> load_asset(std::span<const std::string> inputs, const Value& flags, const Context& context,
-                                    Diagnostics& diagnostics, Scene* rig) {
+std::optional<OpenAsset> open_baked_file(const std::string& path, Diagnostics& diagnostics) {
+    std::optional<Bytes> bytes = read_whole_file(path, diagnostics);
+    return bytes ? OpenAsset::open(std::move(*bytes), path, diagnostics) : std::nullopt;
+}
+
+std::optional<LoadedAsset> load_asset(std::span<const std::string> inputs, const Value& flags, const Context& context,
+                                      Diagnostics& diagnostics) {
     DiskFiles files;
-    std::optional<Bytes> bytes;
-    if (inputs.size() == 1 && is_baked_file(inputs[0])) {
-        bytes = read_whole_file(inputs[0], diagnostics);
-    } else if (const std::optional<Recipe> recipe = load_recipe(inputs, flags, files, diagnostics)) {
-        bytes = bake_recipe(*recipe, files, context, diagnostics, rig);
-    }
-    return bytes ? OpenAsset::open(std::move(*bytes), inputs[0], diagnostics) : std::nullopt;
+    const bool baked = inputs.size() == 1 && is_baked_file(inputs[0]);
+    std::optional<Recipe> recipe =
+        baked ? read_recipe(flags, inputs[0], diagnostics) : load_recipe(inputs, flags, files, diagnostics);
+    if (!recipe) return std::nullopt;
+    Scene rig;
+    std::optional<Bytes> bytes =
+        baked ? read_whole_file(inputs[0], diagnostics) : bake_recipe(*recipe, files, context, diagnostics, &rig);
+    std::optional<OpenAsset> opened = bytes ? OpenAsset::open(std::move(*bytes), inputs[0], diagnostics) : std::nullopt;
+    if (!opened) return std::nullopt;
+    return LoadedAsset{std::move(*recipe), std::move(*opened), std::move(rig)};
 }
 
 std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,

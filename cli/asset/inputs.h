@@ -3,16 +3,12 @@
 
 #include <span>
 
-#include "bake/context.h"
+#include "bake/pipeline.h"
 #include "cli/asset/disk_files.h"
-#include "formats/base/value.h"
+#include "cli/asset/recipe.h"
 #include "rbk/core.h"
 
 namespace rigbake {
-
-struct Recipe;
-struct Scene;
-struct Source;
 
 /// A baked file, opened. Moving it keeps handles valid.
 class OpenAsset {
@@ -35,21 +31,30 @@ private:
 /// The recipe for some source files, or for a recipe file and any further inputs, with `flags` laid over it.
 std::optional<Recipe> load_recipe(std::span<const std::string> inputs, const Value& flags, DiskFiles& files,
                                   Diagnostics& diagnostics);
-/// The recipe that `load_asset` will use, which for a baked file holds the flags. It reports no fault.
-Recipe peek_recipe(std::span<const std::string> inputs, const Value& flags);
-/// `found` after the --strict, --allow and --deny of that recipe, for what a command finds once the asset is loaded.
-Diagnostics under_policy(const Diagnostics& found, std::span<const std::string> inputs, const Value& flags);
-/// Imports every input, reporting all that fail.
-std::optional<std::vector<Source>> import_inputs(const Recipe& recipe, DiskFiles& files, Diagnostics& diagnostics);
-/// Imports and bakes. If `rig` is given, it receives the scene that the clips were compressed from.
+/// Imports every input, reporting all that fail, and prepares them. The caller applies the policy to `found`.
+std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
+                                       Diagnostics& found);
+/// Prepares and bakes, under the recipe's policy. If `rig` is given, it receives the scene that was compressed.
 std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
                                  Diagnostics& diagnostics, Scene* rig = nullptr);
 
+/// Adds the folders of the recipe's globs to a depfile's `prerequisites`, so that a new file there bakes it again.
+/// A folder that the bake itself writes into would always look newer, and gets a note instead. False if that is denied.
+bool watch_searched_folders(const Recipe& recipe, const std::string& output, const std::string& depfile,
+                            std::vector<std::string>& prerequisites, Diagnostics& diagnostics);
+
 /// Whether the file is an .rbk by its name or by its first bytes.
 bool is_baked_file(const std::string& path);
-/// Opens one baked file, or else bakes sources or a recipe in memory. `rig` stays empty for a baked file.
-std::optional<OpenAsset> load_asset(std::span<const std::string> inputs, const Value& flags, const Context& context,
-                                    Diagnostics& diagnostics, Scene* rig = nullptr);
+std::optional<OpenAsset> open_baked_file(const std::string& path, Diagnostics& diagnostics);
+
+struct LoadedAsset {
+    Recipe recipe;  ///< For a baked file, the flags alone. Its policy also judges what a command finds later.
+    OpenAsset opened;
+    Scene rig;  ///< What was compressed; empty for a baked file.
+};
+/// Opens one baked file, or else bakes sources or a recipe in memory.
+std::optional<LoadedAsset> load_asset(std::span<const std::string> inputs, const Value& flags, const Context& context,
+                                      Diagnostics& diagnostics);
 
 /// The index of a named object, or nothing and an error that suggests the nearest name. `noun` is "clip" or the like.
 std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,

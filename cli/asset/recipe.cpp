@@ -1,8 +1,12 @@
 #include "cli/asset/recipe.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "cli/batch/glob.h"
 #include "cli/system/disk.h"
+#include "formats/base/codes/build.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/fields.h"
 #include "formats/import.h"
@@ -27,8 +31,39 @@ Value rebased(const Value& value, const std::string& folder) {
     return result;
 }
 
+// A glob stands for the sources and JSON files that match it and are not listed before it, in the order of their names.
+bool expand_globs(Value& document, const std::string& file, std::vector<std::string>* searched_folders,
+                  Diagnostics& diagnostics) {
+    const Value written = as_list(document["inputs"]);
+    Value inputs = Value::array();
+    std::set<std::string> listed{join_path("", file)};
+    GlobExpander expander;
+    bool ok = true;
+    for (const Value& input : written.items()) {
+        const std::string& glob = input.is_text() ? input.text() : input["file"].text();
+        std::vector<std::string> matches = expander.expand(glob, diagnostics);
+        const bool is_glob = matches != std::vector{glob};
+        std::erase_if(matches, [&](const std::string& match) {
+            return is_glob && !has_source_extension(match) && !has_extension(match, ".json");
+        });
+        if (matches.empty()) {
+            ok = diagnostics.error(codes::kNoMatch, {file, "inputs", input.line()},
+                                   fmt::format("'{}' matches no source file; correct or remove it", glob));
+        }
+        for (const std::string& match : matches) {
+            if (!listed.insert(match).second && is_glob) continue;
+            Value& added = inputs.push(input);
+            (added.is_text() ? added : added.member("file")) = match;
+        }
+        if (is_glob && searched_folders) add_searched_folders(glob, *searched_folders);
+    }
+    document.set("inputs", std::move(inputs));
+    return ok;
+}
+
 // Null if the file is a source of some kind instead.
-std::optional<Value> read_recipe_file(const std::string& file, FileSource& source, Diagnostics& diagnostics) {
+std::optional<Value> read_recipe_file(const std::string& file, FileSource& source,
+                                      std::vector<std::string>* searched_folders, Diagnostics& diagnostics) {
     if (!has_extension(file, ".json")) return Value();
     const std::optional<Bytes> bytes = source.read(file, diagnostics);
     if (!bytes) return std::nullopt;
@@ -48,12 +83,17 @@ std::optional<Value> read_recipe_file(const std::string& file, FileSource& sourc
     }
     if (!read_recipe(*document, file, diagnostics)) return std::nullopt;
     rebase_paths(*document, folder_of(file));
+    if (!expand_globs(*document, file, searched_folders, diagnostics)) return std::nullopt;
     // The recipe's folder is its project root.
     overlay_recipe(*document, Value::object({{"allow_read", join_path(folder_of(file), ".")}}));
     return document;
 }
 
 }  // namespace
+
+bool Recipe::lists_input(const std::string& path) const {
+    return std::ranges::any_of(settings.inputs, [&](const InputFile& input) { return same_file(input.file, path); });
+}
 
 Value as_list(const Value& value) {
     return value.is_array() ? value : value.is_null() ? Value::array() : Value::array({value});
@@ -89,8 +129,10 @@ void overlay_recipe(Value& document, const Value& overlay) {
     if (!allowed.items().empty()) document.set("allow_read", std::move(allowed));
 }
 
-std::optional<Value> recipe_document(std::span<const std::string> files, FileSource& source, Diagnostics& diagnostics) {
-    std::optional<Value> document = files.empty() ? Value() : read_recipe_file(files[0], source, diagnostics);
+std::optional<Value> recipe_document(std::span<const std::string> files, FileSource& source, Diagnostics& diagnostics,
+                                     std::vector<std::string>* searched_folders) {
+    std::optional<Value> document =
+        files.empty() ? Value() : read_recipe_file(files[0], source, searched_folders, diagnostics);
     if (!document) return std::nullopt;
     Value inputs = as_list((*document)["inputs"]);
     for (const std::string& file : files.subspan(document->is_null() ? 0 : std::min<size_t>(1, files.size())))
@@ -100,7 +142,7 @@ std::optional<Value> recipe_document(std::span<const std::string> files, FileSou
 }
 
 std::optional<Recipe> read_recipe(const Value& document, const std::string& name, Diagnostics& diagnostics) {
-    Recipe recipe;
+    Recipe recipe{.document = document};
     recipe.settings.name = name;
     return read_fields(document, {name, "", diagnostics}, recipe) ? std::optional(std::move(recipe)) : std::nullopt;
 }

@@ -12,6 +12,10 @@ struct Recipe {
     Settings settings;
     std::string output;
     std::vector<std::string> allow_read;
+    Value document;                             ///< What it was read from.
+    std::vector<std::string> searched_folders;  ///< Where a new file could match one of its globs.
+
+    bool lists_input(const std::string& path) const;
 };
 
 /// The keys that are also flags: all but "inputs" and "output".
@@ -27,9 +31,10 @@ void rebase_paths(Value& document, const std::string& folder);
 /// Lays `overlay` over `document`: objects merge key by key, "allow_read" adds up, and anything else replaces.
 void overlay_recipe(Value& document, const Value& overlay);
 
-/// The JSON for some files that the user named. If the first is a recipe file, that is its checked content, with the
-/// other files as further inputs.
-std::optional<Value> recipe_document(std::span<const std::string> files, FileSource& source, Diagnostics& diagnostics);
+/// The JSON for some files that the user named. If the first is a recipe file, that is its checked content, with its
+/// globs expanded and the other files as further inputs. The folders that the globs reach go into `searched_folders`.
+std::optional<Value> recipe_document(std::span<const std::string> files, FileSource& source, Diagnostics& diagnostics,
+                                     std::vector<std::string>* searched_folders = nullptr);
 /// `name` stands for the recipe in diagnostics.
 std::optional<Recipe> read_recipe(const Value& document, const std::string& name, Diagnostics& diagnostics);
 

@@ -40,6 +40,15 @@ bool has_wildcard(std::string_view glob) { return glob.find_first_of("*?") != st
 
 std::string fixed_folder(const std::string& glob) { return folder_of(glob.substr(0, glob.find_first_of("*?"))); }
 
+void add_searched_folders(const std::string& glob, std::vector<std::string>& folders) {
+    const std::string top = fixed_folder(glob);
+    folders.push_back(top.empty() ? "." : top);
+    const std::string wild = glob.substr(glob.find_first_of("*?"));
+    if (wild.find('/') == std::string::npos && wild != "**") return;
+    Diagnostics told_when_expanded;
+    for (const std::string& below : list_folders(top, told_when_expanded)) folders.push_back(join_path(top, below));
+}
+
 std::vector<std::string> GlobExpander::expand(const std::string& glob, Diagnostics& diagnostics) {
     if (!has_wildcard(glob) || file_stamp(glob)) return {glob};
     const std::string folder = fixed_folder(glob);

@@ -14,6 +14,8 @@ bool glob_matches(std::string_view glob, std::string_view path);
 bool has_wildcard(std::string_view glob);
 /// The folders before the first wildcard.
 std::string fixed_folder(const std::string& glob);
+/// Adds the folders in which a new file could match: that one, and those below it if the glob goes deeper.
+void add_searched_folders(const std::string& glob, std::vector<std::string>& folders);
 
 /// Expands globs against the working directory, listing each folder once.
 class GlobExpander {

@@ -40,6 +40,7 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
                           "is an input, and would be overwritten; name another output");
         return std::nullopt;
     }
+    if (!depfile.empty() && !watch_searched_folders(recipe, output, depfile, read, diagnostics)) return std::nullopt;
     if (!depfile.empty() && !write_depfile(depfile, output, read, diagnostics)) return std::nullopt;
     return write_whole_file(output, *bytes, diagnostics) ? std::move(bytes) : std::nullopt;
 }

@@ -122,8 +122,10 @@ Report run_diff(const DiffOptions& options, const Invocation& invocation) {
     }
     Report report;
     const std::span<const std::string> files = invocation.inputs;
-    const std::optional<Contents> a = load_contents(files.first(1), invocation, report.diagnostics);
-    const std::optional<Contents> b = load_contents(files.last(1), invocation, report.diagnostics);
+    const std::optional<Contents> a =
+        load_contents(files.first(1), invocation, SourceForm::kAuthored, report.diagnostics);
+    const std::optional<Contents> b =
+        load_contents(files.last(1), invocation, SourceForm::kAuthored, report.diagnostics);
     if (!a || !b) return report;
     const Comparison comparison = compare_contents(*a, *b, options, invocation.context);
     report_changes(comparison.changes, invocation.inputs, report);

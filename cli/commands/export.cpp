@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bake/lint/stages.h"
 #include "bake/unbake/unbake.h"
 #include "cli/asset/contents.h"
 #include "cli/options/misuse.h"
@@ -17,17 +18,20 @@ namespace {
 
 struct ExportOptions {
     std::string output;
+    bool as_baked = false;
     double line_tolerance_metres = 1e-3;
 };
 
 void describe(Fields& fields, ExportOptions& options) {
     fields.text("output", options.output, "The .glb file to write").short_flag('o').shown_as("FILE");
+    fields.boolean("as_baked", options.as_baked, "Apply every setting, and export the asset as it would be baked");
     fields.length("line_tolerance", options.line_tolerance_metres, "How far the lines of a path may be from its curve");
 }
 
-// A GLB should stand alone, so a texture that was baked as a reference is looked for beside the baked file.
-void embed_referenced_images(Scene& scene) {
+// A GLB should stand alone, so a texture that was baked as a reference is looked for beside the input.
+void embed_referenced_images(Scene& scene, const Recipe& recipe) {
     DiskFiles files;
+    for (const std::string& path : recipe.allow_read) files.allow(path);
     for (Image& image : scene.images) {
         if (!image.bytes.empty() || image.reference.empty()) continue;
         Diagnostics unreported;  // the writer warns of an image without bytes
@@ -58,18 +62,20 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
         return usage_error(std::move(fault));
     if (std::string fault = settings_misuse(invocation); !fault.empty()) return usage_error(std::move(fault));
     Report report;
-    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, report.diagnostics);
+    const SourceForm form = options.as_baked ? SourceForm::kBaked : SourceForm::kAuthored;
+    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics);
     if (!contents) return report;
+    if (contents->recipe.lists_input(options.output)) return usage_error(kOutputIsAnInput);
     std::string summary;
     count_exported(*contents, report, summary);
 
     Scene& scene = contents->scene;
-    if (is_baked_file(invocation.inputs[0])) embed_referenced_images(scene);
+    if (options.as_baked || is_baked_file(invocation.inputs[0])) embed_referenced_images(scene, contents->recipe);
     Diagnostics found;
     const SourcePhysics physics = unbake_physics(contents->cooked.asset(), scene, found);
     add_paths_as_lines(contents->cooked.asset(), options.line_tolerance_metres, scene, found);
     const std::optional<Bytes> bytes = write_glb(scene, physics, fmt::format("rigbake {}", version()), found);
-    report.diagnostics.merge(under_policy(found, invocation.inputs, invocation.settings));
+    report.diagnostics.merge(apply_policy(found, contents->recipe.settings.lint));
     if (!bytes || report.diagnostics.failed() || !write_whole_file(options.output, *bytes, report.diagnostics))
         return report;
     report.json.set("file", options.output);
@@ -86,7 +92,8 @@ Command export_command() {
          .summary = "Write a baked file, or any source, as glTF",
          .details = "From an .rbk file, the GLB holds what the runtime plays, with root motion put back. From source "
                     "files or a recipe it holds their own keys and every influence, in metres with Y up, so this is "
-                    "also a converter; settings that compress or edit clips and meshes are not applied. Paths become "
+                    "also a converter; settings that compress or edit clips and meshes are applied only with "
+                    "--as-baked. Paths become "
                     "lines, and physics uses KHR_physics_rigid_bodies.",
          .examples = {"rigbake export hero.rbk -o hero.glb", "rigbake export hero.fbx walk.fbx run.bvh -o hero.glb"},
          .inputs = "INPUT...",

@@ -13,9 +13,9 @@ void describe(Fields& /*fields*/, InspectOptions& /*options*/) {}
 Report run_inspect(const InspectOptions& /*options*/, const Invocation& invocation) {
     if (std::string fault = settings_misuse(invocation); !fault.empty()) return usage_error(std::move(fault));
     Report report;
-    if (const auto opened =
+    if (const auto loaded =
             load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics)) {
-        inspect_asset(*opened, invocation.inputs[0], Detail::kFull, report);
+        inspect_asset(loaded->opened, invocation.inputs[0], Detail::kFull, report);
     }
     return report;
 }

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "bake/lint/stages.h"
 #include "cli/asset/inputs.h"
-#include "cli/asset/recipe.h"
 #include "cli/options/misuse.h"
 #include "cli/preview/error_plots.h"
 #include "cli/preview/page.h"
@@ -32,7 +32,7 @@ void describe(Fields& fields, PreviewOptions& options) {
 }
 
 std::string preview_usage_fault(const PreviewOptions& options, const Invocation& invocation) {
-    if (same_file(options.replay, options.output)) return "the output is also an input; give it another name";
+    if (same_file(options.replay, options.output)) return kOutputIsAnInput;
     const std::string fault = output_misuse(invocation, options.output, {".html", ".htm"});
     return fault.empty() ? settings_misuse(invocation) : fault;
 }
@@ -54,18 +54,18 @@ Value referenced_images(const rbk_asset& asset, const std::string& beside, Diagn
 
 // The error plots need the source, which a baked file no longer has.
 std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& data, Diagnostics& diagnostics) {
-    Scene rig;
-    std::optional<OpenAsset> opened =
-        load_asset(invocation.inputs, invocation.settings, invocation.context, diagnostics, &rig);
-    if (!opened) return std::nullopt;
+    std::optional<LoadedAsset> loaded =
+        load_asset(invocation.inputs, invocation.settings, invocation.context, diagnostics);
+    if (!loaded) return std::nullopt;
     const bool baked = is_baked_file(invocation.inputs[0]);
-    const Recipe recipe = peek_recipe(invocation.inputs, invocation.settings);
-    data.set("errors", baked ? Value::array() : error_plots(opened->asset(), rig, recipe.settings, invocation.context));
+    const rbk_asset& asset = loaded->opened.asset();
+    const Settings& settings = loaded->recipe.settings;
+    data.set("errors", baked ? Value::array() : error_plots(asset, loaded->rig, settings, invocation.context));
     Diagnostics found, told_by_the_bake;
-    data.set("images", baked ? referenced_images(opened->asset(), invocation.inputs[0], found)
-                             : referenced_images(opened->asset(), rig.file, told_by_the_bake));
-    diagnostics.merge(under_policy(found, invocation.inputs, invocation.settings));
-    return diagnostics.failed() ? std::nullopt : std::move(opened);
+    data.set("images", baked ? referenced_images(asset, invocation.inputs[0], found)
+                             : referenced_images(asset, loaded->rig.file, told_by_the_bake));
+    diagnostics.merge(apply_policy(found, settings.lint));
+    return diagnostics.failed() ? std::nullopt : std::optional(std::move(loaded->opened));
 }
 
 Report run_preview(const PreviewOptions& options, const Invocation& invocation) {

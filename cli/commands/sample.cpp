@@ -64,12 +64,12 @@ Report run_sample(SampleOptions options, const Invocation& invocation) {
     options.pose.as_table = !invocation.json;
     Report report;
     const std::string& file = invocation.inputs[0];
-    const auto opened = load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics);
-    if (!opened) return report;
+    const auto loaded = load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics);
+    if (!loaded) return report;
     if (options.path.path.empty()) {
-        sample_skeleton(opened->asset(), file, options, report);
+        sample_skeleton(loaded->opened.asset(), file, options, report);
     } else {
-        sample_path(opened->asset(), file, options.path, options.times, options.wrap, report);
+        sample_path(loaded->opened.asset(), file, options.path, options.times, options.wrap, report);
     }
     if (options.csv && !report.diagnostics.failed() && !report.tables.empty())
         report.verbatim = format_csv(report.tables[0]);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/lint/stages.h"
 #include "bake/simulate/pattern.h"
 #include "bake/simulate/run.h"
 #include "cli/asset/inputs.h"
@@ -74,17 +75,24 @@ NamedRun read_run(const std::string& file) {
     return run;
 }
 
-void play_runs(const rbk_asset& asset, const SimulateOptions& options, const Invocation& invocation,
+void play_runs(const LoadedAsset& loaded, const SimulateOptions& options, const Invocation& invocation,
                std::vector<NamedRun>& runs) {
+    const rbk_asset& asset = loaded.opened.asset();
     const simulate::RunOptions how{invocation.inputs[0], !options.record.empty(), invocation.context.progress};
     // One after another, since Bullet keeps counters in globals.
     for (NamedRun& run : runs) {
         if (run.scenario) run.outcome = simulate::run_scenario(asset, std::move(*run.scenario), how);
     }
-    if (!options.scenarios.empty()) return;
-    simulate::DropOptions drop;
-    drop = {options.drop_metres.value_or(drop.height_metres), options.seconds.value_or(drop.seconds)};
-    runs.push_back({"drop", {}, simulate::run_drop(asset, drop, how)});
+    if (options.scenarios.empty()) {
+        simulate::DropOptions drop;
+        drop = {options.drop_metres.value_or(drop.height_metres), options.seconds.value_or(drop.seconds)};
+        runs.push_back({"drop", {}, simulate::run_drop(asset, drop, how)});
+    }
+    const auto judge = [&](Diagnostics& found) { found = apply_policy(found, loaded.recipe.settings.lint); };
+    for (NamedRun& run : runs) {
+        judge(run.outcome.diagnostics);
+        for (simulate::Verdict& verdict : run.outcome.verdicts) judge(verdict.diagnostics);
+    }
 }
 
 std::string facts_line(const Value& facts) {
@@ -208,16 +216,9 @@ Report run_simulate(const SimulateOptions& options, const Invocation& invocation
     // A bake can be slow, so it does not come before the news that there is nothing to run.
     if (options.scenarios.empty() ||
         std::ranges::any_of(runs, [](const NamedRun& run) { return run.scenario.has_value(); })) {
-        const std::optional<OpenAsset> opened =
-            load_asset(invocation.inputs, invocation.settings, invocation.context, asset.diagnostics);
-        if (opened) play_runs(opened->asset(), options, invocation, runs);
-    }
-    for (NamedRun& run : runs) {
-        const auto judge = [&](Diagnostics& found) {
-            found = under_policy(found, invocation.inputs, invocation.settings);
-        };
-        judge(run.outcome.diagnostics);
-        for (simulate::Verdict& verdict : run.outcome.verdicts) judge(verdict.diagnostics);
+        const auto loaded = load_asset(invocation.inputs, invocation.settings, invocation.context, asset.diagnostics);
+        if (loaded && loaded->recipe.lists_input(options.record)) return usage_error(kOutputIsAnInput);
+        if (loaded) play_runs(*loaded, options, invocation, runs);
     }
     // A run that misses is the one most worth watching, so it is recorded too.
     if (!runs.empty() && !runs[0].outcome.recording["frames"].items().empty()) {

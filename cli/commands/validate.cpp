@@ -5,9 +5,8 @@
 
 #include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
-#include "bake/pipeline.h"
 #include "bake/unbake/unbake.h"
-#include "cli/asset/inputs.h"
+#include "cli/asset/contents.h"
 #include "cli/commands/validate_targets.h"
 #include "cli/options/misuse.h"
 #include "cli/report/code_catalogue.h"
@@ -31,15 +30,11 @@ void describe(Fields& fields, ValidateOptions& options) {
 
 std::optional<SkeletonOutline> read_outline(const std::string& path, Diagnostics& diagnostics) {
     if (is_baked_file(path)) {
-        const std::optional<OpenAsset> baked = load_asset({&path, 1}, {}, {}, diagnostics);
+        const std::optional<OpenAsset> baked = open_baked_file(path, diagnostics);
         return baked ? std::optional(outline_of(baked->asset(), path)) : std::nullopt;
     }
-    DiskFiles files;
-    const std::optional<Recipe> recipe = load_recipe({&path, 1}, {}, files, diagnostics);
-    if (!recipe) return std::nullopt;
-    std::optional<std::vector<Source>> sources = import_inputs(*recipe, files, diagnostics);
-    const Scene* rig = sources ? assemble_rig(*sources, recipe->settings, diagnostics) : nullptr;
-    return rig ? std::optional(outline_of(*rig)) : std::nullopt;
+    const std::optional<Contents> contents = load_contents({&path, 1}, {}, SourceForm::kAuthored, diagnostics);
+    return contents ? std::optional(outline_of(contents->scene)) : std::nullopt;
 }
 
 /// A reference skeleton, or why there is none.
@@ -82,7 +77,7 @@ void validate_baked(const std::string& path, const Settings& settings, const Con
                     Diagnostics& diagnostics) {
     const LintSettings& lint = settings.lint;
     Diagnostics found;
-    if (const std::optional<OpenAsset> baked = load_asset({&path, 1}, {}, {}, found)) {
+    if (const std::optional<OpenAsset> baked = open_baked_file(path, found)) {
         if (lint.reference && rbk_count(&baked->asset(), RBK_JOINT) > 0) {
             compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
         }

@@ -47,11 +47,15 @@ std::string command_help(const Command& command) {
     if (!about.details.empty()) text += '\n' + wrapped("", 0, about.details);
     if (!about.examples.empty()) text += "\nExamples:\n";
     for (const std::string& example : about.examples) text += fmt::format("  {}\n", example);
+    const bool lists_settings = about.name == "bake";
     std::string group;
     for (const Flag& flag : flags_of(command)) {
+        if (flag.owner == FlagOwner::kRecipe && !lists_settings) continue;
         if (flag.group != group) text += fmt::format("\n{}:\n", group = flag.group);
         text += wrapped("  " + flag_synopsis(flag), kFlagColumn, flag.help);
     }
+    if (about.takes_settings && !lists_settings)
+        text += "\nIt also takes the settings that `rigbake bake --help` lists.\n";
     return text;
 }
 

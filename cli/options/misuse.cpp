@@ -4,17 +4,15 @@
 
 #include <algorithm>
 
+#include "cli/asset/idle_settings.h"
 #include "cli/asset/inputs.h"
-#include "cli/asset/recipe.h"
 #include "cli/system/disk.h"
 #include "formats/base/text.h"
 
 namespace rigbake {
 
 bool names_an_input(const Invocation& invocation, const std::string& path) {
-    const std::vector<InputFile> listed = peek_recipe(invocation.inputs, invocation.settings).settings.inputs;
-    return std::ranges::any_of(invocation.inputs, [&](const std::string& input) { return same_file(input, path); }) ||
-           std::ranges::any_of(listed, [&](const InputFile& input) { return same_file(input.file, path); });
+    return std::ranges::any_of(invocation.inputs, [&](const std::string& input) { return same_file(input, path); });
 }
 
 std::string output_misuse(const Invocation& invocation, const std::string& output,
@@ -29,18 +27,16 @@ std::string output_misuse(const Invocation& invocation, const std::string& outpu
         return fmt::format("this command writes only {} files; name the output '{}'", usual,
                            with_extension(output, usual));
     }
-    return names_an_input(invocation, output) ? "the output is also an input; give it another name" : "";
+    return names_an_input(invocation, output) ? kOutputIsAnInput : "";
 }
 
 std::string settings_misuse(const Invocation& invocation) {
     if (!is_baked_file(invocation.inputs[0])) return "";
     for (const Member& setting : invocation.settings.members()) {
-        if (setting.key == "strict" || setting.key == "allow" || setting.key == "deny") continue;
-        std::string flag = (setting.value == Value(false) ? "no-" : "") + setting.key;
-        std::ranges::replace(flag, '_', '-');
+        if (is_policy_setting(setting.key)) continue;
         return fmt::format(
-            "'{}' is already baked, so --{} cannot apply; give settings with its source, or leave them out",
-            invocation.inputs[0], flag);
+            "'{}' is already baked, so {} cannot apply; give settings with its source, or leave them out",
+            invocation.inputs[0], flag_for(setting));
     }
     return "";
 }

@@ -6,7 +6,9 @@
 
 namespace rigbake {
 
-/// Whether `path` is one of the command's inputs, or an input of the recipe among them.
+inline constexpr const char* kOutputIsAnInput = "the output is also an input; give it another name";
+
+/// Whether `path` is on the command line as an input. For those of a recipe, see `Recipe::lists_input`.
 bool names_an_input(const Invocation& invocation, const std::string& path);
 
 /// For the -o of a command that writes one kind of file. The first of `extensions` is the one to suggest.

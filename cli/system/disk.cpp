@@ -150,7 +150,7 @@ bool same_file(const std::string& a, const std::string& b) {
     return fs::equivalent(a, b, ignored);
 }
 
-std::vector<std::string> list_files(const std::string& folder, Diagnostics& diagnostics) {
+static std::vector<std::string> list_below(const std::string& folder, bool folders, Diagnostics& diagnostics) {
     std::vector<std::string> files;
     const std::string top = (folder.empty() ? "." : folder) + "/";
     std::error_code error, ignored;
@@ -158,7 +158,7 @@ std::vector<std::string> list_files(const std::string& folder, Diagnostics& diag
         const std::string& path = at->path().native();
         if (path[path.rfind('/') + 1] == '.') {
             at.disable_recursion_pending();
-        } else if (at->is_regular_file(ignored)) {
+        } else if (folders ? at->is_directory(ignored) : at->is_regular_file(ignored)) {
             files.push_back(path.substr(top.size()));
         }
     }
@@ -169,6 +169,14 @@ std::vector<std::string> list_files(const std::string& folder, Diagnostics& diag
     }
     std::sort(files.begin(), files.end());
     return files;
+}
+
+std::vector<std::string> list_files(const std::string& folder, Diagnostics& diagnostics) {
+    return list_below(folder, false, diagnostics);
+}
+
+std::vector<std::string> list_folders(const std::string& folder, Diagnostics& diagnostics) {
+    return list_below(folder, true, diagnostics);
 }
 
 std::string folder_of(const std::string& path) {

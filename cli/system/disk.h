@@ -32,6 +32,7 @@ bool same_file(const std::string& a, const std::string& b);
 /// The files below `folder`, relative to it and sorted. Hidden entries are left out, and links to folders are not
 /// followed.
 std::vector<std::string> list_files(const std::string& folder, Diagnostics& diagnostics);
+std::vector<std::string> list_folders(const std::string& folder, Diagnostics& diagnostics);
 
 /// These work on the text alone. The folder of a bare name is "", which stands for the working directory.
 std::string folder_of(const std::string& path);

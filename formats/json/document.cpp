@@ -84,11 +84,13 @@ struct TreeBuilder {
         const size_t dash = reason.find(" - ");
         reason.remove_prefix(dash == std::string_view::npos ? reason.find(' ') + 1 : dash + 3);
         const bool cut_off = reason.find("unexpected end of input") != std::string_view::npos;
+        const bool bad_escape = reason.starts_with("invalid string: forbidden character after backslash") ||
+                                reason.starts_with(R"(invalid string: '\u')");
         return diagnostics.error(cut_off ? codes::kTruncated : codes::kMalformed, {file, "", lines[1]},
-                                 cut_off
-                                     ? "the JSON is truncated or empty; close its brackets, or copy the file again"
-                                     : fmt::format("not valid JSON ({}); check the commas, quotes and brackets here",
-                                                   valid_utf8(reason.substr(0, 120))));
+                                 cut_off ? "the JSON is truncated or empty; close its brackets, or copy the file again"
+                                         : fmt::format("not valid JSON ({}); {}", valid_utf8(reason.substr(0, 120)),
+                                                       bad_escape ? "write / in paths, or double each backslash"
+                                                                  : "check the commas, quotes and brackets here"));
     }
 };
 

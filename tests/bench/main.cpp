@@ -101,10 +101,10 @@ const BakedBenchFile& bake_for_bench(const BenchFile& file, const Value& flags) 
     Value all = flags;
     if (file.scale > 0) all.set("scale", file.scale);
     Diagnostics diagnostics;
-    Scene rig;
-    std::optional<OpenAsset> asset = load_asset({&file.path, 1}, all, {}, diagnostics, &rig);
-    if (!asset) throw std::runtime_error(listed(diagnostics));
-    return *baked[file.path].emplace_back(flags, new BakedBenchFile{std::move(rig), std::move(*asset)}).second;
+    std::optional<LoadedAsset> loaded = load_asset({&file.path, 1}, all, {}, diagnostics);
+    if (!loaded) throw std::runtime_error(listed(diagnostics));
+    auto& known = baked[file.path];
+    return *known.emplace_back(flags, new BakedBenchFile{std::move(loaded->rig), std::move(loaded->opened)}).second;
 }
 
 bool add_file_benchmark(const char* name, int rounds, const FileBenchmark& body) noexcept {

@@ -36,7 +36,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     PhysicsSettings settings;
     if (!json || !read_gltf_physics(*json, file, source, diagnostics)) return 0;
     if (json->contains("recipe") && !read_fields((*json)["recipe"], {file, "", diagnostics}, settings)) return 0;
-    const PhysicsPlan plan = gather_physics({&source, 1}, source.scene, settings, diagnostics);
+    const PhysicsPlan plan = plan_physics({&source, 1}, source.scene, settings, diagnostics);
     if (diagnostics.failed()) return 0;
     BakedAsset baked{.skeleton = {source.scene.nodes}};
     baked.physics = cook_physics(plan, source.scene, settings, {.lint = true}, diagnostics);

@@ -7,7 +7,7 @@ namespace rigbake::codes {
 
 inline constexpr Code kNoMatch{
     "no_match",
-    "A glob in the manifest matches no source or recipe file, or an override no asset. Correct or remove it."};
+    "A glob in a manifest or recipe matches no source or recipe file, or an override no asset. Correct or remove it."};
 inline constexpr Code kOutputClash{
     "output_clash",
     "Two assets would be written to one file, or an output would overwrite an input. Give each an output of its own."};

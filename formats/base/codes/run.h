@@ -6,6 +6,9 @@
 namespace rigbake::codes {
 
 inline constexpr Code kUsage{"usage", "The command line is wrong. See `rigbake COMMAND --help`."};
+inline constexpr Code kNotApplied{"not_applied",
+                                  "A setting was given that has no effect with this command, these inputs or the other "
+                                  "settings. Leave it out, or add what the message says it needs."};
 inline constexpr Code kCannotWrite{"cannot_write",
                                    "An output could not be written, and any earlier one is untouched. Check the path, "
                                    "its permissions and the free space."};

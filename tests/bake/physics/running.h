@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "bake/simulate/stage.h"
+#include "bake/simulate/arena.h"
 #include "tests/bake/physics/support.h"
 
 namespace rigbake::test {

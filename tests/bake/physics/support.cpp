@@ -24,7 +24,7 @@ Cooked::Cooked(std::string_view recipe, std::vector<Source> sources) {
         canonicalise(source, {}, diagnostics);
     }
     const Context context{.lint = true};
-    const PhysicsPlan plan = gather_physics(sources, sources.front().scene, settings, diagnostics);
+    const PhysicsPlan plan = plan_physics(sources, sources.front().scene, settings, diagnostics);
     rig = sources.front().scene;
     if (!diagnostics.failed()) add_secondary_motion(rig, settings, context, diagnostics);
     if (diagnostics.failed()) return;

@@ -51,7 +51,7 @@ Assembled assemble(const std::vector<Scene>& scenes, const char* recipe = "{}") 
     std::vector<Source> sources;
     sources.reserve(scenes.size());
     for (const Scene& scene : scenes) sources.push_back({scene});
-    if (const Scene* rig = assemble_rig(sources, settings, result.found)) result.rig = *rig;
+    if (const auto prepared = prepare(sources, settings, {}, result.found)) result.rig = prepared->rig;
     return result;
 }
 

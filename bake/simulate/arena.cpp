@@ -1,4 +1,4 @@
-#include "bake/simulate/stage.h"
+#include "bake/simulate/arena.h"
 
 #include <fmt/core.h>
 
@@ -12,9 +12,9 @@
 namespace rigbake::simulate {
 namespace {
 
-bool start_in_clip(Stage& stage, const Reference& name, double seconds, Diagnostics& diagnostics) {
+bool start_in_clip(Arena& arena, const Reference& name, double seconds, Diagnostics& diagnostics) {
     rbk_clip clip;
-    rbk_clip_get(&stage.asset, name.indices[0], &clip);
+    rbk_clip_get(&arena.asset, name.indices[0], &clip);
     const double duration = rbk_clip_duration(&clip);
     if (seconds > duration + 1e-6) {
         return diagnostics.error(
@@ -22,16 +22,16 @@ bool start_in_clip(Stage& stage, const Reference& name, double seconds, Diagnost
             fmt::format("the clip lasts {:g} s, so it has no moment {} s; choose an earlier 'time'", duration,
                         seconds));
     }
-    const auto joints = static_cast<uint32_t>(stage.first_pose.size());
+    const auto joints = static_cast<uint32_t>(arena.first_pose.size());
     const auto model_at = [&](double time) {
         std::vector<rbk_matrix> model(joints);
-        rbk_clip_sample(&clip, time, stage.first_pose.data(), joints);
-        rbk_local_to_model(&stage.asset, stage.first_pose.data(), model.data(), joints);
+        rbk_clip_sample(&clip, time, arena.first_pose.data(), joints);
+        rbk_local_to_model(&arena.asset, arena.first_pose.data(), model.data(), joints);
         return model;
     };
-    const double elapsed = std::min(seconds, stage.seconds_at(1));
+    const double elapsed = std::min(seconds, arena.seconds_at(1));
     const std::vector<rbk_matrix> earlier = model_at(seconds - elapsed), now = model_at(seconds);
-    return stage.world.start_from_pose(stage.instance, now.data(), elapsed > 1e-4 ? earlier.data() : nullptr,
+    return arena.world.start_from_pose(arena.instance, now.data(), elapsed > 1e-4 ? earlier.data() : nullptr,
                                        narrow(elapsed), joints) ||
            diagnostics.error(codes::kBadValue, name.where, "no body can take this pose; choose another moment");
 }
@@ -57,7 +57,7 @@ uint32_t layer_mask(const std::vector<Reference>& layers) {
     return mask;
 }
 
-std::optional<Stage> Stage::create(const rbk_asset& asset, const std::string& file, Diagnostics& diagnostics) {
+std::optional<Arena> Arena::create(const rbk_asset& asset, const std::string& file, Diagnostics& diagnostics) {
     rbk_physics physics;
     if (rbk_physics_get(&asset, &physics) != RBK_OK || rbk_physics_count(&physics, RBK_PHYSICS_BODY) == 0) {
         diagnostics.error(codes::kNoPhysics, {file},
@@ -70,26 +70,26 @@ std::optional<Stage> Stage::create(const rbk_asset& asset, const std::string& fi
         diagnostics.error(codes::kBadBakedFile, {file}, "its physics holds impossible numbers; bake it again");
         return std::nullopt;
     }
-    Stage stage{std::move(*world), *instance, asset, physics, {sizeof(rbk_world_info)}};
-    rbk_world_describe(&physics, &stage.settings);
-    for (rbk_physics_part part = 0; part < stage.names.size(); ++part) {
+    Arena arena{std::move(*world), *instance, asset, physics, {sizeof(rbk_world_info)}};
+    rbk_world_describe(&physics, &arena.settings);
+    for (rbk_physics_part part = 0; part < arena.names.size(); ++part) {
         for (uint32_t i = 0; i < rbk_physics_count(&physics, part); ++i) {
-            stage.names[part].emplace_back(rbk_physics_name(&physics, part, i));
+            arena.names[part].emplace_back(rbk_physics_name(&physics, part, i));
         }
     }
     rbk_body_info body{sizeof body};
-    for (uint32_t i = 0; rbk_body_describe(&physics, i, &body) == RBK_OK; ++i) stage.bodies.push_back(body);
+    for (uint32_t i = 0; rbk_body_describe(&physics, i, &body) == RBK_OK; ++i) arena.bodies.push_back(body);
     rbk_constraint_info tie{sizeof tie};
-    for (uint32_t i = 0; rbk_constraint_describe(&physics, i, &tie) == RBK_OK; ++i) stage.constraints.push_back(tie);
+    for (uint32_t i = 0; rbk_constraint_describe(&physics, i, &tie) == RBK_OK; ++i) arena.constraints.push_back(tie);
     rbk_character_info character{sizeof character};
     for (uint32_t i = 0; rbk_character_describe(&physics, i, &character) == RBK_OK; ++i) {
-        stage.character_bodies.push_back(character.body);
+        arena.character_bodies.push_back(character.body);
     }
-    stage.first_pose.assign(rbk_rest_pose(&asset), rbk_rest_pose(&asset) + rbk_count(&asset, RBK_JOINT));
-    return stage;
+    arena.first_pose.assign(rbk_rest_pose(&asset), rbk_rest_pose(&asset) + rbk_count(&asset, RBK_JOINT));
+    return arena;
 }
 
-void Stage::add_floor(double height) {
+void Arena::add_floor(double height) {
     floor = world.add_floor(narrow(height));
     bodies.push_back({.joint = RBK_NONE, .carrier = RBK_NONE, .origin = rbk::bullet::kOrigin});
     for (const rbk_physics_part part : {RBK_PHYSICS_BODY, RBK_PHYSICS_COLLIDER}) {
@@ -98,7 +98,7 @@ void Stage::add_floor(double height) {
     }
 }
 
-bool Stage::begin(const Start& start, Diagnostics& diagnostics) {
+bool Arena::begin(const Start& start, Diagnostics& diagnostics) {
     if (start.clip && !start_in_clip(*this, *start.clip, start.time, diagnostics)) return false;
     const Rigid shift{physics::from_euler_degrees(start.rotation), start.position};
     const auto turned = [&](rbk::bullet::Vector v) { return vector_of(rotate(shift.rotation, vec3_of(v))); };

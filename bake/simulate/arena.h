@@ -16,9 +16,9 @@ rbk_placement placement_of(const Rigid& frame);
 /// Every layer, if there are no references.
 uint32_t layer_mask(const std::vector<Reference>& layers);
 
-struct Stage {
-    /// Fails, with an error, if the asset has no bodies or has damaged ones. The asset must outlive the stage.
-    static std::optional<Stage> create(const rbk_asset& asset, const std::string& file, Diagnostics& diagnostics);
+struct Arena {
+    /// Fails, with an error, if the asset has no bodies or has damaged ones. The asset must outlive the arena.
+    static std::optional<Arena> create(const rbk_asset& asset, const std::string& file, Diagnostics& diagnostics);
 
     /// It becomes the last body, named "floor" if that is free.
     void add_floor(double height);
@@ -52,6 +52,6 @@ struct Stage {
 };
 
 /// Fills in every reference of the scenario, with an error for each that names nothing.
-bool bind(Scenario& scenario, const Stage& stage, Diagnostics& diagnostics);
+bool bind(Scenario& scenario, const Arena& arena, Diagnostics& diagnostics);
 
 }  // namespace rigbake::simulate
