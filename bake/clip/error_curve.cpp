@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/rig/source_player.h"
+#include "bake/rig/sampling.h"
 
 namespace rigbake {
 

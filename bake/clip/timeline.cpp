@@ -173,13 +173,6 @@ Timeline time_table(const Clip& clip, const TrackPlan& plan, std::vector<double>
 
 }  // namespace
 
-std::vector<double> even_times(double duration, size_t intervals) {
-    std::vector<double> times(intervals + 1, duration);
-    for (size_t i = 0; i < intervals; ++i)
-        times[i] = duration * static_cast<double>(i) / static_cast<double>(intervals);
-    return times;
-}
-
 std::vector<size_t> Timeline::sample_segments(size_t most) const {
     const size_t all = segment_count(), count = std::min(most, all);
     std::vector<size_t> chosen(count);

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "bake/clip/tracks.h"
-#include "bake/rig/source_player.h"
+#include "bake/rig/sampling.h"
 
 namespace rigbake {
 
@@ -34,9 +34,6 @@ struct Timeline {
     /// Up to `most` segments, spread evenly.
     std::vector<size_t> sample_segments(size_t most) const;
 };
-
-/// From 0 to exactly `duration`.
-std::vector<double> even_times(double duration, size_t intervals);
 
 struct TimelineBudget {
     double shifting = 0;  ///< Metres of error for moving keys on to an even grid, or to float32 times.

@@ -5,7 +5,7 @@
 
 #include "bake/compare/compare.h"
 #include "bake/rig/names.h"
-#include "formats/scene/evaluate.h"
+#include "bake/rig/sampling.h"
 
 namespace rigbake {
 namespace {

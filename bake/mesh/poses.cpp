@@ -11,25 +11,6 @@ constexpr size_t kClipExamples = 32;
 // Examples are chosen from at most this many moments, evenly spread.
 constexpr size_t kExampleCandidates = 1024;
 
-// How many steps the gap after a key needs. Powers of two, so that tracks with the same keys share their steps.
-size_t steps_after_key(const Track& track, size_t key) {
-    const size_t width = component_count(track.property);
-    if (track.interpolation == Interpolation::kCubic) return track.times[key + 1] - track.times[key] > 0.05 ? 16 : 4;
-    if (track.property != Property::kRotation) return 1;
-    const double* v = &track.values[key * width];
-    const double cosine =
-        std::abs(dot(normalised(Quat{v[0], v[1], v[2], v[3]}), normalised(Quat{v[4], v[5], v[6], v[7]})));
-    // The cosines of half of 20, 40, 80 and 160 degrees: no step turns more than 20.
-    return cosine > 0.9848 ? 1 : cosine > 0.9397 ? 2 : cosine > 0.7660 ? 4 : cosine > 0.1736 ? 8 : 16;
-}
-
-bool jumps_after_key(const Track& track, size_t key) {
-    if (track.times[key] == track.times[key + 1]) return true;
-    const size_t width = component_count(track.property);
-    const double* value = &track.values[key * width];
-    return track.interpolation == Interpolation::kStep && !std::equal(value, value + width, value + width);
-}
-
 double pose_difference(const Pose& a, const Pose& b) {
     double sum = 0;
     for (size_t i = 0; i < a.joints.size(); ++i) {
@@ -80,58 +61,6 @@ Pose bent_pose(const Scene& rig, size_t number) {
 }
 
 }  // namespace
-
-std::vector<double> motion_times(const Clip& clip) {
-    std::vector<double> times = key_times(clip);
-    const auto tidy = [&] {
-        std::sort(times.begin(), times.end());
-        times.erase(std::unique(times.begin(), times.end()), times.end());
-    };
-    size_t tidy_size = times.size();
-    for (const Track& track : clip.tracks) {
-        for (size_t key = 0; key + 1 < track.times.size(); ++key) {
-            const double from = track.times[key], to = track.times[key + 1];
-            // Early enough to stay before the key when both are rounded to float32.
-            if (jumps_after_key(track, key)) times.push_back(to * (1 - 0x1p-21));
-            const size_t steps = track.interpolation == Interpolation::kStep ? 1 : steps_after_key(track, key);
-            for (size_t i = 1; i < steps; ++i) {
-                times.push_back(from + (to - from) * (static_cast<double>(i) / static_cast<double>(steps)));
-            }
-        }
-        if (times.size() > 2 * tidy_size) tidy(), tidy_size = times.size();
-    }
-    tidy();
-    std::erase_if(times, [&](double time) { return time < 0 || time > clip.duration; });
-    return times;
-}
-
-std::vector<Moment> all_moments(const Scene& rig) {
-    std::vector<Moment> moments(1);
-    for (uint32_t clip = 0; clip < rig.clips.size(); ++clip) {
-        const std::vector<double> times = motion_times(rig.clips[clip]);
-        for (size_t i = 0; i < times.size(); ++i) {
-            const double span = times[std::min(i + 1, times.size() - 1)] - times[i == 0 ? 0 : i - 1];
-            const double share = times.size() == 1 ? 1 : span / (2 * rig.clips[clip].duration);
-            moments.push_back({clip, times[i], share / static_cast<double>(rig.clips.size())});
-        }
-    }
-    return moments;
-}
-
-void for_each_moment(const Scene& rig, std::span<const Moment> moments, const Context& context,
-                     const std::function<void(size_t, const Moment&, const ModelPose&)>& visit) {
-    const Pose rest = rest_pose(rig);
-    context.parallel_for(kMomentParts, [&](size_t part) {
-        Pose pose = rest;
-        uint32_t clip = kNone;
-        for (size_t i = moments.size() * part / kMomentParts; i < moments.size() * (part + 1) / kMomentParts; ++i) {
-            if (moments[i].clip != clip) pose = rest;
-            clip = moments[i].clip;
-            if (clip != kNone) apply_clip(rig.clips[clip], moments[i].seconds, pose);
-            visit(part, moments[i], {model_pose(rig, pose.joints), pose.weights});
-        }
-    });
-}
 
 std::vector<MorphRange> morph_ranges(const Scene& rig) {
     std::vector<MorphRange> ranges;

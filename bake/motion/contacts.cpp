@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/rig/joint_curves.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/text.h"
 
 namespace rigbake {

@@ -27,15 +27,8 @@ constexpr double kTravelShareOfRig = 0.1;
 double rate_within_rounding(const Clip& clip, double start) {
     const std::vector<double> times = key_times(clip);
     const double slack = clip.duration * 0x1p-22;
-    for (const double rate :
-         {clip.frame_rate, 24.0, 25.0, 30.0, 24 / 1.001, 30 / 1.001, 48.0, 50.0, 60.0, 60 / 1.001, 100.0, 120.0}) {
-        const auto fits = [&](double time) {
-            const double frames = (time - start) * rate;
-            return time < start || std::abs(frames - std::round(frames)) <= slack * rate;
-        };
-        if (rate > 0 && slack * rate < 0.01 && std::all_of(times.begin(), times.end(), fits)) return rate;
-    }
-    return 0;
+    return usual_rate(clip.frame_rate,
+                      [&](double rate) { return slack * rate < 0.01 && on_frames(times, start, rate, slack * rate); });
 }
 
 KeyValue pose_value(const Pose& pose, uint32_t target, Property property) {

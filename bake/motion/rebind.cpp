@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bake/rig/sampling.h"
 #include "formats/scene/edit.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/motion/settings.h"
-#include "bake/rig/joint_curves.h"
+#include "bake/rig/sampling.h"
 #include "formats/rbk/play.h"
 
 namespace rigbake {

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "bake/rig/names.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake {
 namespace {
@@ -20,12 +20,8 @@ constexpr double kFrameSlack = 0.04;
 // The rate that frame numbers count in: the declared one, or else the usual one with a frame at every key.
 double authored_rate(const Clip& clip, const std::vector<double>& keys, Diagnostics& diagnostics) {
     if (clip.frame_rate > 0) return clip.frame_rate;
-    for (const double rate : {30.0, 24.0, 25.0, 60.0, 50.0, 48.0, 30 / 1.001, 24 / 1.001, 60 / 1.001, 120.0, 100.0}) {
-        const auto on_frame = [&](double time) {
-            return std::abs(time * rate - std::round(time * rate)) < kFrameSlack;
-        };
-        if (std::all_of(keys.begin(), keys.end(), on_frame)) return rate;
-    }
+    if (const double rate = usual_rate(0, [&](double each) { return on_frames(keys, 0, each, kFrameSlack); }); rate > 0)
+        return rate;
     diagnostics.warn(codes::kRateGuessed, {clip.file, fmt::format("clip '{}'", clip.name)},
                      "its keys fit no usual frame rate, so frames were counted at 30 a second; give the range in "
                      "seconds, as in 0.5s-2s");

@@ -6,10 +6,10 @@
 #include <map>
 
 #include "bake/path/fit.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/path.h"
 #include "formats/base/text.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake {
 namespace {
@@ -71,14 +71,8 @@ std::optional<Spline> spline_from_children(const Scene& scene, uint32_t node, co
 class MotionTrace {
 public:
     MotionTrace(const Scene& scene, const Clip& clip, uint32_t node, double flatness)
-        : pose_(rest_pose(scene)), flatness_(flatness) {
-        for (; node != kNone; node = scene.nodes[node].parent) chain_.push_back(node);
-        clip_.duration = clip.duration;
-        for (const Track& track : clip.tracks) {
-            if (track.property == Property::kWeight) continue;
-            if (std::find(chain_.begin(), chain_.end(), track.target) != chain_.end()) clip_.tracks.push_back(track);
-        }
-        const std::vector<double> times = key_times(clip_);
+        : curves_(scene, clip), node_(node), flatness_(flatness) {
+        const std::vector<double> times = curves_.key_times(node);
         points.push_back(position(0, Side::kAfter));
         for (size_t i = 1; i < times.size(); ++i) {
             const Vec3 arrival = position(times[i], Side::kBefore), departure = position(times[i], Side::kAfter);
@@ -92,12 +86,7 @@ public:
     std::optional<double> jump_seconds;
 
 private:
-    Vec3 position(double seconds, Side side) {
-        apply_clip(clip_, seconds, pose_, side);
-        Vec3 point;
-        for (const uint32_t node : chain_) point = transform_point(to_affine(pose_.joints[node]), point);
-        return point;
-    }
+    Vec3 position(double seconds, Side side) const { return curves_.model(node_, seconds, side).origin; }
 
     // A node at rest trembles in its last digits, which must not count as turns.
     void add(Vec3 point) {
@@ -120,10 +109,9 @@ private:
         follow(middle_seconds, middle, to_seconds, to, depth + 1);
     }
 
-    Pose pose_;
+    JointCurves curves_;
+    uint32_t node_;
     double flatness_;
-    std::vector<uint32_t> chain_;  // The node, then its ancestors.
-    Clip clip_;
 };
 
 std::optional<Spline> spline_from_motion(const Scene& scene, const Clip& clip, uint32_t node,

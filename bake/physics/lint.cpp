@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "bake/physics/clip_sampling.h"
 #include "bake/physics/constraints.h"
 #include "bake/physics/surfaces.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/physics.h"
 #include "rbk/physics.h"
 
@@ -149,15 +149,17 @@ void lint_limits(const Draft& draft, const RestScene& rig, Diagnostics& diagnost
         if (known && moved) watches.push_back(watch);
     }
     if (watches.empty()) return;
-    for (const Clip& clip : rig.scene.clips) {
-        for_each_frame(rig.scene, clip, kMostFrames, [&](double seconds, std::span<const Affine> model) {
+    for (uint32_t clip = 0; clip < rig.scene.clips.size(); ++clip) {
+        for_each_moment(rig.scene, frame_moments(rig.scene, clip, kMostFrames), [&](Moment at, const ModelPose& pose) {
             for (LimitWatch& watch : watches) {
                 const auto frame = [&](size_t side) {
                     const uint32_t joint = watch.joints[side];
-                    return (joint == kNone ? Quat{} : rigid_part(model[joint]).rotation) * watch.joint_from_frame[side];
+                    return (joint == kNone ? Quat{} : rigid_part(pose.model[joint]).rotation) *
+                           watch.joint_from_frame[side];
                 };
                 const double excess = angle_beyond_limits(watch.constraint, conjugate(frame(0)) * frame(1));
-                if (excess > watch.worst) watch.worst = excess, watch.seconds = seconds, watch.clip = &clip;
+                if (excess > watch.worst)
+                    watch.worst = excess, watch.seconds = at.seconds, watch.clip = &rig.scene.clips[clip];
             }
         });
     }

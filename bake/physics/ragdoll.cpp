@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "bake/physics/clip_sampling.h"
 #include "bake/physics/mass.h"
 #include "bake/physics/recipe.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/physics.h"
 
@@ -35,9 +35,9 @@ PartMoves watch_parts(const RestScene& rig, std::span<const RagdollPart> parts, 
     for (const uint32_t index : clips) {
         const Clip& clip = rig.scene.clips[index];
         const auto most = static_cast<size_t>(seconds > 0 ? 1 + kMostPoses * clip.duration / seconds : 1);
-        for_each_frame(rig.scene, clip, most, [&](double, std::span<const Affine> model) {
+        for_each_moment(rig.scene, frame_moments(rig.scene, index, most), [&](const Moment&, const ModelPose& pose) {
             for (size_t i = 0; i < parts.size(); ++i)
-                moves[i].push_back(rigid_part(model[parts[i].joint]) * from_rest[i]);
+                moves[i].push_back(rigid_part(pose.model[parts[i].joint]) * from_rest[i]);
         });
     }
     return moves;

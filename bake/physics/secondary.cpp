@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/physics/clip_sampling.h"
 #include "bake/physics/draft.h"
 #include "bake/physics/spring.h"
 #include "bake/physics/stages.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake::physics {
 namespace {

@@ -57,24 +57,6 @@ Pose rest_pose(const Scene& scene) {
     return pose;
 }
 
-void apply_clip(const Clip& clip, double seconds, Pose& pose, Side side) {
-    for (const Track& track : clip.tracks) {
-        const Components v = evaluate_track(track, seconds, side);
-        switch (track.property) {
-            case Property::kTranslation: pose.joints[track.target].translation = {v[0], v[1], v[2]}; break;
-            case Property::kRotation: pose.joints[track.target].rotation = quat_from(v); break;
-            case Property::kScale: pose.joints[track.target].scale = {v[0], v[1], v[2]}; break;
-            case Property::kWeight: pose.weights[track.target] = v[0]; break;
-        }
-    }
-}
-
-Pose evaluate_clip(const Scene& scene, const Clip& clip, double seconds, Side side) {
-    Pose pose = rest_pose(scene);
-    apply_clip(clip, seconds, pose, side);
-    return pose;
-}
-
 std::vector<Affine> model_pose(const Scene& scene, std::span<const Transform> local) {
     std::vector<Affine> model(local.size());
     for (size_t joint = 0; joint < local.size(); ++joint) {

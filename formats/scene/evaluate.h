@@ -21,10 +21,6 @@ enum class Side : uint8_t { kAfter, kBefore };
 std::array<double, 4> evaluate_track(const Track& track, double seconds, Side side = Side::kAfter);
 
 Pose rest_pose(const Scene& scene);
-/// Overwrites the parts of `pose` that the clip animates, so one rest pose can be reused through a clip.
-void apply_clip(const Clip& clip, double seconds, Pose& pose, Side side = Side::kAfter);
-Pose evaluate_clip(const Scene& scene, const Clip& clip, double seconds, Side side = Side::kAfter);
-
 /// Model-from-joint matrices. Parents must come before their children.
 std::vector<Affine> model_pose(const Scene& scene, std::span<const Transform> local);
 /// The mesh's vertices in model space, morphed by `weights` and skinned with all of their influences, normalised.

@@ -3,9 +3,9 @@
 #include <stdexcept>
 
 #include "bake/clip/compress.h"
+#include "bake/rig/sampling.h"
 #include "formats/rbk/container.h"
 #include "formats/rbk/skeleton.h"
-#include "formats/scene/evaluate.h"
 #include "rbk/clip.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/yardstick.h"

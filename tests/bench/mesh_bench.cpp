@@ -6,10 +6,10 @@
 
 #include "bake/mesh/stages.h"
 #include "bake/rig/canonicalise.h"
+#include "bake/rig/sampling.h"
 #include "formats/import.h"
 #include "formats/rbk/baked.h"
 #include "formats/rbk/convert.h"
-#include "formats/scene/evaluate.h"
 #include "tests/bench/yardstick.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/places.h"

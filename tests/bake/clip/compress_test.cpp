@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "bake/clip/error_curve.h"
-#include "bake/rig/source_player.h"
 #include "formats/base/codes/clip.h"
 #include "formats/base/codes/input.h"
 #include "tests/bake/clip/played_rig.h"
@@ -226,20 +225,6 @@ TEST(Compress, EveryBackEndAndOneJointAloneGiveTheSameBits) {
                 rbk_clip_sample_joint(&clip, 0.31, joint, &alone[joint]);
             EXPECT_TRUE(same_pose_bits(played.pose(0.31), expected)) << backend;
             EXPECT_TRUE(same_pose_bits(alone, expected)) << backend;
-        }
-    }
-}
-
-TEST(SourcePlayer, AgreesWithTheSceneEvaluator) {
-    for (const Motion motion : {Motion::kNoise, Motion::kHalfTurns, Motion::kUneven, Motion::kSteps}) {
-        const Scene rig = rig_in_motion({}, motion, 9);
-        SourcePlayer player(rig, rig.clips[0]);
-        Random random(3);
-        for (int i = 0; i < 50; ++i) {
-            const double seconds = random.uniform(-0.05, 0.3);
-            const Affine found = model_pose(rig, player.at(seconds).joints)[5];
-            const Affine expected = model_pose(rig, evaluate_clip(rig, rig.clips[0], seconds).joints)[5];
-            EXPECT_TRUE(near(found.origin + found.x, expected.origin + expected.x, 1e-10));
         }
     }
 }

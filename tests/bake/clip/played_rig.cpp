@@ -2,10 +2,10 @@
 
 #include <stdexcept>
 
+#include "bake/rig/sampling.h"
 #include "formats/rbk/container.h"
 #include "formats/rbk/convert.h"
 #include "formats/rbk/skeleton.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/expect.h"
 
 namespace rigbake::test {

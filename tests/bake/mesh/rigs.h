@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bake/mesh/stages.h"
-#include "formats/scene/evaluate.h"
+#include "bake/rig/sampling.h"
 #include "rbk/mesh.h"
 #include "tests/support/random.h"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "formats/scene/evaluate.h"
+#include "bake/rig/sampling.h"
 #include "rbk/play.h"
 #include "tests/support/expect.h"
 

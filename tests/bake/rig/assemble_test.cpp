@@ -1,11 +1,11 @@
 #include "bake/pipeline.h"
 #include "bake/rig/names.h"
+#include "bake/rig/sampling.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/fields.h"
 #include "formats/scene/edit.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/expect.h"
 #include "tests/support/run.h"
 

@@ -1,8 +1,8 @@
 #include "formats/bvh/read.h"
 
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/bvh.h"
 #include "formats/scene/check.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/places.h"

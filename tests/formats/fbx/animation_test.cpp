@@ -1,8 +1,8 @@
 #include <bit>
 
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/scene.h"
-#include "formats/scene/evaluate.h"
 #include "tests/formats/fbx/writer.h"
 
 namespace rigbake::test {

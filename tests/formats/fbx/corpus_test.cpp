@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/fbx.h"
 #include "formats/fbx/read.h"
 #include "formats/scene/check.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/places.h"

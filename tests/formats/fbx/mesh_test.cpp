@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/codes/scene.h"
 #include "formats/fbx/triangulate.h"
-#include "formats/scene/evaluate.h"
 #include "tests/formats/fbx/writer.h"
 #include "tests/support/random.h"
 

@@ -1,8 +1,8 @@
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/fbx.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/scene.h"
 #include "formats/fbx/euler.h"
-#include "formats/scene/evaluate.h"
 #include "tests/formats/fbx/writer.h"
 #include "tests/support/random.h"
 

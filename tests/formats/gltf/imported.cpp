@@ -1,8 +1,8 @@
 #include "tests/formats/gltf/imported.h"
 
+#include "bake/rig/sampling.h"
 #include "formats/gltf/read.h"
 #include "formats/scene/check.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/places.h"
 
 namespace rigbake::test {

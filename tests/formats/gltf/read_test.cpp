@@ -1,6 +1,6 @@
 // What valid files mean.
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/gltf.h"
-#include "formats/scene/evaluate.h"
 #include "tests/formats/gltf/imported.h"
 
 namespace rigbake::test {

@@ -1,8 +1,8 @@
 #include "formats/base/codes/scene.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/scene/check.h"
 #include "formats/scene/edit.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/expect.h"
 #include "tests/support/random.h"
 
