@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/rig/rest.h"
 #include "formats/rbk/convert.h"
 
 namespace rigbake {
@@ -64,7 +65,7 @@ void fill_model(const Scene& rig, const Pose& pose, std::vector<Affine>& model) 
 }  // namespace
 
 ErrorMeter::ErrorMeter(const Scene& rig, ErrorAt error_at) : rig_(rig), joints_(rig.nodes.size()) {
-    const std::vector<Affine> rest = model_pose(rig, rest_pose(rig).joints);
+    const std::vector<Affine> rest = rest_model(rig);
     for (size_t joint = 0; joint < rest.size(); ++joint) {
         JointShape& shape = joints_[joint];
         for (size_t axis = 0; axis < 3; ++axis) {

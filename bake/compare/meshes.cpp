@@ -6,6 +6,7 @@
 #include "bake/compare/compare.h"
 #include "bake/mesh/poses.h"
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 
 namespace rigbake {
 namespace {
@@ -97,10 +98,7 @@ struct PosePair {
     ModelPose a, b;
 };
 
-ModelPose model_at_rest(const Scene& scene) {
-    const Pose rest = rest_pose(scene);
-    return {model_pose(scene, rest.joints), rest.weights};
-}
+ModelPose model_at_rest(const Scene& scene) { return {rest_model(scene), rest_pose(scene).weights}; }
 
 // Moves each joint of `b` from its rest as its partner has moved in `posed`. One without a partner follows its parent.
 PosePair follow_pose(const Scene& b, const Pairing& pairing, const PosePair& rest, std::vector<Affine> posed) {

@@ -5,6 +5,7 @@
 
 #include "bake/compare/compare.h"
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/scene/evaluate.h"
 
 namespace rigbake {
@@ -56,7 +57,7 @@ struct PoseGauge {
 
     static std::vector<Vec3> reach_of(const Scene& scene) {
         std::vector<Vec3> reach;
-        for (const Affine& model : model_pose(scene, rest_pose(scene).joints)) {
+        for (const Affine& model : rest_model(scene)) {
             Vec3& along = reach.emplace_back();
             for (size_t axis = 0; axis < 3; ++axis) {
                 const double unit = length(model.axis(axis));

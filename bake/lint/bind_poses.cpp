@@ -43,7 +43,7 @@ struct BindGap {
 };
 
 /// Lines two skins up at the first joint that they share, and finds the joint at which they then differ most.
-BindGap widest_gap(const RigSurvey& survey, const UsedBinds& first, const UsedBinds& second) {
+BindGap widest_gap(const RestScene& survey, const UsedBinds& first, const UsedBinds& second) {
     BindGap widest;
     std::optional<Affine> first_from_second;
     for (const auto& [joint, inverse_bind] : second) {
@@ -64,7 +64,7 @@ BindGap widest_gap(const RigSurvey& survey, const UsedBinds& first, const UsedBi
     return widest;
 }
 
-void compare_skins(const Scene& rig, const RigSurvey& survey, const std::vector<UsedBinds>& binds,
+void compare_skins(const Scene& rig, const RestScene& survey, const std::vector<UsedBinds>& binds,
                    Diagnostics& diagnostics) {
     std::vector<uint32_t> first_user(rig.nodes.size(), kNone);
     for (uint32_t skin = 0; skin < binds.size(); ++skin) {
@@ -101,7 +101,7 @@ std::vector<bool> sliding_joints(const Scene& rig) {
     return slides;
 }
 
-void find_moved_joints(const Scene& rig, const RigSurvey& survey, const std::vector<UsedBinds>& binds,
+void find_moved_joints(const Scene& rig, const RestScene& survey, const std::vector<UsedBinds>& binds,
                        Diagnostics& diagnostics) {
     std::vector<bool> excused = sliding_joints(rig);
     for (size_t skin = 0; skin < binds.size(); ++skin) {
@@ -110,7 +110,7 @@ void find_moved_joints(const Scene& rig, const RigSurvey& survey, const std::vec
             const std::optional<Affine> bind = inverse(inverse_bind);
             if (excused[joint] || parent == binds[skin].end() || !bind) continue;
             const double metres =
-                translation_unit(rig, survey, joint) *
+                survey.translation_unit(joint) *
                 distance(transform_point(parent->second, bind->origin), rig.nodes[joint].rest.translation);
             if (metres <= kLeastJointMove * survey.size_metres) continue;
             excused[joint] = true;
@@ -124,7 +124,7 @@ void find_moved_joints(const Scene& rig, const RigSurvey& survey, const std::vec
 
 }  // namespace
 
-void check_bind_poses(const Scene& rig, const RigSurvey& survey, Diagnostics& diagnostics) {
+void check_bind_poses(const Scene& rig, const RestScene& survey, Diagnostics& diagnostics) {
     const std::vector<UsedBinds> binds = used_binds(rig);
     compare_skins(rig, survey, binds, diagnostics);
     find_moved_joints(rig, survey, binds, diagnostics);

@@ -132,7 +132,7 @@ void drop_handovers(const Scene& rig, const Clip& clip, std::vector<Pop>& pops) 
 }
 
 /// 0 if the track is not judged.
-double least_pop(const RigSurvey& survey, const Track& track) {
+double least_pop(const RestScene& survey, const Track& track) {
     if (track.interpolation == Interpolation::kStep) return 0;
     if (track.property == Property::kWeight) return kLeastPopWeight;
     if (!survey.shows[track.target]) return 0;
@@ -168,11 +168,11 @@ std::string pop_message(const Clip& clip, const Pop& worst, const std::set<doubl
 
 }  // namespace
 
-void check_pops(const Scene& rig, const RigSurvey& survey, const Clip& clip, Diagnostics& diagnostics) {
+void check_pops(const Scene& rig, const RestScene& survey, const Clip& clip, Diagnostics& diagnostics) {
     std::vector<Pop> pops;
     for (const Track& track : clip.tracks) {
         const double least = least_pop(survey, track);
-        const double unit = track.property == Property::kTranslation ? translation_unit(rig, survey, track.target) : 1;
+        const double unit = track.property == Property::kTranslation ? survey.translation_unit(track.target) : 1;
         if (least > 0) find_pops({track, unit}, least, clip.duration, pops);
     }
     drop_handovers(rig, clip, pops);

@@ -22,7 +22,7 @@ double unevenness(Vec3 scale) {
 }
 
 /// Stretching a rigid prop that has no children does no harm.
-bool minds_uneven_scale(const RigSurvey& survey, uint32_t joint) {
+bool minds_uneven_scale(const RestScene& survey, uint32_t joint) {
     return survey.weighted[joint] || survey.has_limbs[joint];
 }
 
@@ -30,7 +30,7 @@ std::string scale_text(Vec3 scale) { return fmt::format("{:.3g}, {:.3g}, {:.3g}"
 
 }  // namespace
 
-void check_rest_scales(const Scene& rig, const RigSurvey& survey, Diagnostics& diagnostics) {
+void check_rest_scales(const Scene& rig, const RestScene& survey, Diagnostics& diagnostics) {
     for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
         const Vec3 scale = rig.nodes[joint].rest.scale;
         if (!minds_uneven_scale(survey, joint) || unevenness(scale) <= kLeastUnevenness) continue;
@@ -40,7 +40,7 @@ void check_rest_scales(const Scene& rig, const RigSurvey& survey, Diagnostics& d
     }
 }
 
-void check_clip_scales(const Scene& rig, const RigSurvey& survey, const Clip& clip, Diagnostics& diagnostics) {
+void check_clip_scales(const Scene& rig, const RestScene& survey, const Clip& clip, Diagnostics& diagnostics) {
     std::vector<std::string> joints;
     std::string place;
     Vec3 worst{1, 1, 1};

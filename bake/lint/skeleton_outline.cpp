@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/text.h"
 #include "formats/rbk/convert.h"
@@ -124,7 +125,7 @@ void compare_bones(const SkeletonOutline& skeleton, const SkeletonOutline& refer
 
 SkeletonOutline outline_of(const Scene& rig) {
     SkeletonOutline outline{rig.file, !rig.skins.empty()};
-    const std::vector<Affine> model = model_pose(rig, rest_pose(rig).joints);
+    const std::vector<Affine> model = rest_model(rig);
     for (size_t i = 0; i < rig.nodes.size(); ++i) {
         const Node& node = rig.nodes[i];
         const double metres = node.parent == kNone ? 0 : distance(model[i].origin, model[node.parent].origin);

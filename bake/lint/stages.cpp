@@ -8,7 +8,7 @@ namespace rigbake {
 void lint_rig(const Scene& rig, const LintSettings& settings, const Context& context, Diagnostics& diagnostics) {
     if (rig.nodes.empty()) return;
     if (settings.reference) compare_skeletons(outline_of(rig), *settings.reference, diagnostics);
-    const RigSurvey survey = survey_rig(rig);
+    const RestScene survey(rig);
     check_rest_scales(rig, survey, diagnostics);
     check_bind_poses(rig, survey, diagnostics);
     check_stray_weights(rig, survey, diagnostics);

@@ -54,7 +54,7 @@ struct Pull {
     double metres;
 };
 
-BoundBones bound_bones(const Scene& rig, const RigSurvey& survey, const Skin& skin) {
+BoundBones bound_bones(const Scene& rig, const RestScene& survey, const Skin& skin) {
     BoundBones bones;
     std::map<uint32_t, size_t> slot_of;
     std::vector<double> stretches;
@@ -126,7 +126,7 @@ uint32_t bones_between(const Scene& rig, uint32_t a, uint32_t b) {
 }
 
 /// The joint that the vertex lies by, if `joint` is a stranger to it.
-std::optional<uint32_t> rightful_joint(const Scene& rig, const RigSurvey& survey, const BoundBones& bones,
+std::optional<uint32_t> rightful_joint(const Scene& rig, const RestScene& survey, const BoundBones& bones,
                                        uint32_t joint, const Pull& pull) {
     const Skin& skin = rig.skins[pull.mesh->skin];
     uint32_t nearest = joint;
@@ -145,7 +145,7 @@ std::optional<uint32_t> rightful_joint(const Scene& rig, const RigSurvey& survey
 
 }  // namespace
 
-void check_stray_weights(const Scene& rig, const RigSurvey& survey, Diagnostics& diagnostics) {
+void check_stray_weights(const Scene& rig, const RestScene& survey, Diagnostics& diagnostics) {
     std::vector<BoundBones> bones;
     bones.reserve(rig.skins.size());
     for (const Skin& skin : rig.skins) bones.push_back(bound_bones(rig, survey, skin));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bake/rig/anatomy.h"
 #include "bake/rig/joint_curves.h"
-#include "formats/base/text.h"
 
 namespace rigbake {
 namespace {
@@ -42,37 +42,7 @@ Vec3 ground_velocity(const std::vector<FootSample>& samples, double low) {
     return {quantile(along_x, 0.5), 0, quantile(along_z, 0.5)};
 }
 
-// The two bones above the foot; for a foot that is parented to the root, as on IK rigs, half of the rig's height.
-double leg_length(const Scene& rig, uint32_t foot) {
-    Box extent;
-    const std::vector<Affine> model = model_pose(rig, rest_pose(rig).joints);
-    for (const Affine& joint : model) extent.add(joint.origin);
-    const uint32_t knee = rig.nodes[foot].parent, hip = knee == kNone ? kNone : rig.nodes[knee].parent;
-    const double bones = hip == kNone ? 0
-                                      : distance(model[foot].origin, model[knee].origin) +
-                                            distance(model[knee].origin, model[hip].origin);
-    return std::max(bones, extent.size().y / 2);
-}
-
-bool has_any_word(const std::string& name, std::initializer_list<std::string_view> words) {
-    return std::any_of(words.begin(), words.end(), [&](auto word) { return name.find(word) != std::string::npos; });
-}
-
 }  // namespace
-
-std::vector<uint32_t> feet_by_name(const Scene& rig) {
-    std::vector<uint32_t> feet, controls;
-    std::vector<bool> in_a_foot(rig.nodes.size());
-    for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
-        const std::string name = lower_case(rig.nodes[joint].name);
-        const uint32_t parent = rig.nodes[joint].parent;
-        in_a_foot[joint] = parent != kNone && in_a_foot[parent];
-        if (in_a_foot[joint] || !has_any_word(name, {"foot", "ankle", "paw", "hoof"})) continue;
-        in_a_foot[joint] = !has_any_word(name, {"ik", "control", "ctrl", "pole", "target", "roll", "step"});
-        (in_a_foot[joint] ? feet : controls).push_back(joint);
-    }
-    return feet.empty() ? controls : feet;
-}
 
 std::vector<double> find_contacts(const Scene& rig, const Clip& clip, uint32_t foot) {
     const auto count =

@@ -5,9 +5,6 @@
 
 namespace rigbake {
 
-/// The joints whose names say that they are feet, leaving out rig controls and what hangs below another foot.
-std::vector<uint32_t> feet_by_name(const Scene& rig);
-
 /// The times, ascending, at which a joint comes to rest on the ground after a step. The clip may travel or stay in
 /// place, and for a loop a landing at the seam counts once.
 std::vector<double> find_contacts(const Scene& rig, const Clip& clip, uint32_t foot);

@@ -6,6 +6,7 @@
 
 #include "bake/motion/fit_track.h"
 #include "bake/motion/root_motion.h"
+#include "bake/rig/rest.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
@@ -117,8 +118,7 @@ double travel_lost(const Scene& rig, const Clip& clip, const Pose& reached, cons
     const uint32_t root = find_root_joint(rig, JointCurves(rig, clip));
     if (root == kNone) return 0;
     const std::vector<Affine> wanted = model_pose(rig, end.joints);
-    Box extent;
-    for (const Affine& joint : model_pose(rig, rest_pose(rig).joints)) extent.add(joint.origin);
+    const Box extent = joint_bounds(rest_model(rig));
     const double travel = distance(model_pose(rig, reached.joints)[root].origin, wanted[root].origin);
     return travel > kTravelShareOfRig * length(extent.size()) && travel > kSeamWorthANote ? travel : 0;
 }

@@ -7,6 +7,7 @@
 
 #include "bake/motion/rebind.h"
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
 #include "formats/scene/evaluate.h"
@@ -58,8 +59,7 @@ double median_or_one(std::vector<double> values) {
 
 // Sets the binding's scale, and warns if the two skeletons look as if their units differ.
 void compare_sizes(const Scene& rig, const Scene& later, RigMatch& binding, Diagnostics& diagnostics) {
-    const std::vector<Affine> ours = model_pose(rig, rest_pose(rig).joints),
-                              theirs = model_pose(later, rest_pose(later).joints);
+    const std::vector<Affine> ours = rest_model(rig), theirs = rest_model(later);
     std::vector<double> scales, bones;
     for (uint32_t joint = 0; joint < ours.size(); ++joint) {
         const uint32_t node = binding.node_of_joint[joint], parent = rig.nodes[joint].parent;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bake/path/fit.h"
+#include "bake/rig/rest.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/path.h"
 #include "formats/base/text.h"
@@ -37,7 +38,7 @@ std::vector<uint32_t> children_in_path_order(const Scene& scene, uint32_t parent
 std::optional<Spline> spline_from_children(const Scene& scene, uint32_t node, const PathOverride& options,
                                            Diagnostics& diagnostics) {
     Spline spline{scene.nodes[node].name, scene.file, 0, {}, options.style};
-    const std::vector<Affine> model = model_pose(scene, rest_pose(scene).joints);
+    const std::vector<Affine> model = rest_model(scene);
     std::vector<Vec3> points;
     for (const uint32_t child : children_in_path_order(scene, node)) points.push_back(model[child].origin);
     const std::string children = counted(points.size(), "child", "children");

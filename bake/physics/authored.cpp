@@ -174,7 +174,7 @@ private:
             const uint32_t mesh = joint_of(source.mesh_node);
             const Affine into = body_from_joint(body, own_.descends(mesh, joint) ? mesh : joint);
             collider.shape = {.kind = source.convex ? ShapeKind::kHull : ShapeKind::kMesh,
-                              .mesh = own_.triangles(mesh, true, into)};
+                              .mesh = rest_triangles(own_, mesh, true, into)};
             collider.to_fit = true;
         }
         collider.name = name(joint);
@@ -222,7 +222,7 @@ private:
             const uint32_t body = named_owner(joint, role);
             if (role.dynamic && !draft_.bodies[body].colliders.empty()) continue;
             TriangleMesh mesh =
-                own_.triangles(joint, role.dynamic && own_.meshes[joint].empty(), body_from_joint(body, joint));
+                rest_triangles(own_, joint, role.dynamic && own_.meshes[joint].empty(), body_from_joint(body, joint));
             draft_.bodies[body].colliders.push_back({name(joint), {.kind = role.shape, .mesh = std::move(mesh)}, true});
         }
     }

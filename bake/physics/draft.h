@@ -6,6 +6,7 @@
 #include "bake/physics/options.h"
 #include "bake/physics/shape.h"
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/base/text.h"
 
 namespace rigbake::physics {
@@ -94,27 +95,9 @@ struct Draft {
     void ignore(uint32_t a, uint32_t b);
 };
 
-/// A scene at rest, with the look-ups that every source of physics needs.
-class RestScene {
-public:
-    explicit RestScene(const Scene& posed);
-
-    /// The triangles of the joint's meshes, and with `descendants` of theirs too, morphed and skinned, in the space
-    /// that `into` takes the joint's own to.
-    TriangleMesh triangles(uint32_t joint, bool descendants, const Affine& into) const;
-    bool descends(uint32_t joint, uint32_t ancestor) const;
-    /// kNone if there is no such joint.
-    uint32_t find(const std::string& name) const;
-
-    const Scene& scene;
-    std::vector<Affine> model;
-    std::vector<double> weights;
-    std::vector<std::vector<uint32_t>> children, meshes;
-    std::vector<bool> animated;  ///< Some clip moves it or an ancestor.
-
-private:
-    std::vector<uint32_t> by_name_;
-};
+/// The triangles of the joint's meshes, and with `descendants` of theirs too, morphed and skinned, in the space that
+/// `into` takes the joint's own to.
+TriangleMesh rest_triangles(const RestScene& rig, uint32_t joint, bool descendants, const Affine& into);
 
 inline bool is_wildcard(const std::string& name) { return name.find_first_of("*?") != std::string::npos; }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bake/physics/ragdoll.h"
+#include "bake/rig/anatomy.h"
 #include "formats/base/trig.h"
 
 namespace rigbake::physics {
@@ -113,8 +114,8 @@ class PartJudge {
 public:
     PartJudge(const RestScene& rig, const Box& skin, double enough)
         : rig_(rig),
-          middle_(skin.centre().x),
-          size_(std::max({skin.size().x, skin.size().y, skin.size().z})),
+          skin_(skin),
+          size_(longest_side(skin)),
           enough_(enough),
           turns_(widest_turns(rig.scene)),
           carries_(turns_.size()) {}
@@ -128,7 +129,8 @@ public:
             for (const Verdict& other : verdicts_) {
                 const double ratio =
                     1.0 * std::max(other.points, points.size()) / std::min(other.points, points.size());
-                if (ratio < closest && are_twins(joint, other.joint)) closest = ratio, earns = other.earns;
+                if (ratio < closest && look_like_twins(rig_, skin_, joint, other.joint))
+                    closest = ratio, earns = other.earns;
             }
             verdicts_.push_back({joint, points.size(), earns});
         }
@@ -141,7 +143,7 @@ public:
     bool is_spoke(uint32_t joint) const {
         const uint32_t parent = rig_.scene.nodes[joint].parent;
         const auto starts_there = [&](uint32_t each) {
-            return !rig_.children[each].empty() && offset_of(each) < size_ / 1000 && turns_[each] <= kWideTurn;
+            return !rig_.children[each].empty() && rig_.bone_length(each) < size_ / 1000 && turns_[each] <= kWideTurn;
         };
         return parent != kNone && starts_there(joint) &&
                std::count_if(rig_.children[parent].begin(), rig_.children[parent].end(), starts_there) > 1;
@@ -154,26 +156,6 @@ private:
         bool earns;
     };
 
-    double offset_of(uint32_t joint) const {
-        const uint32_t parent = rig_.scene.nodes[joint].parent;
-        return parent == kNone ? 0 : distance(rig_.model[joint].origin, rig_.model[parent].origin);
-    }
-
-    /// They mirror each other; or, since a rig may rest in mid-stride, they end like chains of bones from one fork.
-    bool are_twins(uint32_t a, uint32_t b) const {
-        const Vec3 pivot = rig_.model[a].origin;
-        if (std::abs(pivot.x - middle_) > size_ / 100 &&
-            distance(rig_.model[b].origin, {2 * middle_ - pivot.x, pivot.y, pivot.z}) < size_ / 200) {
-            return true;
-        }
-        size_t links = 0;
-        for (; a != b; a = rig_.scene.nodes[a].parent, b = rig_.scene.nodes[b].parent, ++links) {
-            if (a == kNone || b == kNone) return false;
-            if (std::abs(offset_of(a) - offset_of(b)) > 0.03 * offset_of(a) + size_ / 10'000) return false;
-        }
-        return links > 1;
-    }
-
     double share_needed(uint32_t joint, std::span<const Vec3> points) const {
         const double bone = 2 * distance(mean(points), rig_.model[joint].origin) / size_;
         const bool has_clips = !rig_.scene.clips.empty();
@@ -184,7 +166,8 @@ private:
     }
 
     const RestScene& rig_;
-    double middle_, size_, enough_;
+    Box skin_;
+    double size_, enough_;
     std::vector<double> turns_;
     std::vector<bool> carries_;  ///< Some part lies below the joint.
     std::vector<Verdict> verdicts_;
@@ -301,7 +284,7 @@ std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, c
         total += own.size();
         for (const Vec3 point : own) box.add(point);
     }
-    const double size = std::max({box.size().x, box.size().y, box.size().z});
+    const double size = longest_side(box);
     if (size == 0) return {};
     if (chosen.empty()) give_meshes_to_bones(rig, points);
     std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, {rig, box, smallest_share * total});

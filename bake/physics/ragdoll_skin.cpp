@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "bake/physics/ragdoll.h"
+#include "bake/rig/anatomy.h"
 #include "formats/base/trig.h"
 #include "formats/scene/evaluate.h"
 
@@ -98,7 +99,7 @@ void sample_bones(const RestScene& rig, SkinPoints& points) {
     std::vector<double> total(count), reach(count);
     for (uint32_t joint = count; joint-- > 0;) {
         for (const uint32_t child : rig.children[joint]) {
-            const double bone = distance(rig.model[joint].origin, rig.model[child].origin);
+            const double bone = rig.bone_length(child);
             total[joint] += total[child] + bone;
             reach[joint] = std::max(reach[joint], reach[child] + bone);
         }
@@ -110,8 +111,7 @@ void sample_bones(const RestScene& rig, SkinPoints& points) {
     std::vector<double> carried(count);
     for (uint32_t joint = count; joint-- > 0;) {
         for (const uint32_t child : rig.children[joint]) {
-            if (reach[child] > size / 4)
-                carried[joint] += carried[child] + distance(rig.model[joint].origin, rig.model[child].origin);
+            if (reach[child] > size / 4) carried[joint] += carried[child] + rig.bone_length(child);
         }
         carried[joint] = std::max(carried[joint], reach[joint]);
     }
@@ -121,8 +121,7 @@ void sample_bones(const RestScene& rig, SkinPoints& points) {
         const uint32_t joint = rig.scene.nodes[child].parent;
         const Vec3 from = rig.model[joint].origin, to = rig.model[child].origin;
         const double bone = distance(from, to);
-        const bool is_head = bare_joint_name(rig.scene.nodes[joint].name).ends_with("head");
-        const double load = is_head ? size : std::min(carried[child] + bone / 2, 3 * size);
+        const double load = is_head(rig.scene, joint) ? size : std::min(carried[child] + bone / 2, 3 * size);
         const double radius = kBoneGirth * std::sqrt(size * load);
         const Vec3 side = perpendicular(normalised(to - from)), up = cross(normalised(to - from), side);
         for (auto left = static_cast<size_t>(radius * bone / each); left > 0; --left) {

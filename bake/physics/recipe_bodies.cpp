@@ -73,8 +73,8 @@ bool find_source_mesh(const ColliderOptions& options, const Body& body, Triangle
     const std::vector<uint32_t> joints =
         require_matches("joint", pattern, rig.scene.nodes, edit.entry.where, edit.diagnostics);
     for (const uint32_t joint : joints) {
-        append(mesh,
-               rig.triangles(joint, rig.meshes[joint].empty(), matrix_of(inverted(body.frame)) * rig.model[joint]));
+        append(mesh, rest_triangles(rig, joint, rig.meshes[joint].empty(),
+                                    matrix_of(inverted(body.frame)) * rig.model[joint]));
     }
     return !joints.empty() &&
            (!mesh.triangles.empty() ||

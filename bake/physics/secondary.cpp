@@ -215,7 +215,7 @@ void add_secondary_motion(Scene& rig, const PhysicsSettings& settings, const Con
                           Diagnostics& diagnostics) {
     if (settings.secondary_motion.empty()) return;
     physics::SpringJoints springs;
-    const physics::RestScene rest(rig);
+    const RestScene rest(rig);
     for (const physics::Entry& entry : settings.secondary_motion) physics::add_chain(entry, rest, springs, diagnostics);
     context.for_each(rig.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
         physics::add_clip_springs(rig, clip, springs, settings.world.gravity, found);

@@ -8,6 +8,7 @@
 #include "bake/motion/loops.h"
 #include "bake/motion/root_motion.h"
 #include "bake/play/tree.h"
+#include "bake/rig/anatomy.h"
 #include "bake/rig/names.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"
@@ -49,7 +50,7 @@ void sort_events(std::vector<ClipEvent>& events) {
 
 void add_foot_markers(const Scene& rig, const Clip& clip, const MotionSettings& settings,
                       std::vector<ClipEvent>& markers, Diagnostics& diagnostics) {
-    std::vector<uint32_t> feet = settings.feet.empty() ? feet_by_name(rig) : std::vector<uint32_t>{};
+    std::vector<uint32_t> feet = settings.feet.empty() ? rigbake::feet(rig) : std::vector<uint32_t>{};
     for (const NameRef& foot : settings.feet) {
         const auto joint = resolve_name(foot, names_of(rig.nodes), "joint", diagnostics);
         if (!joint) return;

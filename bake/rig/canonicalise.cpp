@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
@@ -52,14 +53,10 @@ void sort_parents_first(Scene& scene) {
     }
 }
 
-Box rest_bounds(const Scene& scene, bool of_skins) {
+Box skin_bounds(const Scene& scene) {
     const Pose rest = rest_pose(scene);
-    const std::vector<Affine> model = model_pose(scene, rest.joints);
+    const std::vector<Affine> model = rest_model(scene);
     Box box;
-    if (!of_skins) {
-        for (const Affine& joint : model) box.add(joint.origin);
-        return box;
-    }
     for (const Mesh& mesh : scene.meshes) {
         if (mesh.skin == kNone) continue;
         for (const Vec3 point : deform_mesh(scene, mesh, model, rest.weights)) box.add(point);
@@ -67,10 +64,8 @@ Box rest_bounds(const Scene& scene, bool of_skins) {
     return box;
 }
 
-double longest_side(const Box& box) { return std::max({box.size().x, box.size().y, box.size().z}); }
-
 double guess_unit(const Scene& scene, const Affine& axes, Diagnostics& diagnostics) {
-    const Box box = rest_bounds(scene, false);
+    const Box box = joint_bounds(rest_model(scene));
     if (longest_side(box) < kLargestSpanInMetres) return 1;
     diagnostics.warn(codes::kUnitGuessed, {scene.file},
                      fmt::format("the file has no unit; as centimetres the skeleton is {} tall. If that is wrong, give "
@@ -149,7 +144,7 @@ void canonicalise(Source& source, const InputSettings& settings, Diagnostics& di
 void check_size(const Source& source, Diagnostics& diagnostics) {
     const Scene& scene = source.scene;
     const bool bare = scene.meshes.empty() && !scene.clips.empty() && scene.nodes.size() >= kFewestBareJoints;
-    const Box box = rest_bounds(scene, !bare);
+    const Box box = bare ? joint_bounds(rest_model(scene)) : skin_bounds(scene);
     const double size = longest_side(box);
     if (size == 0 || (size >= kSmallestCharacterMetres && size <= kLargestCharacterMetres)) return;
     diagnostics.warn(codes::kImplausibleSize, {scene.file},

@@ -2,6 +2,7 @@
 // would stray from what the runtime plays, and those that say nothing are left out.
 #include <algorithm>
 
+#include "bake/rig/rest.h"
 #include "bake/unbake/travelling_clip.h"
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
@@ -66,7 +67,7 @@ public:
     ClipUnbaker(const rbk_clip& clip, const Scene& skeleton)
         : clip_(clip),
           skeleton_(skeleton),
-          rest_model_(model_pose(skeleton, rest_pose(skeleton).joints)),
+          rest_model_(rest_model(skeleton)),
           times_(probe_times(clip)),
           played_(clip, skeleton, times_),
           pose_jumps_(find_pose_jumps()) {}

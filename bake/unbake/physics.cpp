@@ -7,6 +7,7 @@
 #include <map>
 
 #include "bake/physics/surfaces.h"
+#include "bake/rig/rest.h"
 #include "bake/unbake/unbake.h"
 #include "formats/base/codes/export.h"
 #include "formats/base/text.h"
@@ -101,7 +102,7 @@ bool combine_alike(const rbk_physics& physics, const std::vector<SurfaceMaterial
 class PhysicsUnbaker {
 public:
     PhysicsUnbaker(const rbk_physics& physics, Scene& scene)
-        : physics_(physics), scene_(scene), model_(model_pose(scene, rest_pose(scene).joints)) {
+        : physics_(physics), scene_(scene), model_(rest_model(scene)) {
         for (uint32_t joint = 0; joint < model_.size(); ++joint) joints_.emplace(scene.nodes[joint].name, joint);
     }
 
