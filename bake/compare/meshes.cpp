@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bake/compare/compare.h"
+#include "bake/geometry/points.h"
 #include "bake/mesh/poses.h"
 #include "bake/rig/names.h"
 
@@ -13,50 +14,13 @@ namespace {
 // Poses are dropped, down to the second figure, to keep vertices times poses within the first.
 constexpr size_t kComparedVertexBudget = 2'000'000, kFewestComparedPoses = 4;
 
-// A k-d tree in place: the middle point of each range splits the rest along `axis`.
-void sort_into_tree(std::span<Vec3> points, size_t axis) {
-    if (points.size() < 2) return;
-    const size_t middle = points.size() / 2;
-    std::nth_element(points.begin(), points.begin() + static_cast<ptrdiff_t>(middle), points.end(),
-                     [&](Vec3 p, Vec3 q) { return p[axis] < q[axis]; });
-    sort_into_tree(points.first(middle), (axis + 1) % 3);
-    sort_into_tree(points.subspan(middle + 1), (axis + 1) % 3);
-}
-
-// Lowers `nearest` to the distance from `target`, and stops once it is no more than `enough`.
-void search_tree(std::span<const Vec3> tree, size_t axis, Vec3 target, double enough, double& nearest) {
-    if (tree.empty() || nearest <= enough) return;
-    const size_t middle = tree.size() / 2;
-    nearest = std::min(nearest, distance(tree[middle], target));
-    const double beyond = target[axis] - tree[middle][axis];
-    const std::span<const Vec3> below = tree.first(middle), above = tree.subspan(middle + 1);
-    search_tree(beyond < 0 ? below : above, (axis + 1) % 3, target, enough, nearest);
-    if (std::abs(beyond) < nearest) search_tree(beyond < 0 ? above : below, (axis + 1) % 3, target, enough, nearest);
-}
-
-struct CloudGap {
-    double metres = 0;
-    size_t point = 0;
-};
-
-// The point of `from` that is furthest from `to`, if that is further than `least`.
-CloudGap furthest_point(std::span<const Vec3> from, std::vector<Vec3> to, double least) {
-    sort_into_tree(to, 0);
-    CloudGap gap{least};
-    for (size_t i = 0; i < from.size(); ++i) {
-        double nearest = HUGE_VAL;
-        search_tree(to, 0, from[i], gap.metres, nearest);
-        if (nearest > gap.metres) gap = {nearest, i};
-    }
-    return gap;
-}
-
 // The meshes that one joint carries. Only the vertices that are drawn count, since baking drops the others.
 struct MeshCloud {
     std::string name;
     std::vector<const Mesh*> meshes;
     std::vector<std::pair<uint32_t, uint32_t>> vertices;  ///< An index into `meshes`, and one of its vertices.
     bool deforms = false;
+    std::optional<PointCloud> at_rest;
 
     std::vector<Vec3> points(const Scene& scene, const ModelPose& pose) const {
         std::vector<std::vector<Vec3>> deformed;
@@ -73,7 +37,7 @@ struct MeshCloud {
     }
 };
 
-std::vector<MeshCloud> mesh_clouds(const Scene& scene) {
+std::vector<MeshCloud> mesh_clouds(const Scene& scene, const ModelPose& rest) {
     std::map<uint32_t, MeshCloud> by_joint;
     for (const Mesh& mesh : scene.meshes) {
         if (mesh.indices.empty()) continue;
@@ -89,7 +53,10 @@ std::vector<MeshCloud> mesh_clouds(const Scene& scene) {
     }
     std::vector<MeshCloud> clouds;
     clouds.reserve(by_joint.size());
-    for (auto& entry : by_joint) clouds.push_back(std::move(entry.second));
+    for (auto& [joint, cloud] : by_joint) {
+        cloud.at_rest.emplace(cloud.points(scene, rest));
+        clouds.push_back(std::move(cloud));
+    }
     return clouds;
 }
 
@@ -143,10 +110,11 @@ std::vector<PosePair> deforming_poses(const Scene& a, const Scene& b, const Pair
 
 Movement cloud_movement(const Scene& a, const MeshCloud& was, const Scene& b, const MeshCloud& now,
                         const PosePair& pose) {
-    const std::vector<Vec3> from = was.points(a, pose.a), to = now.points(b, pose.b);
-    const CloudGap lost = furthest_point(from, to, 0), gained = furthest_point(to, from, lost.metres);
-    return {"mesh", was.name, gained.metres,
-            gained.metres > lost.metres ? now.joint_behind(b, gained.point) : was.joint_behind(a, lost.point)};
+    const PointCloud from = was.at_rest->moved_to(was.points(a, pose.a));
+    const PointCloud to = now.at_rest->moved_to(now.points(b, pose.b));
+    const auto lost = to.furthest_of(from.points()), gained = from.furthest_of(to.points(), lost.distance);
+    return {"mesh", was.name, gained.distance,
+            gained.distance > lost.distance ? now.joint_behind(b, gained.point) : was.joint_behind(a, lost.point)};
 }
 
 }  // namespace
@@ -160,15 +128,15 @@ uint32_t joint_behind_vertex(const Scene& scene, const Mesh& mesh, size_t vertex
 }
 
 double cloud_distance(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
-    return furthest_point(b, a, furthest_point(a, b, 0).metres).metres;
+    return PointCloud(a).furthest_of(b, PointCloud(b).furthest_of(a).distance).distance;
 }
 
 void compare_meshes(const Scene& a, const Scene& b, const Pairing& pairing, bool deformed, const Context& context,
                     Comparison& comparison) {
-    const std::vector<MeshCloud> was = mesh_clouds(a), now = mesh_clouds(b);
+    const PosePair rest{model_at_rest(a), model_at_rest(b)};
+    const std::vector<MeshCloud> was = mesh_clouds(a, rest.a), now = mesh_clouds(b, rest.b);
     const std::vector<uint32_t> partners = partners_by_name("mesh", names_of(was), names_of(now), comparison);
     if (was.empty() || now.empty()) return;
-    const PosePair rest{model_at_rest(a), model_at_rest(b)};
     std::vector<PosePair> poses = deformed ? deforming_poses(a, b, pairing, rest) : std::vector<PosePair>{};
     poses.insert(poses.begin(), rest);
 

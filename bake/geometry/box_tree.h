@@ -9,6 +9,12 @@
 
 namespace rigbake {
 
+constexpr double squared_distance(Vec3 a, Vec3 b) { return dot(a - b, a - b); }
+constexpr bool boxes_meet(const Box& a, const Box& b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
+           a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
 /// A bounding volume hierarchy over numbered items. Its shape and its answers do not depend on the standard library.
 class BoxTree {
 public:
@@ -22,17 +28,17 @@ public:
     /// Follows the same items to new places. Queries stay right, and stay quick if neighbours have moved together.
     void refit(std::span<const Box> items);
 
-    /// `best`, or the nearest item that beats it. `squared_distance(item)` is never less than that to the item's box.
+    /// `best`, or the nearest item that beats it. `measure(item)` is the squared distance to something in its box.
     template <class Distance>
-    Nearest nearest(Vec3 point, const Distance& squared_distance, Nearest best = {0, HUGE_VAL}) const {
-        if (!nodes_.empty()) search(0, point, squared_distance, best);
+    Nearest nearest(Vec3 point, const Distance& measure, Nearest best = {0, HUGE_VAL}) const {
+        if (!nodes_.empty()) search(0, point, measure, best);
         return best;
     }
 
     /// Calls `visit(item)` for every item whose box touches `box`, and for a few others.
     template <class Visit>
     void around(const Box& box, const Visit& visit, uint32_t at = 0) const {
-        if (at >= nodes_.size() || !touch(nodes_[at].box, box)) return;
+        if (at >= nodes_.size() || !boxes_meet(nodes_[at].box, box)) return;
         const TreeNode& node = nodes_[at];
         if (node.second == 0) {
             for (uint32_t i = node.first; i < node.end; ++i) visit(order_[i]);
@@ -40,11 +46,6 @@ public:
             around(box, visit, at + 1);
             around(box, visit, node.second);
         }
-    }
-
-    static bool touch(const Box& a, const Box& b) {
-        return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
-               a.low.z <= b.high.z && b.low.z <= a.high.z;
     }
 
 private:
@@ -62,19 +63,19 @@ private:
     }
 
     template <class Distance>
-    void search(uint32_t at, Vec3 point, const Distance& squared_distance, Nearest& best) const {
+    void search(uint32_t at, Vec3 point, const Distance& measure, Nearest& best) const {
         const TreeNode& node = nodes_[at];
         if (node.second == 0) {
             for (uint32_t i = node.first; i < node.end; ++i) {
-                const double found = squared_distance(order_[i]);
+                const double found = measure(order_[i]);
                 if (found < best.squared_distance) best = {order_[i], found};
             }
             return;
         }
         Nearest closer{at + 1, squared_gap(at + 1, point)}, further{node.second, squared_gap(node.second, point)};
         if (further.squared_distance < closer.squared_distance) std::swap(closer, further);
-        if (closer.squared_distance < best.squared_distance) search(closer.item, point, squared_distance, best);
-        if (further.squared_distance < best.squared_distance) search(further.item, point, squared_distance, best);
+        if (closer.squared_distance < best.squared_distance) search(closer.item, point, measure, best);
+        if (further.squared_distance < best.squared_distance) search(further.item, point, measure, best);
     }
 
     std::vector<TreeNode> nodes_;

@@ -3,31 +3,34 @@
 #include <algorithm>
 
 namespace rigbake {
-namespace {
 
-double squared_distance_to_edge(Vec3 point, Vec3 a, Vec3 b) {
-    const double squared_length = dot(b - a, b - a);
-    const double along = squared_length > 0 ? std::clamp(dot(point - a, b - a) / squared_length, 0.0, 1.0) : 0;
-    const Vec3 gap = point - lerp(a, b, along);
-    return dot(gap, gap);
+Vec3 closest_on_segment(Vec3 point, Vec3 a, Vec3 b) {
+    const double squared = dot(b - a, b - a);
+    return squared > 0 ? lerp(a, b, std::clamp(dot(point - a, b - a) / squared, 0.0, 1.0)) : a;
 }
 
-}  // namespace
-
-double squared_distance_to_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
+Vec3 closest_on_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
     const Vec3 normal = cross(b - a, c - a);
-    // The nearest point lies on an edge that the point is outside of, or else on the face.
-    double nearest = HUGE_VAL;
+    // It lies on an edge that the point is outside of, or else on the face.
+    std::optional<Vec3> best;
     const auto try_edge = [&](Vec3 from, Vec3 to) {
         if (dot(cross(to - from, point - from), normal) > 0) return;
-        nearest = std::min(nearest, squared_distance_to_edge(point, from, to));
+        const Vec3 found = closest_on_segment(point, from, to);
+        if (!best || squared_distance(found, point) < squared_distance(*best, point)) best = found;
     };
     try_edge(a, b);
     try_edge(b, c);
     try_edge(c, a);
-    if (nearest != HUGE_VAL) return nearest;
-    const double height = dot(point - a, normal);
-    return height * height / dot(normal, normal);
+    return best ? *best : point - normal * (dot(point - a, normal) / dot(normal, normal));
+}
+
+// The nearest point of the two whole lines, clamped to each segment in turn.
+double distance_between_segments(Vec3 a0, Vec3 a1, Vec3 b0, Vec3 b1) {
+    const Vec3 normal = cross(a1 - a0, b1 - b0);
+    const double squared = dot(normal, normal);
+    const double along = squared > 0 ? dot(cross(b0 - a0, b1 - b0), normal) / squared : 0;
+    const Vec3 on_b = closest_on_segment(lerp(a0, a1, std::clamp(along, 0.0, 1.0)), b0, b1);
+    return distance(on_b, closest_on_segment(on_b, a0, a1));
 }
 
 PosedSurface::PosedSurface(std::span<const uint32_t> indices, std::span<const Vec3> points)
@@ -39,15 +42,15 @@ void PosedSurface::pose(std::span<const Vec3> points) {
 }
 
 double PosedSurface::distance(Vec3 point, double enough, uint32_t& triangle) {
-    const auto squared_distance = [&](size_t i) {
+    const auto measure = [&](size_t i) {
         return squared_distance_to_triangle(point, points_[indices_[3 * i]], points_[indices_[3 * i + 1]],
                                             points_[indices_[3 * i + 2]]);
     };
-    BoxTree::Nearest found{triangle, squared_distance(triangle)};
+    BoxTree::Nearest found{triangle, measure(triangle)};
     if (found.squared_distance > enough * enough) {
         if (!tree_is_posed_) tree_.refit(triangle_boxes(indices_, points_));
         tree_is_posed_ = true;
-        found = tree_.nearest(point, squared_distance, found);
+        found = tree_.nearest(point, measure, found);
     }
     triangle = found.item;
     return std::sqrt(found.squared_distance);

@@ -1,11 +1,16 @@
-// Distances to a triangle mesh that changes its pose.
+// The nearest point of a segment, of a triangle, and of a mesh that changes its pose.
 #pragma once
 
 #include "bake/geometry/box_tree.h"
 
 namespace rigbake {
 
-double squared_distance_to_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c);
+Vec3 closest_on_segment(Vec3 point, Vec3 a, Vec3 b);
+Vec3 closest_on_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c);
+double distance_between_segments(Vec3 a0, Vec3 a1, Vec3 b0, Vec3 b1);
+inline double squared_distance_to_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
+    return squared_distance(point, closest_on_triangle(point, a, b, c));
+}
 
 class PosedSurface {
 public:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/geometry/surface.h"
 #include "bake/lint/checks.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/text.h"
@@ -38,9 +39,7 @@ struct BoundBones {
         if (!start) return HUGE_VAL;
         double nearest = distance(point, *start);
         for (const Vec3& end : ends[slot]) {
-            const Vec3 bone = end - *start;
-            const double along = dot(bone, bone) > 0 ? dot(point - *start, bone) / dot(bone, bone) : 0;
-            nearest = std::min(nearest, distance(point, *start + bone * std::clamp(along, 0.0, 1.0)));
+            nearest = std::min(nearest, distance(point, closest_on_segment(point, *start, end)));
         }
         return nearest * metres_per_unit;
     }

@@ -68,7 +68,7 @@ public:
         Crossings found;
         for (uint32_t a = 0; a < boxes.size(); ++a) {
             tree.around(boxes[a], [&](uint32_t b) {
-                if (b <= a || !BoxTree::touch(boxes[a], boxes[b]) || !triangles_cross(corners(a), corners(b))) return;
+                if (b <= a || !boxes_meet(boxes[a], boxes[b]) || !triangles_cross(corners(a), corners(b))) return;
                 ++found[std::minmax(joints_[a], joints_[b])];
             });
         }

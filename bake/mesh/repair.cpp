@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bake/geometry/box_tree.h"
+#include "bake/geometry/points.h"
 #include "bake/mesh/binding.h"
 #include "bake/mesh/stages.h"
 #include "formats/base/codes/mesh.h"
@@ -101,7 +101,7 @@ void clean_mesh_weights(const Scene& rig, Mesh& mesh, std::span<const uint32_t> 
 
 // The vertices of a skin's meshes that have weights.
 struct PaintedVertices {
-    std::vector<Box> points;
+    std::vector<Vec3> points;
     std::vector<std::span<const Influence>> influences;
 };
 
@@ -109,7 +109,7 @@ struct PaintedVertices {
 PaintedVertices find_painted(std::span<Mesh* const> meshes, const Skin& skin, std::vector<Influence>& whole) {
     PaintedVertices painted;
     const auto add = [&](Vec3 point, std::span<const Influence> influences) {
-        painted.points.push_back({point, point});
+        painted.points.push_back(point);
         painted.influences.push_back(influences);
     };
     for (const Mesh* mesh : meshes) {
@@ -149,16 +149,12 @@ void bind_unweighted(const Scene& rig, std::span<Mesh* const> meshes, Diagnostic
     const Skin& skin = rig.skins[meshes[0]->skin];
     std::vector<Influence> whole;
     const PaintedVertices painted = find_painted(meshes, skin, whole);
-    const BoxTree tree(painted.points);
+    const PointCloud cloud(painted.points);
     for (Mesh* mesh : meshes) {
         WeightFault fault;
         for (size_t vertex = 0; vertex < mesh->positions.size(); ++vertex) {
             if (!vertex_influences(*mesh, vertex).empty()) continue;
-            const Vec3 point = widen(mesh->positions[vertex]);
-            const auto squared_distance = [&](uint32_t item) {
-                return dot(painted.points[item].low - point, painted.points[item].low - point);
-            };
-            const auto found = painted.influences[tree.nearest(point, squared_distance).item];
+            const auto found = painted.influences[cloud.nearest(widen(mesh->positions[vertex]))];
             std::copy(found.begin(), found.end(), &mesh->influences[vertex * width]);
             fault.add(vertex);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/physics/geometry.h"
+#include "bake/geometry/triangle_mesh.h"
 
 namespace rigbake::physics {
 

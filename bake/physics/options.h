@@ -1,6 +1,8 @@
 // What a recipe can say about each kind of object. Angles are in degrees, as the recipe has them.
 #pragma once
 
+#include "bake/geometry/rigid.h"
+#include "bake/geometry/triangle_mesh.h"
 #include "bake/physics/geometry.h"
 #include "bake/physics/settings.h"
 #include "formats/scene/physics.h"

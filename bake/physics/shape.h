@@ -1,7 +1,9 @@
 // Collision shapes, and questions about them.
 #pragma once
 
-#include "bake/physics/geometry.h"
+#include "bake/geometry/rigid.h"
+#include "bake/geometry/surface.h"
+#include "bake/geometry/triangle_mesh.h"
 #include "formats/scene/physics.h"
 
 namespace rigbake::physics {

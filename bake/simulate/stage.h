@@ -1,13 +1,12 @@
 // An asset in a running world, seen in a scenario's terms: by name, in degrees, and from each body's authored frame.
 #pragma once
 
+#include "bake/geometry/rigid.h"
 #include "bake/physics/geometry.h"
 #include "bake/simulate/scenario.h"
 #include "rbk/bullet.hpp"
 
 namespace rigbake::simulate {
-
-using physics::Rigid;
 
 inline Vec3 vec3_of(rbk::bullet::Vector v) { return {v.x, v.y, v.z}; }
 inline rbk::bullet::Vector vector_of(Vec3 v) { return {narrow(v.x), narrow(v.y), narrow(v.z)}; }

@@ -136,7 +136,7 @@ TEST(PhysicsRecipe, SpringsConesAndConfigurableConstraints) {
     EXPECT_TRUE(
         near({cone.angular[0].high, cone.angular[1].high, cone.angular[2].high}, Vec3{1, 1, 2} * radians(30), 1e-6));
     const Rigid relative =
-        physics::inverted(socket.placed(cone.body_a, cone.frame_a)) * socket.placed(cone.body_b, cone.frame_b);
+        inverted(socket.placed(cone.body_a, cone.frame_a)) * socket.placed(cone.body_b, cone.frame_b);
     EXPECT_TRUE(near(rotation_vector(relative.rotation), {radians(-20), 0, 0}, 1e-6));
 
     const Cooked screw(

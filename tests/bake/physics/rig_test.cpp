@@ -18,7 +18,7 @@ namespace {
 /// Two capsules end to end along Y, with an elbow at y = 1 that a clip bends about Z from 0 to 90 degrees.
 Source bending_arm() {
     Source source;
-    const TriangleMesh limb = physics::transformed(capsule_mesh(0.1, 0.4), to_affine({{0, 0.5, 0}}));
+    const TriangleMesh limb = transformed(capsule_mesh(0.1, 0.4), to_affine({{0, 0.5, 0}}));
     add_node(source, "lower", {{0, 1, 0}}, add_node(source, "upper", {}, kNone, limb), limb);
     const double half = std::sqrt(0.5);
     source.scene.clips.push_back(
@@ -153,7 +153,7 @@ TEST(Ragdoll, BonesThatStartAtTheHipsMakeOnePelvisAndThighsKeepTheirJoints) {
 
 TEST(Ragdoll, RigidMeshesThatHangFromBonesGiveThoseBonesTheirBodies) {
     Source source;
-    const TriangleMesh limb = physics::transformed(capsule_mesh(0.1, 0.4), to_affine({{0, 0.5, 0}}));
+    const TriangleMesh limb = transformed(capsule_mesh(0.1, 0.4), to_affine({{0, 0.5, 0}}));
     const uint32_t upper = add_node(source, "upper");
     add_node(source, "upper_mesh", {}, upper, limb);
     add_node(source, "lower_mesh", {}, add_node(source, "lower", {{0, 1, 0}}, upper), limb);

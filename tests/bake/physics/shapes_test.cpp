@@ -18,7 +18,7 @@ Rigid random_frame(Random& random, double reach = 3) {
 }
 
 Shape fitted(const TriangleMesh& mesh, ShapeKind kind, uint32_t hull_vertices = 64) {
-    return physics::fit_shape(physics::welded(mesh), kind, hull_vertices).value().shape;
+    return physics::fit_shape(welded(mesh), kind, hull_vertices).value().shape;
 }
 
 Vec3 sorted_axes(Vec3 v) {
@@ -80,7 +80,7 @@ TEST(PhysicsHull, IsClosedFacesOutwardsAndHoldsEveryPoint) {
             point =
                 round % 2 ? random.point() : Vec3{1.0 * random.below(4), 1.0 * random.below(4), 1.0 * random.below(4)};
         const Shape hull{.kind = ShapeKind::kHull, .mesh = physics::convex_hull(points).value()};
-        EXPECT_TRUE(physics::is_closed(hull.mesh));
+        EXPECT_TRUE(is_closed(hull.mesh));
         EXPECT_EQ(hull.mesh.triangles.size(), 2 * hull.mesh.vertices.size() - 4);
         for (const Vec3 point : points) ASSERT_GT(physics::depth_inside(hull, point), -1e-12);
     }
@@ -98,7 +98,7 @@ TEST(PhysicsHull, KeepsToItsVertexLimitAndReportsWhatSticksOut) {
             double nearest = HUGE_VAL;
             for (const auto& [a, b, c] : hull.mesh.triangles) {
                 const auto& v = hull.mesh.vertices;
-                nearest = std::min(nearest, distance(vertex, physics::closest_on_triangle(vertex, v[a], v[b], v[c])));
+                nearest = std::min(nearest, distance(vertex, closest_on_triangle(vertex, v[a], v[b], v[c])));
             }
             worst = std::max(worst, nearest);
         }
@@ -115,8 +115,7 @@ TEST(PhysicsFit, RecoversPrimitivesAtAnyAngle) {
     for (int round = 0; round < 3; ++round) {
         const Rigid frame = random_frame(random);
         const auto fit = [&](const TriangleMesh& mesh, ShapeKind expected) {
-            Shape shape =
-                fitted(physics::transformed(mesh, physics::matrix_of(frame)), round == 0 ? ShapeKind::kAuto : expected);
+            Shape shape = fitted(transformed(mesh, matrix_of(frame)), round == 0 ? ShapeKind::kAuto : expected);
             EXPECT_EQ(shape.kind, expected);
             EXPECT_TRUE(near(shape.frame.position, frame.position, 2e-3));
             EXPECT_EQ(shape.uncovered, 0);
@@ -142,12 +141,12 @@ TEST(PhysicsFit, ReportsHowFarItStandsOffTheMesh) {
 }
 
 TEST(PhysicsGeometry, WeldingClosesSeamsAndDropsCollapsedTriangles) {
-    const TriangleMesh ball = physics::welded(capsule_mesh(1, 0, 8));
+    const TriangleMesh ball = welded(capsule_mesh(1, 0, 8));
     EXPECT_EQ(ball.vertices.size(), 15 * 8 + 2u);
-    EXPECT_TRUE(physics::is_closed(ball));
+    EXPECT_TRUE(is_closed(ball));
     TriangleMesh open = ball;
     open.triangles.pop_back();
-    EXPECT_FALSE(physics::is_closed(open));
+    EXPECT_FALSE(is_closed(open));
 }
 
 TEST(PhysicsGeometry, SegmentDistanceMatchesASearch) {
@@ -158,15 +157,15 @@ TEST(PhysicsGeometry, SegmentDistanceMatchesASearch) {
         double least = HUGE_VAL;
         for (int i = 0; i <= 2000; ++i) {
             const Vec3 point = lerp(a0, a1, i / 2000.0);
-            least = std::min(least, distance(point, physics::closest_on_segment(point, b0, b1)));
+            least = std::min(least, distance(point, closest_on_segment(point, b0, b1)));
         }
-        ASSERT_NEAR(physics::distance_between_segments(a0, a1, b0, b1), least, 1e-3);
+        ASSERT_NEAR(distance_between_segments(a0, a1, b0, b1), least, 1e-3);
     }
 }
 
 // The most that any of the 15 candidate axes separates two boxes by; negative if they overlap.
 double box_separation(const Shape& a, const Shape& b) {
-    const Affine first = physics::matrix_of(a.frame), second = physics::matrix_of(b.frame);
+    const Affine first = matrix_of(a.frame), second = matrix_of(b.frame);
     double most = -HUGE_VAL;
     for (size_t i = 0; i < 9; ++i) {
         for (const Vec3 axis :
@@ -193,7 +192,7 @@ TEST(PhysicsOverlap, AgreesWithSeparatingAxesAndWithDistances) {
             ASSERT_EQ(physics::penetrates(a, b, 0), gap < 0) << round;
         }
         const Shape ball{.kind = ShapeKind::kSphere, .frame = a.frame, .radius = 0.5};
-        const double depth = physics::depth_inside(b, physics::inverted(b.frame) * a.frame.position) + 0.5;
+        const double depth = physics::depth_inside(b, inverted(b.frame) * a.frame.position) + 0.5;
         if (std::abs(depth - 0.01) > 1e-3) {
             ASSERT_EQ(physics::penetrates(ball, b, 0.01), depth > 0.01) << round;
         }

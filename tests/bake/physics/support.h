@@ -1,16 +1,14 @@
 // Runs the physics stages on scenes made by hand, and reads the result back through the runtime.
 #pragma once
 
-#include "bake/physics/geometry.h"
+#include "bake/geometry/rigid.h"
+#include "bake/geometry/triangle_mesh.h"
 #include "formats/rbk/convert.h"
 #include "formats/scene/source.h"
 #include "rbk/physics.h"
 #include "tests/support/expect.h"
 
 namespace rigbake::test {
-
-using physics::Rigid;
-using physics::TriangleMesh;
 
 /// The look-ups throw if the bake failed or lacks the name.
 class Cooked {
