@@ -16,7 +16,7 @@ Report run_command(Arguments& arguments) {
     const GlobalOptions& global = arguments.global;
     Invocation invocation{arguments.inputs, arguments.settings, {}, global.json, global.quiet};
     invocation.context.parallel_for = make_parallel_for(global.jobs.value_or(available_cores()));
-    if (!global.quiet) invocation.context.progress = make_progress_bar();
+    invocation.context.progress = log_progress;
     try {
         return arguments.command->run(invocation);
     } catch (const std::exception& error) {
@@ -27,8 +27,7 @@ Report run_command(Arguments& arguments) {
 }
 
 int print_report(Report report, const GlobalOptions& global) {
-    clear_progress_bar();
-    log_diagnostics(report.diagnostics, global.quiet ? Severity::kWarning : Severity::kNote);
+    log_diagnostics(report.diagnostics);
     const int code = exit_code(report.diagnostics);
     const std::string text = !report.verbatim.empty() ? std::move(report.verbatim)
                              : global.json            ? format_json(std::move(report))
@@ -48,6 +47,7 @@ int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then a failed write, which is cleaned up and reported
     const std::vector<rigbake::Command> commands = rigbake::all_commands();
     rigbake::Arguments arguments = rigbake::parse_arguments(commands, {argv + 1, argv + argc});
+    rigbake::start_log(arguments.global.quiet);
     rigbake::Report report = rigbake::run_command(arguments);
     return rigbake::print_report(std::move(report), arguments.global);
 }

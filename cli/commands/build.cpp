@@ -79,7 +79,7 @@ void describe(Fields& fields, BuildOptions& options) {
         clear_progress_bar();
         if (!worked && said == last_said) continue;
         last_said = said;
-        log_diagnostics(report.diagnostics, invocation.quiet ? Severity::kWarning : Severity::kNote);
+        log_diagnostics(report.diagnostics);
         if (!invocation.quiet)
             std::fputs((format_tables(report.tables) + "Watching for changes; Ctrl-C stops.\n").c_str(), stdout);
         std::fflush(stdout);

@@ -53,41 +53,6 @@ std::string format_grid(const Table& table) {
 
 }  // namespace
 
-std::string terminal_safe(std::string_view text) {
-    const std::string valid = valid_utf8(text);
-    std::string safe;
-    for (size_t at = 0; at < valid.size(); ++at) {
-        const auto byte = [&](size_t ahead) -> unsigned { return static_cast<uint8_t>(valid[at + ahead]); };
-        const unsigned punctuation = byte(0) == 0xE2 ? 0x2000 | (byte(1) & 0x3F) << 6 | (byte(2) & 0x3F) : 0;
-        if (byte(0) < 0x20 || byte(0) == 0x7F) {
-            safe += fmt::format("\\x{:02x}", byte(0));
-        } else if (byte(0) == 0xC2 && byte(1) < 0xA0) {
-            safe += fmt::format("\\u{:04x}", byte(1));
-            at += 1;
-        } else if ((punctuation >= 0x2028 && punctuation <= 0x202E) ||
-                   (punctuation >= 0x2066 && punctuation <= 0x2069)) {
-            safe += fmt::format("\\u{:04x}", punctuation);
-            at += 2;
-        } else {
-            safe += valid[at];
-        }
-    }
-    return safe;
-}
-
-std::string format_diagnostic(const Diagnostic& diagnostic, bool colour) {
-    constexpr std::string_view kColours[] = {"\x1B[1;36m", "\x1B[1;33m", "\x1B[1;31m"};
-    const Location& where = diagnostic.where;
-    std::string line = where.file.empty() ? "rigbake" : terminal_safe(where.file);
-    if (where.line > 0) line += fmt::format(":{}", where.line);
-    line += fmt::format(": {}{}:{} ", colour ? kColours[static_cast<size_t>(diagnostic.severity)] : "",
-                        severity_name(diagnostic.severity), colour ? "\x1B[0m" : "");
-    if (!where.place.empty()) line += terminal_safe(where.place) + ": ";
-    line += terminal_safe(diagnostic.message);
-    if (diagnostic.count > 1) line += fmt::format(" (and {} more like it)", diagnostic.count - 1);
-    return fmt::format("{} [{}]", line, diagnostic.code.name);
-}
-
 std::string format_tables(std::span<const Table> tables) {
     std::string text;
     bool after_grid = false;
