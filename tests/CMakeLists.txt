@@ -17,6 +17,7 @@ set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
                             "RIGBAKE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";RIGBAKE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
 set(RIGBAKE_TEST_FILTER "." CACHE STRING "Compile only the test sources whose paths match this regular expression")
+set(raised_codes ${CMAKE_CURRENT_BINARY_DIR}/raised_codes)
 foreach(folder IN ITEMS formats bake cli shaders project)
     set(name test_${folder})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -35,8 +36,20 @@ foreach(folder IN ITEMS formats bake cli shaders project)
         add_dependencies(${name} rigbake)
     endif()
     include(${folder}/libraries.cmake OPTIONAL)  # may link more to ${name}
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600 LABELS ${folder})
+    set(recording "")
+    if(NOT folder STREQUAL "project")
+        set(recording ENVIRONMENT RAISED_CODES_FOLDER=${raised_codes} FIXTURES_REQUIRED no_codes FIXTURES_SETUP codes)
+    endif()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 600 LABELS ${folder} ${recording})
 endforeach()
+
+# The tests above are the fixture of the second: asking for it runs them all, and asking for some of them leaves it out.
+add_test(NAME Catalogue.ForgetsEarlierRuns COMMAND ${CMAKE_COMMAND} -E rm -rf ${raised_codes})
+add_test(NAME Catalogue.EveryCodeWasRaised COMMAND ${CMAKE_COMMAND} -DRIGBAKE=$<TARGET_FILE:rigbake>
+                                                   -DFOLDER=${raised_codes} -P ${CMAKE_CURRENT_SOURCE_DIR}/support/raised_codes.cmake)
+set_tests_properties(Catalogue.ForgetsEarlierRuns PROPERTIES FIXTURES_SETUP no_codes)
+set_tests_properties(Catalogue.EveryCodeWasRaised PROPERTIES FIXTURES_REQUIRED codes)
 
 # Tests that are not GoogleTest programs register themselves.
 file(GLOB_RECURSE registrations CONFIGURE_DEPENDS register.cmake)

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "tests/support/raised_codes.h"
+
 namespace rigbake::test {
 
 std::string listed(const Diagnostics& diagnostics) {
@@ -17,6 +19,7 @@ testing::AssertionResult raised(const Diagnostics& diagnostics, Code code,
                                 std::initializer_list<std::string_view> words) {
     for (const Diagnostic& each : diagnostics.all()) {
         if (each.code == code && mentions(each.where.place + ": " + each.message, words)) {
+            record_raised(code.name);
             return testing::AssertionSuccess() << listed(diagnostics);
         }
     }

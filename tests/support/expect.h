@@ -10,7 +10,7 @@ namespace rigbake::test {
 
 /// Every diagnostic on a line of its own, for failure messages.
 std::string listed(const Diagnostics& diagnostics);
-/// A diagnostic has this code, and all of `words` in its place and message.
+/// A diagnostic has this code, and all of `words` in its place and message. The code then counts as tested.
 testing::AssertionResult raised(const Diagnostics& diagnostics, Code code,
                                 std::initializer_list<std::string_view> words = {});
 /// There is no warning and no error.

@@ -6,12 +6,15 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "tests/support/raised_codes.h"
+
 namespace rigbake::test {
 
 std::string source_path(std::string_view relative) { return RIGBAKE_SOURCE_DIR "/" + std::string(relative); }
 std::string build_path(std::string_view relative) { return RIGBAKE_BUILD_DIR "/" + std::string(relative); }
 
 std::string corpus_path(std::string_view relative) {
+    stop_recording_raised();
     const std::filesystem::path path = source_path("../shared/" + std::string(relative));
     return std::filesystem::exists(path) ? path.lexically_normal().string() : "";
 }

@@ -9,6 +9,7 @@
 
 #include "formats/json/document.h"
 #include "tests/support/places.h"
+#include "tests/support/raised_codes.h"
 
 namespace rigbake::test {
 
@@ -43,7 +44,11 @@ Outcome run_program(const std::vector<std::string>& command, const std::string& 
 
 Outcome run_rigbake(std::vector<std::string> arguments, const std::string& folder) {
     arguments.insert(arguments.begin(), build_path("rigbake"));
-    return run_program(arguments, folder);
+    Outcome outcome = run_program(arguments, folder);
+    for (const Code& code : all_codes()) {
+        if (outcome.err.find(" [" + std::string(code.name) + "]\n") != std::string::npos) record_raised(code.name);
+    }
+    return outcome;
 }
 
 }  // namespace rigbake::test

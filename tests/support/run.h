@@ -18,6 +18,7 @@ struct Outcome {
 
 /// No shell takes part. `folder` is the working directory, if it is given.
 Outcome run_program(const std::vector<std::string>& command, const std::string& folder = "");
+/// The codes that it prints count as tested.
 Outcome run_rigbake(std::vector<std::string> arguments, const std::string& folder = "");
 /// Throws if `text` is not JSON.
 Value json_of(std::string_view text);
