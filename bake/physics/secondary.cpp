@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/physics/clip_sampling.h"
 #include "bake/physics/draft.h"
 #include "bake/physics/spring.h"
 #include "bake/physics/stages.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake::physics {
 namespace {
@@ -215,7 +214,7 @@ void add_secondary_motion(Scene& rig, const PhysicsSettings& settings, const Con
                           Diagnostics& diagnostics) {
     if (settings.secondary_motion.empty()) return;
     physics::SpringJoints springs;
-    const physics::RestScene rest(rig);
+    const RestScene rest(rig);
     for (const physics::Entry& entry : settings.secondary_motion) physics::add_chain(entry, rest, springs, diagnostics);
     context.for_each(rig.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
         physics::add_clip_springs(rig, clip, springs, settings.world.gravity, found);
