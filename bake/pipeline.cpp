@@ -14,6 +14,8 @@
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
 #include "bake/rig/canonicalise.h"
+#include "bake/rig/names.h"
+#include "bake/rig/prune.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
@@ -23,37 +25,20 @@
 namespace rigbake {
 namespace {
 
-void check_joint_names(std::span<const Source> sources, const Settings& settings, Diagnostics& diagnostics) {
-    const auto check = [&](std::span<const NamePair> pairs, std::span<const Source> among) {
-        if (pairs.empty()) return;
-        std::vector<std::string> names;
-        for (const Source& source : among) {
-            for (const Node& node : source.scene.nodes) names.push_back(node.name);
-        }
-        for (const NamePair& pair : pairs) {
-            if (std::find(names.begin(), names.end(), pair.from) != names.end()) continue;
-            diagnostics.warn(codes::kUnknownName, {among[0].scene.file, "joint_names"},
-                             fmt::format("there is no joint '{}'; {}", pair.from, suggestion(pair.from, names)));
-        }
-    };
-    check(settings.input.joint_names, sources);
-    for (size_t i = 0; i < std::min(sources.size(), settings.inputs.size()); ++i) {
-        check(settings.inputs[i].settings.joint_names, sources.subspan(i, 1));
-    }
-}
-
 void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
     if (sources.empty()) sources.push_back({{.file = settings.name, .metres_per_unit = 1}});
-    check_joint_names(sources, settings, diagnostics);
-    for (size_t i = 0; i < sources.size(); ++i) canonicalise(sources[i], input_settings(settings, i), diagnostics);
+    const std::vector<NamePair> shared = exact_joint_names(settings.input.joint_names, sources, diagnostics);
+    for (size_t i = 0; i < sources.size(); ++i) {
+        InputSettings input = input_settings(settings, i);
+        input.joint_names = exact_joint_names(input.joint_names, {&sources[i], 1}, diagnostics);
+        input.joint_names.insert(input.joint_names.begin(), shared.begin(), shared.end());
+        canonicalise(sources[i], input, diagnostics);
+    }
 }
 
 // A later file whose moving node is taken as a path has given what it was listed for.
 bool gives_a_path(const Scene& later, const PathSettings& settings) {
-    return std::any_of(later.nodes.begin(), later.nodes.end(), [&](const Node& node) {
-        return std::find(settings.from_motion.begin(), settings.from_motion.end(), node.name) !=
-               settings.from_motion.end();
-    });
+    return std::ranges::count(named_by_any(settings.from_motion, later.nodes), true) > 0;
 }
 
 Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
@@ -70,7 +55,7 @@ Scene& gather_clips(std::vector<Source>& sources, const Settings& settings, Diag
     }
     if (diagnostics.failed()) return rig;
     select_clips(rig, settings.selection, diagnostics);
-    for (const Member& entry : settings.per_clip.members()) require_clip(rig, entry.key, "per_clip", diagnostics);
+    for (const Member& entry : settings.per_clip.members()) require_clips(rig, entry.key, "per_clip", diagnostics);
     return rig;
 }
 
@@ -89,8 +74,7 @@ struct BakeRun {
     bool prepare_rig() {
         std::vector<Clip> unwritten_clips;
         if (!settings.clips) unwritten_clips.swap(rig.clips);
-        for (const Clip& clip : rig.clips) {
-            ClipSettings own = clip_settings(settings, clip.name);
+        for (ClipSettings& own : clip_settings(settings, names_of(rig.clips))) {
             codec.push_back(own.codec);
             motion.push_back(std::move(own.motion));
         }
@@ -105,7 +89,7 @@ struct BakeRun {
         if (diagnostics.failed()) return false;
         std::vector<std::string> needed = joints_needed(motion, settings.play);
         needed.insert(needed.end(), physics.joints_needed.begin(), physics.joints_needed.end());
-        prune_joints(rig, settings.mesh, needed, diagnostics);
+        prune_joints(rig, settings.mesh.prune, needed, diagnostics);
         return !diagnostics.failed();
     }
 

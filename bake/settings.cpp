@@ -1,7 +1,7 @@
 #include "bake/settings.h"
 
+#include "bake/rig/names.h"
 #include "formats/base/fields.h"
-#include "formats/base/text.h"
 
 namespace rigbake {
 
@@ -82,19 +82,21 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
 
 InputSettings input_settings(const Settings& settings, size_t index) {
     InputSettings merged = settings.input;
+    merged.joint_names.clear();
     if (index >= settings.inputs.size()) return merged;
     const InputSettings& own = settings.inputs[index].settings;
     if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
     if (own.up) merged.up = own.up;
-    merged.joint_names.insert(merged.joint_names.end(), own.joint_names.begin(), own.joint_names.end());
+    merged.joint_names = own.joint_names;
     return merged;
 }
 
-ClipSettings clip_settings(const Settings& settings, std::string_view clip) {
-    ClipSettings merged = settings.clip;
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips) {
+    std::vector<ClipSettings> merged(clips.size(), settings.clip);
     Diagnostics already_checked;
     for (const Member& entry : settings.per_clip.members()) {
-        if (matches_wildcard(entry.key, clip)) read_fields(entry.value, {settings.name, "", already_checked}, merged);
+        for (const uint32_t clip : find_names(entry.key, clips))
+            read_fields(entry.value, {settings.name, "", already_checked}, merged[clip]);
     }
     return merged;
 }

@@ -51,9 +51,10 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings);
 void describe_inputs(Fields& fields, Settings& settings);
 void describe(Fields& fields, ClipSettings& settings);
 
-/// The settings of input `index`, with the asset's filled in.
+/// The settings of input `index`, with the asset's filled in. The asset's `joint_names` are left out, since they are
+/// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
-/// The settings of the clip with this name: each matching entry of `per_clip`, in order, over the asset's.
-ClipSettings clip_settings(const Settings& settings, std::string_view clip);
+/// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips);
 
 }  // namespace rigbake

@@ -3,39 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+
+#include "bake/rig/names.h"
 
 namespace rigbake {
 
 std::vector<uint32_t> partners_by_name(std::string_view object, std::span<const std::string> a,
                                        std::span<const std::string> b, Comparison& comparison) {
-    std::multimap<std::string_view, uint32_t> unpaired;
-    for (uint32_t i = 0; i < b.size(); ++i) unpaired.emplace(b[i], i);
-    std::vector<uint32_t> partners;
-    std::vector<bool> taken(b.size());
-    for (const std::string& name : a) {
-        const auto found = unpaired.lower_bound(name);
-        if (found == unpaired.end() || found->first != name) {
-            partners.push_back(kNone);
-            comparison.changes.push_back({Change::Kind::kLost, std::string(object), name});
-        } else {
-            partners.push_back(found->second);
-            taken[found->second] = true;
-            unpaired.erase(found);
+    std::vector<uint32_t> partners = pair_by_name(a, b);
+    const auto add_unpaired = [&](std::span<const std::string> names, std::span<const uint32_t> of, Change::Kind kind) {
+        for (size_t i = 0; i < names.size(); ++i) {
+            if (of[i] == kNone) comparison.changes.push_back({kind, std::string(object), names[i]});
         }
-    }
-    for (size_t i = 0; i < b.size(); ++i) {
-        if (!taken[i]) comparison.changes.push_back({Change::Kind::kAdded, std::string(object), b[i]});
-    }
+    };
+    add_unpaired(a, partners, Change::Kind::kLost);
+    add_unpaired(b, reversed_pairs(partners, b.size()), Change::Kind::kAdded);
     return partners;
-}
-
-std::vector<uint32_t> reversed_pairs(std::span<const uint32_t> partners, size_t count) {
-    std::vector<uint32_t> reversed(count, kNone);
-    for (uint32_t i = 0; i < partners.size(); ++i) {
-        if (partners[i] != kNone) reversed[partners[i]] = i;
-    }
-    return reversed;
 }
 
 void compare_figure(Change change, double a, double b, Comparison& comparison) {

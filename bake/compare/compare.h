@@ -54,8 +54,6 @@ void compare_physics(const rbk_asset& a, const rbk_asset& b, Comparison& compari
 /// For each of `a`, the index of the same name in `b`, or `kNone`. Adds those without a partner as lost or added.
 std::vector<uint32_t> partners_by_name(std::string_view object, std::span<const std::string> a,
                                        std::span<const std::string> b, Comparison& comparison);
-/// The same pairs as seen from the second list, which has `count` items.
-std::vector<uint32_t> reversed_pairs(std::span<const uint32_t> partners, size_t count);
 /// The joint that a vertex follows most.
 uint32_t joint_behind_vertex(const Scene& scene, const Mesh& mesh, size_t vertex);
 /// Adds a change unless the two numbers agree to within the rounding of float32 arithmetic.

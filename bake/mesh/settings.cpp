@@ -60,9 +60,7 @@ void describe(Fields& fields, MeshSettings& settings) {
         .shown_as("LENGTH,...");
     fields.boolean("keep_uv_seams", settings.keep_uv_seams,
                    "Stop levels of detail from joining vertices across a seam in UVs or colours");
-    fields.boolean("prune_joints", settings.prune_joints, "Drop the joints that move no vertex");
-    fields.texts("keep_joints", settings.keep_joints,
-                 "Joints, such as sockets, that pruning and every level of detail keep; * and ? match");
+    describe(fields, settings.prune);
     fields.boolean("embed_textures", settings.embed_textures,
                    "Store the bytes of image files, which are otherwise left as paths");
     fields.number("max_volume_loss", settings.max_volume_loss,

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
+
+#include "bake/rig/settings.h"
 
 namespace rigbake {
 
@@ -16,8 +17,7 @@ struct MeshSettings {
     uint32_t palette_size = 256;
     std::vector<double> level_errors_metres;  ///< Ascending; one for each level after the full one.
     bool keep_uv_seams = true;
-    bool prune_joints = false;
-    std::vector<std::string> keep_joints;  ///< Names, or patterns with '*' and '?'.
+    PruneSettings prune;
     bool embed_textures = true;
     double max_volume_loss = 0.95;
     bool check_intersections = false;

@@ -8,7 +8,8 @@
 #include "bake/mesh/judge.h"
 #include "bake/mesh/levels.h"
 #include "bake/mesh/limit.h"
-#include "bake/mesh/prune.h"
+#include "bake/rig/names.h"
+#include "bake/rig/prune.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/limits.h"
@@ -201,7 +202,8 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits);
     if (bindings.empty()) return {};
     bake.moments = all_moments(rig);
-    bake.levels = {settings.level_errors_metres, {}, joints_kept_by_name(rig, settings), settings.keep_uv_seams};
+    bake.levels = {
+        settings.level_errors_metres, {}, named_by_any(settings.prune.keep_joints, rig.nodes), settings.keep_uv_seams};
     if (!settings.level_errors_metres.empty()) bake.levels.poses = example_poses(rig, bake.moments);
 
     const std::vector<Separations> separations = measure_separations(rig, bindings, bake.moments, context);

@@ -14,10 +14,6 @@ namespace rigbake {
 /// Afterwards each skin lists its joints parents first, and each vertex its influences heaviest first, then zeros.
 void repair_weights(Scene& rig, const Context& context, Diagnostics& diagnostics);
 
-/// On request, drops the joints that move nothing, except those named in `needed`.
-void prune_joints(Scene& rig, const MeshSettings& settings, std::span<const std::string> needed,
-                  Diagnostics& diagnostics);
-
 /// Limits and quantises the weights, which must have been repaired, and builds the buffers, draws and levels of detail.
 BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
                         Diagnostics& diagnostics);

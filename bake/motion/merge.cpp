@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "bake/motion/rebind.h"
 #include "bake/rig/names.h"
@@ -18,38 +17,7 @@ namespace {
 // Proportions differ between characters, but not by this much; units do.
 constexpr double kLargestSizeRatio = 3;
 
-std::string whole_name(std::string_view name) { return std::string(name); }
 std::string bare_morph_name(std::string_view name) { return lower_case(name.substr(name.find_last_of("/:.") + 1)); }
-
-// For each of `wanted`, the one of `offered` with its name or, failing that, the only one with its bare name.
-std::vector<uint32_t> pair_by_name(const std::vector<std::string>& wanted, const std::vector<std::string>& offered,
-                                   std::string (*bare_name)(std::string_view)) {
-    std::vector<uint32_t> partner(wanted.size(), kNone);
-    std::vector<bool> used(offered.size());
-    for (const auto key_of : {whole_name, bare_name}) {
-        std::map<std::string, uint32_t> by_key;
-        for (uint32_t i = 0; i < offered.size(); ++i) {
-            if (used[i]) continue;
-            const auto [entry, added] = by_key.emplace(key_of(offered[i]), i);
-            if (!added) entry->second = kNone;
-        }
-        for (size_t i = 0; i < wanted.size(); ++i) {
-            const auto found = by_key.find(key_of(wanted[i]));
-            if (partner[i] != kNone || found == by_key.end() || found->second == kNone || used[found->second]) continue;
-            partner[i] = found->second;
-            used[found->second] = true;
-        }
-    }
-    return partner;
-}
-
-std::vector<uint32_t> inverted(const std::vector<uint32_t>& partner, size_t count) {
-    std::vector<uint32_t> result(count, kNone);
-    for (uint32_t i = 0; i < partner.size(); ++i) {
-        if (partner[i] != kNone) result[partner[i]] = i;
-    }
-    return result;
-}
 
 double median_or_one(std::vector<double> values) {
     if (values.empty()) return 1;
@@ -129,7 +97,7 @@ void report_differences(const Scene& rig, const Scene& later, const RigMatch& bi
 void merge_clips(Scene& rig, const Scene& later, Diagnostics& diagnostics) {
     RigMatch binding;
     binding.joint_of_node = pair_by_name(names_of(later.nodes), names_of(rig.nodes), bare_joint_name);
-    binding.node_of_joint = inverted(binding.joint_of_node, rig.nodes.size());
+    binding.node_of_joint = reversed_pairs(binding.joint_of_node, rig.nodes.size());
     binding.morph_of_later = pair_by_name(names_of(later.morphs), names_of(rig.morphs), bare_morph_name);
     if (!binds_any_track(later, binding)) {
         diagnostics.error(

@@ -202,7 +202,7 @@ std::optional<RootTrack> find_root_track(const Scene& rig, const Clip& clip, con
     const RootAxes axes = chosen_axes(settings);
     RootTrack track;
     if (!settings.root_joint.name.empty()) {
-        const auto named = resolve_name(settings.root_joint, names_of(rig.nodes), "joint", diagnostics);
+        const auto named = resolve_name(settings.root_joint, rig.nodes, "joint", diagnostics);
         if (!named) return std::nullopt;
         track.joint = *named;
     }

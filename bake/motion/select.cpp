@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "bake/rig/names.h"
 #include "bake/rig/sampling.h"
@@ -53,53 +54,51 @@ std::optional<Clip> make_cut(const Clip& source, const ClipSelection::Cut& cut, 
 }
 
 void apply_cuts(Scene& rig, std::span<const ClipSelection::Cut> cuts, Diagnostics& diagnostics) {
-    for (const ClipSelection::Cut& cut : cuts) require_clip(rig, cut.source, "cut", diagnostics);
+    std::vector<std::vector<const ClipSelection::Cut*>> cuts_of(rig.clips.size());
+    for (const ClipSelection::Cut& cut : cuts) {
+        for (const uint32_t clip : require_clips(rig, cut.source, "cut", diagnostics)) cuts_of[clip].push_back(&cut);
+    }
     std::vector<Clip> clips;
-    for (Clip& clip : rig.clips) {
-        bool replaced = false;
-        for (const ClipSelection::Cut& cut : cuts) {
-            if (!clip_matches(cut.source, clip)) continue;
-            replaced = true;
-            if (auto part = make_cut(clip, cut, diagnostics)) clips.push_back(std::move(*part));
+    for (size_t i = 0; i < rig.clips.size(); ++i) {
+        for (const ClipSelection::Cut* cut : cuts_of[i]) {
+            if (auto part = make_cut(rig.clips[i], *cut, diagnostics)) clips.push_back(std::move(*part));
         }
-        if (!replaced) clips.push_back(std::move(clip));
+        if (cuts_of[i].empty()) clips.push_back(std::move(rig.clips[i]));
     }
     rig.clips = std::move(clips);
 }
 
+void rename_clips(Scene& rig, std::span<const NamePair> renames, Diagnostics& diagnostics) {
+    std::map<uint32_t, std::string> new_names;  // The first pair that fits a clip wins.
+    for (const NamePair& pair : renames) {
+        for (const uint32_t clip : require_clips(rig, pair.from, "clip_names", diagnostics))
+            new_names.emplace(clip, renamed(pair, rig.clips[clip].name));
+    }
+    for (const auto& [clip, name] : new_names) rig.clips[clip].name = name;
+    settle_clip_names(rig, diagnostics);
+}
+
 }  // namespace
 
-bool clip_matches(std::string_view pattern, const Clip& clip) { return matches_wildcard(pattern, clip.name); }
-
-bool require_clip(const Scene& rig, const std::string& pattern, std::string_view setting, Diagnostics& diagnostics) {
-    const auto fits = [&](const Clip& clip) { return clip_matches(pattern, clip); };
-    if (pattern.find_first_of("*?") != std::string::npos || std::any_of(rig.clips.begin(), rig.clips.end(), fits))
-        return true;
-    return diagnostics.error(
-        codes::kUnknownName, {rig.file, std::string(setting)},
-        fmt::format("there is no clip '{}'; {}", pattern, suggestion(pattern, names_of(rig.clips))));
+std::vector<uint32_t> require_clips(const Scene& rig, const std::string& pattern, std::string_view setting,
+                                    Diagnostics& diagnostics) {
+    if (is_wildcard(pattern)) return find_names(pattern, rig.clips);
+    return resolve_names({pattern, {rig.file, std::string(setting)}}, rig.clips, "clip", diagnostics);
 }
 
 void select_clips(Scene& rig, const ClipSelection& selection, Diagnostics& diagnostics) {
     apply_cuts(rig, selection.cuts, diagnostics);
-    for (const NamePair& rename : selection.renames) require_clip(rig, rename.from, "clip_names", diagnostics);
-    for (Clip& clip : rig.clips) {
-        const auto rename = std::find_if(selection.renames.begin(), selection.renames.end(),
-                                         [&](const NamePair& pair) { return clip_matches(pair.from, clip); });
-        if (rename != selection.renames.end()) clip.name = rename->to;
-    }
-    settle_clip_names(rig, diagnostics);
+    rename_clips(rig, selection.renames, diagnostics);
 
-    for (const std::string& pattern : selection.only) require_clip(rig, pattern, "only_clips", diagnostics);
-    for (const std::string& pattern : selection.skip) require_clip(rig, pattern, "skip_clips", diagnostics);
+    std::vector<bool> kept(rig.clips.size(), selection.only.empty());
+    for (const std::string& pattern : selection.only) {
+        for (const uint32_t clip : require_clips(rig, pattern, "only_clips", diagnostics)) kept[clip] = true;
+    }
+    for (const std::string& pattern : selection.skip) {
+        for (const uint32_t clip : require_clips(rig, pattern, "skip_clips", diagnostics)) kept[clip] = false;
+    }
     const std::vector<std::string> offered = names_of(rig.clips);
-    std::erase_if(rig.clips, [&](const Clip& clip) {
-        const auto in = [&](const std::vector<std::string>& patterns) {
-            return std::any_of(patterns.begin(), patterns.end(),
-                               [&](const std::string& each) { return clip_matches(each, clip); });
-        };
-        return in(selection.skip) || !(selection.only.empty() || in(selection.only));
-    });
+    std::erase_if(rig.clips, [&](const Clip& clip) { return !kept[&clip - rig.clips.data()]; });
     if (rig.clips.empty() && !offered.empty() && !selection.only.empty() && !diagnostics.failed()) {
         diagnostics.warn(codes::kUnknownName, {rig.file, "only_clips"},
                          "no clip is left; choose from " + quoted_list(offered, 12));

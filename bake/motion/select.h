@@ -1,20 +1,17 @@
 #pragma once
 
-#include <span>
-
 #include "bake/motion/settings.h"
 #include "formats/base/diagnostics.h"
 #include "formats/scene/scene.h"
 
 namespace rigbake {
 
-/// Cuts, renames and filters the rig's clips. A name or pattern that fits no clip is an error.
+/// Cuts, renames and filters the rig's clips.
 void select_clips(Scene& rig, const ClipSelection& selection, Diagnostics& diagnostics);
 
-/// Whether a clip's name is `pattern` or matches it as a wildcard.
-bool clip_matches(std::string_view pattern, const Clip& clip);
-/// Adds an error, and returns false, if a setting names clips that the rig does not have. A wildcard may fit none,
-/// since shared settings apply to many assets.
-bool require_clip(const Scene& rig, const std::string& pattern, std::string_view setting, Diagnostics& diagnostics);
+/// The clips that a setting names. A name that fits none is an error; a wildcard may fit none, since shared settings
+/// apply to many assets.
+std::vector<uint32_t> require_clips(const Scene& rig, const std::string& pattern, std::string_view setting,
+                                    Diagnostics& diagnostics);
 
 }  // namespace rigbake

@@ -80,7 +80,8 @@ void describe(Fields& fields, ClipSelection& settings) {
             return cut || at.expected(entry.value, "a range such as '10-40', 'Take 001:10-40' or '0.5s-2s'");
         })
         .shown_as("NAME=[CLIP:]FIRST-LAST");
-    describe_name_pairs(fields, "clip_names", settings.renames, "New names for clips");
+    describe_name_pairs(fields, "clip_names", settings.renames,
+                        "New names for clips; 'Armature|*=*' renames by pattern");
     fields.texts("only_clips", settings.only, "Keep only these clips; * and ? are wildcards");
     fields.texts("skip_clips", settings.skip, "Leave out these clips; * and ? are wildcards");
 }

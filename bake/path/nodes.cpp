@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bake/path/fit.h"
+#include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
@@ -149,22 +150,17 @@ std::map<std::string, std::vector<PathNode>> find_path_nodes(std::span<const Sou
                                                              std::span<const std::string> patterns, const char* key,
                                                              Diagnostics& diagnostics) {
     std::map<std::string, std::vector<PathNode>> found;
-    std::vector<std::string> names;
-    std::vector<bool> used(patterns.size());
-    for (const Source& source : sources) {
-        for (uint32_t index = 0; index < source.scene.nodes.size() && !patterns.empty(); ++index) {
-            const std::string& name = names.emplace_back(source.scene.nodes[index].name);
-            bool wanted = false;
-            for (size_t i = 0; i < patterns.size(); ++i) {
-                if (matches_wildcard(patterns[i], name)) wanted = used[i] = true;
-            }
-            if (wanted) found[name].push_back({&source.scene, index});
-        }
+    if (patterns.empty()) return found;
+    const std::vector<std::string> names = node_names(sources);
+    for (const std::string& pattern : patterns) {
+        const NameRef ref{pattern, {sources.empty() ? "" : sources[0].scene.file, key}};
+        for (const uint32_t node : resolve_names(ref, names, "node", diagnostics)) found[names[node]];
     }
-    for (size_t i = 0; i < patterns.size(); ++i) {
-        if (used[i]) continue;
-        diagnostics.error(codes::kUnknownName, {sources.empty() ? "" : sources[0].scene.file, key},
-                          fmt::format("no node is named '{}'; {}", patterns[i], suggestion(patterns[i], names)));
+    for (const Source& source : sources) {
+        for (uint32_t index = 0; index < source.scene.nodes.size(); ++index) {
+            const auto wanted = found.find(source.scene.nodes[index].name);
+            if (wanted != found.end()) wanted->second.push_back({&source.scene, index});
+        }
     }
     return found;
 }
@@ -173,11 +169,18 @@ void add_motion_paths(const std::string& name, std::span<const PathNode> nodes, 
                       std::vector<Spline>& splines, Diagnostics& diagnostics) {
     const PathOverride options = settings_for_path(settings, name);
     std::vector<std::string> clips, moving;
+    for (const PathNode& node : nodes) std::ranges::move(names_of(node.scene->clips), std::back_inserter(clips));
+    const Location where{nodes[0].scene->file, fmt::format("path '{}'", name)};
+    std::set<std::string> chosen;
+    if (!options.node.clip.empty()) {
+        for (const uint32_t clip : resolve_names({options.node.clip, where}, clips, "clip", diagnostics))
+            chosen.insert(clips[clip]);
+        if (chosen.empty()) return;
+    }
     const size_t first = splines.size();
     for (const PathNode& node : nodes) {
         for (const Clip& clip : node.scene->clips) {
-            clips.push_back(clip.name);
-            if (!options.node.clip.empty() && !matches_wildcard(options.node.clip, clip.name)) continue;
+            if (!chosen.empty() && !chosen.contains(clip.name)) continue;
             if (auto spline = spline_from_motion(*node.scene, clip, node.index, options, diagnostics)) {
                 splines.push_back(std::move(*spline));
                 moving.push_back(clip.name);
@@ -192,16 +195,8 @@ void add_motion_paths(const std::string& name, std::span<const PathNode> nodes, 
         override_style(spline.style, settings_for_path({.per_path = settings.per_path}, spline.name).style);
     }
     if (!moving.empty()) return;
-    const Location where{nodes[0].scene->file, fmt::format("path '{}'", name)};
-    const auto is_chosen = [&](const std::string& clip) { return matches_wildcard(options.node.clip, clip); };
-    if (!options.node.clip.empty() && std::none_of(clips.begin(), clips.end(), is_chosen)) {
-        diagnostics.error(
-            codes::kUnknownName, where,
-            fmt::format("no clip is named '{}'; {}", options.node.clip, suggestion(options.node.clip, clips)));
-    } else {
-        diagnostics.error(codes::kEmptyPath, where,
-                          "the node does not move; animate its position, or choose another node or clip");
-    }
+    diagnostics.error(codes::kEmptyPath, where,
+                      "the node does not move; animate its position, or choose another node or clip");
 }
 
 }  // namespace

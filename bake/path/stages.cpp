@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "bake/path/annotations.h"
 #include "bake/path/geometry.h"
 #include "bake/path/lint.h"
 #include "bake/path/nodes.h"
+#include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/path.h"
 #include "formats/base/limits.h"
@@ -46,6 +48,33 @@ Spline spline_from_source(const Source& source, const SourcePath& path, const st
     return spline;
 }
 
+// `per_path` is read while the paths are still being named, so names without a namespace are spelt out beforehand.
+PathSettings with_whole_names(PathSettings settings, std::span<const Source> sources) {
+    const std::vector<std::string> nodes = node_names(sources);
+    std::set<std::string> unique;
+    for (const auto* patterns : {&settings.from_children, &settings.from_motion}) {
+        for (const std::string& pattern : *patterns) {
+            for (const uint32_t node : find_names(pattern, nodes)) unique.insert(nodes[node]);
+        }
+    }
+    for (const Source& source : sources) {
+        for (const SourcePath& path : source.paths) unique.insert(path.name);
+    }
+    const std::vector<std::string> names(unique.begin(), unique.end());
+    for (const PathOverride& entry : std::exchange(settings.per_path, {})) {
+        const size_t slash = std::min(entry.name.find('/'), entry.name.size());
+        const std::string head = entry.name.substr(0, slash);
+        const std::vector<uint32_t> found = find_names(head, names);
+        if (found.empty() || matches_wildcard(head, names[found[0]])) {
+            settings.per_path.push_back(entry);
+            continue;
+        }
+        for (const uint32_t path : found)
+            settings.per_path.emplace_back(entry).name = names[path] + entry.name.substr(slash);
+    }
+    return settings;
+}
+
 // Also checks that every entry of `per_path` means some path.
 std::vector<Spline> gather_splines(std::span<const Source> sources, const PathSettings& settings,
                                    Diagnostics& diagnostics) {
@@ -79,11 +108,8 @@ std::vector<Spline> gather_splines(std::span<const Source> sources, const PathSe
             names.push_back(wanted.substr(0, slash));
     }
     for (const PathOverride& entry : settings.per_path) {
-        if (std::any_of(names.begin(), names.end(),
-                        [&](const std::string& name) { return matches_wildcard(entry.name, name); }))
-            continue;
-        diagnostics.error(codes::kUnknownName, {sources.empty() ? "" : sources[0].scene.file, "per_path"},
-                          fmt::format("no path is named '{}'; {}", entry.name, suggestion(entry.name, names)));
+        resolve_names({entry.name, {sources.empty() ? "" : sources[0].scene.file, "per_path"}}, names, "path",
+                      diagnostics);
     }
     return splines;
 }
@@ -133,7 +159,7 @@ void bake_spline(Spline& spline, double wanted_metres, bool lint, BakedPath& bak
 BakedPaths bake_paths(std::span<const Source> sources, const PathSettings& settings, double tolerance_metres,
                       const Context& context, Diagnostics& diagnostics) {
     const uint64_t errors = diagnostics.error_count();
-    std::vector<Spline> splines = gather_splines(sources, settings, diagnostics);
+    std::vector<Spline> splines = gather_splines(sources, with_whole_names(settings, sources), diagnostics);
     BakedPaths baked{std::vector<BakedPath>(splines.size())};
     context.for_each(splines.size(), diagnostics, [&](size_t i, Diagnostics& found) {
         bake_spline(splines[i], tolerance_metres, context.lint, baked.paths[i], found);

@@ -48,17 +48,11 @@ TriangleMesh rest_triangles(const RestScene& rig, uint32_t joint, bool descendan
     return transformed(std::move(all), into * *joint_from_model);
 }
 
-void report_unknown(const char* kind, const std::string& name, const std::vector<std::string>& known,
-                    const Location& where, Diagnostics& diagnostics) {
-    diagnostics.error(codes::kUnknownName, where,
-                      fmt::format("there is no {} '{}'; {}", kind, name, suggestion(name, known)));
-}
-
 std::vector<uint32_t> matching_clips(const Scene& rig, const std::vector<std::string>& patterns, const Location& where,
                                      Diagnostics& diagnostics) {
     std::vector<bool> chosen(rig.clips.size(), patterns.empty());
     for (const std::string& pattern : patterns) {
-        const std::vector<uint32_t> found = require_matches("clip", pattern, rig.clips, where, diagnostics);
+        const std::vector<uint32_t> found = resolve_names({pattern, where}, rig.clips, "clip", diagnostics);
         for (const uint32_t clip : found) chosen[clip] = true;
     }
     std::vector<uint32_t> clips;

@@ -99,32 +99,6 @@ struct Draft {
 /// `into` takes the joint's own to.
 TriangleMesh rest_triangles(const RestScene& rig, uint32_t joint, bool descendants, const Affine& into);
 
-inline bool is_wildcard(const std::string& name) { return name.find_first_of("*?") != std::string::npos; }
-
-/// The item with this name, or else those that it matches as a wildcard.
-template <class Named>
-std::vector<uint32_t> find_matches(const std::string& pattern, const std::vector<Named>& items) {
-    std::vector<uint32_t> found;
-    const bool wild = is_wildcard(pattern);
-    for (uint32_t i = 0; i < items.size(); ++i) {
-        if (items[i].name == pattern) return {i};
-        if (wild && matches_wildcard(pattern, items[i].name)) found.push_back(i);
-    }
-    return found;
-}
-
-void report_unknown(const char* kind, const std::string& name, const std::vector<std::string>& known,
-                    const Location& where, Diagnostics& diagnostics);
-
-/// The same, with an error that suggests a name if there is none.
-template <class Named>
-std::vector<uint32_t> require_matches(const char* kind, const std::string& pattern, const std::vector<Named>& items,
-                                      const Location& where, Diagnostics& diagnostics) {
-    std::vector<uint32_t> found = find_matches(pattern, items);
-    if (found.empty()) report_unknown(kind, pattern, names_of(items), where, diagnostics);
-    return found;
-}
-
 /// The indices of the clips that match any pattern, or of all if there is none. A pattern without a match is an error.
 std::vector<uint32_t> matching_clips(const Scene& rig, const std::vector<std::string>& patterns, const Location& where,
                                      Diagnostics& diagnostics);

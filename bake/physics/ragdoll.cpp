@@ -92,7 +92,7 @@ std::vector<RagdollPart> plan_parts(const Entry& entry, const RagdollOptions& op
     const auto joints_of = [&](const std::vector<std::string>& patterns) {
         std::vector<uint32_t> joints;
         for (const std::string& pattern : patterns) {
-            const auto found = require_matches("joint", pattern, rig.scene.nodes, entry.where, diagnostics);
+            const auto found = resolve_names({pattern, entry.where}, rig.scene.nodes, "joint", diagnostics);
             joints.insert(joints.end(), found.begin(), found.end());
         }
         return joints;

@@ -71,7 +71,7 @@ bool find_source_mesh(const ColliderOptions& options, const Body& body, Triangle
     }
     const std::string& pattern = options.from.empty() ? body.joint : options.from;
     const std::vector<uint32_t> joints =
-        require_matches("joint", pattern, rig.scene.nodes, edit.entry.where, edit.diagnostics);
+        resolve_names({pattern, edit.entry.where}, rig.scene.nodes, "joint", edit.diagnostics);
     for (const uint32_t joint : joints) {
         append(mesh, rest_triangles(rig, joint, rig.meshes[joint].empty(),
                                     matrix_of(inverted(body.frame)) * rig.model[joint]));
@@ -158,17 +158,29 @@ Body recipe_body(const std::string& name, const Entry& entry, const RestScene& r
     return body;
 }
 
+/// Whether the entry makes a body without the help of a joint's mesh.
+bool stands_alone(const Entry& entry) {
+    const auto is_complete = [](const ColliderOptions& shape) {
+        return has_dimensions(shape) || !shape.points.vertices.empty() || !shape.from.empty() ||
+               shape.shape == ShapeKind::kPlane;
+    };
+    const BodyOptions options = overlaid(BodyOptions{}, entry);
+    return entry.value.contains("colliders") ? std::ranges::all_of(options.colliders, is_complete)
+                                             : is_complete(options.own);
+}
+
 /// The bodies that an entry is about, made if need be. A wildcard also makes one for each matching joint with a mesh.
 std::vector<uint32_t> entry_bodies(const Entry& entry, const RestScene& rig, Draft& draft, Diagnostics& diagnostics) {
-    if (!is_wildcard(entry.name)) {
-        if (draft.body_names.contains(entry.name)) return find_matches(entry.name, draft.bodies);
+    const bool wild = is_wildcard(entry.name);
+    if (!wild && !draft.body_names.contains(entry.name) && (rig.find(entry.name) != kNone || stands_alone(entry)))
         return {draft.add(recipe_body(entry.name, entry, rig))};
+    if (std::vector<uint32_t> found = find_names(entry.name, draft.bodies); !found.empty()) return found;
+    const std::vector<uint32_t> joints = find_names(entry.name, rig.scene.nodes);
+    if (!wild && joints.empty()) return {draft.add(recipe_body(entry.name, entry, rig))};
+    for (const uint32_t joint : joints) {
+        if (!wild || !rig.meshes[joint].empty()) draft.add(recipe_body(rig.scene.nodes[joint].name, entry, rig));
     }
-    if (std::vector<uint32_t> found = find_matches(entry.name, draft.bodies); !found.empty()) return found;
-    for (const uint32_t joint : find_matches(entry.name, rig.scene.nodes)) {
-        if (!rig.meshes[joint].empty()) draft.add(recipe_body(rig.scene.nodes[joint].name, entry, rig));
-    }
-    return require_matches("body or mesh", entry.name, draft.bodies, entry.where, diagnostics);
+    return resolve_names({entry.name, entry.where}, draft.bodies, "body or mesh", diagnostics);
 }
 
 /// A key that does nothing to any of its entry's bodies, as they end up, usually means that a 'mass' was forgotten.
@@ -210,8 +222,9 @@ void report_idle_keys(const Entry& entry, std::span<const uint32_t> bodies, cons
 }
 
 uint32_t slippery_material(Draft& draft) {
-    const std::vector<uint32_t> found = find_matches("character", draft.materials);
-    if (!found.empty()) return found.front();
+    for (uint32_t i = 0; i < draft.materials.size(); ++i) {
+        if (draft.materials[i].name == "character") return i;
+    }
     draft.materials.push_back(
         {{"character", 0, 0, 0, CombineMode::kMultiply, CombineMode::kMultiply}, kNone, false, true});
     return draft.materials.size() - 1;
@@ -242,8 +255,8 @@ void add_character(const BodyEdit& edit, Draft& draft) {
 
 void add_ignored_pairs(const Entry& entry, Draft& draft, Diagnostics& diagnostics) {
     constexpr size_t kMostPairs = 1'000'000;
-    const auto first = require_matches("body", entry.value[size_t{0}].text(), draft.bodies, entry.where, diagnostics);
-    const auto second = require_matches("body", entry.value[1].text(), draft.bodies, entry.where, diagnostics);
+    const auto first = resolve_names({entry.value[size_t{0}].text(), entry.where}, draft.bodies, "body", diagnostics);
+    const auto second = resolve_names({entry.value[1].text(), entry.where}, draft.bodies, "body", diagnostics);
     if (draft.ignored_pairs.size() + first.size() * second.size() > kMostPairs) {
         diagnostics.error(codes::kOverLimit, entry.where, "over a million pairs are ignored; use layers instead");
         return;

@@ -105,9 +105,7 @@ void edit_constraint(Constraint& constraint, const ConstraintEdit& edit) {
 
 uint32_t constrained_body(const std::string& name, const Draft& draft, const ConstraintEdit& edit) {
     if (name.empty()) return kNone;
-    const std::vector<uint32_t> found = require_matches("body", name, draft.bodies, edit.entry.where, edit.diagnostics);
-    if (found.size() > 1) edit.fail(fmt::format("'{}' matches {} bodies; name one", name, found.size()));
-    return found.empty() ? kNone : found.front();
+    return resolve_name({name, edit.entry.where}, draft.bodies, "body", edit.diagnostics).value_or(kNone);
 }
 
 std::optional<Constraint> new_constraint(const Draft& draft, const ConstraintEdit& edit) {
@@ -149,10 +147,11 @@ std::optional<Constraint> new_constraint(const Draft& draft, const ConstraintEdi
 void add_recipe_constraints(const WorldSettings& settings, Draft& draft, Diagnostics& diagnostics) {
     for (const Entry& entry : settings.constraints) {
         const ConstraintEdit edit{entry, overlaid(ConstraintOptions{}, entry), diagnostics};
-        const bool is_new = !draft.constraint_names.contains(entry.name) && !is_wildcard(entry.name);
+        const bool is_new = !draft.constraint_names.contains(entry.name) && !is_wildcard(entry.name) &&
+                            (edit.options.type || find_names(entry.name, draft.constraints).empty());
         std::vector<uint32_t> targets;
         if (!is_new) {
-            targets = require_matches("constraint", entry.name, draft.constraints, entry.where, diagnostics);
+            targets = resolve_names({entry.name, entry.where}, draft.constraints, "constraint", diagnostics);
         } else if (std::optional<Constraint> made = new_constraint(draft, edit)) {
             targets = {draft.add(std::move(*made))};
         }

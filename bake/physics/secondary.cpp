@@ -43,7 +43,7 @@ void add_chain(const Entry& entry, const RestScene& rig, SpringJoints& springs, 
         for (const uint32_t clip : matching_clips(rig.scene, spring.options.clips, entry.where, diagnostics))
             spring.in_clip[clip] = true;
     }
-    for (const uint32_t root : require_matches("joint", entry.name, rig.scene.nodes, entry.where, diagnostics)) {
+    for (const uint32_t root : resolve_names({entry.name, entry.where}, rig.scene.nodes, "joint", diagnostics)) {
         if (spring.options.type == ChainType::kShift) {
             springs[root] = spring;
             continue;

@@ -75,7 +75,7 @@ PhysicsPlan gather_physics(std::span<const Source> sources, Scene& rig, const Ph
 
     PhysicsPlan plan;
     for (const Entry& chain : settings.secondary_motion) {
-        for (const uint32_t joint : find_matches(chain.name, rig.nodes))
+        for (const uint32_t joint : find_names(chain.name, rig.nodes))
             plan.joints_needed.push_back(rig.nodes[joint].name);
     }
     for (const Body& body : draft->bodies) {

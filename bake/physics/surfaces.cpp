@@ -38,7 +38,7 @@ std::vector<std::string> systems_of(const std::vector<std::string>& patterns, co
                                     Diagnostics& diagnostics) {
     std::vector<std::string> systems;
     for (const std::string& pattern : patterns) {
-        for (const uint32_t layer : require_matches("layer", pattern, draft.layers, entry.where, diagnostics)) {
+        for (const uint32_t layer : resolve_names({pattern, entry.where}, draft.layers, "layer", diagnostics)) {
             const std::vector<std::string>& more = draft.layers[layer].filter.systems;
             systems.insert(systems.end(), more.begin(), more.end());
         }
@@ -71,12 +71,12 @@ rbk_surface combined_surface(const Substance& a, const Substance& b) {
 
 void add_recipe_surfaces(const WorldSettings& settings, Draft& draft, Diagnostics& diagnostics) {
     for (const Entry& entry : settings.layers) {
-        if (is_wildcard(entry.name) || !find_matches(entry.name, draft.layers).empty()) continue;
+        if (is_wildcard(entry.name) || std::ranges::count(draft.layers, entry.name, &Layer::name) > 0) continue;
         draft.layers.push_back({entry.name, {{entry.name}}});
     }
     for (const Entry& entry : settings.layers) {
         const LayerOptions options = overlaid(LayerOptions{}, entry);
-        for (const uint32_t index : require_matches("layer", entry.name, draft.layers, entry.where, diagnostics)) {
+        for (const uint32_t index : resolve_names({entry.name, entry.where}, draft.layers, "layer", diagnostics)) {
             CollisionFilter& filter = draft.layers[index].filter;
             if (entry.value.contains("only")) filter.only = systems_of(options.only, draft, entry, diagnostics);
             if (entry.value.contains("ignores"))
@@ -86,11 +86,11 @@ void add_recipe_surfaces(const WorldSettings& settings, Draft& draft, Diagnostic
         }
     }
     for (const Entry& entry : settings.materials) {
-        if (!is_wildcard(entry.name) && find_matches(entry.name, draft.materials).empty()) {
+        if (!is_wildcard(entry.name) && std::ranges::count(names_of(draft.materials), entry.name) == 0) {
             draft.materials.push_back({{entry.name}});
         }
         for (const uint32_t index :
-             require_matches("material", entry.name, draft.materials, entry.where, diagnostics)) {
+             resolve_names({entry.name, entry.where}, draft.materials, "material", diagnostics)) {
             edit_material(draft.materials[index], overlaid(MaterialOptions{}, entry));
         }
     }
@@ -100,7 +100,7 @@ void assign_surface(std::span<Collider> colliders, const std::string& layer, con
                     const Draft& draft, const Location& where, Diagnostics& diagnostics) {
     const auto assign = [&](const char* kind, const std::string& name, const auto& known, uint32_t Collider::*member) {
         if (name.empty()) return;
-        const std::vector<uint32_t> found = require_matches(kind, name, known, where, diagnostics);
+        const std::vector<uint32_t> found = resolve_names({name, where}, known, kind, diagnostics);
         for (Collider& collider : colliders) collider.*member = found.empty() ? 0 : found.front();
     };
     assign("layer", layer, draft.layers, &Collider::layer);

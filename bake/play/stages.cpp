@@ -52,9 +52,11 @@ void add_foot_markers(const Scene& rig, const Clip& clip, const MotionSettings& 
                       std::vector<ClipEvent>& markers, Diagnostics& diagnostics) {
     std::vector<uint32_t> feet = settings.feet.empty() ? rigbake::feet(rig) : std::vector<uint32_t>{};
     for (const NameRef& foot : settings.feet) {
-        const auto joint = resolve_name(foot, names_of(rig.nodes), "joint", diagnostics);
-        if (!joint) return;
-        if (std::find(feet.begin(), feet.end(), *joint) == feet.end()) feet.push_back(*joint);
+        const std::vector<uint32_t> joints = resolve_names(foot, rig.nodes, "joint", diagnostics);
+        if (joints.empty()) return;
+        for (const uint32_t joint : joints) {
+            if (std::ranges::count(feet, joint) == 0) feet.push_back(joint);
+        }
     }
     const size_t before = markers.size();
     for (const uint32_t foot : feet) {
@@ -111,7 +113,7 @@ void set_additive_base(const Scene& rig, const MotionSettings& settings, BakedMo
     const NameRef& base = settings.additive_base;
     if (settings.additive || !base.name.empty()) baked.flags |= rbk::layout::kMotionAdditive;
     if (base.name.empty()) return;
-    if (const auto clip = resolve_name(base, names_of(rig.clips), "clip", diagnostics)) {
+    if (const auto clip = resolve_name(base, rig.clips, "clip", diagnostics)) {
         baked.base_clip = *clip;
         baked.base_seconds = time_in_clip(rig.clips[*clip], settings.additive_seconds, base.where, diagnostics);
     }
@@ -120,10 +122,9 @@ void set_additive_base(const Scene& rig, const MotionSettings& settings, BakedMo
 BakedMask bake_mask(const Scene& rig, const MaskSettings& settings, Diagnostics& diagnostics) {
     constexpr float kInherited = -1;
     BakedMask mask{settings.name, std::vector<float>(rig.nodes.size(), kInherited)};
-    const std::vector<std::string> names = names_of(rig.nodes);
     for (const NamedNumber& entry : settings.joints) {
-        if (const auto joint = resolve_name(entry.ref, names, "joint", diagnostics))
-            mask.weights[*joint] = narrow(entry.number);
+        for (const uint32_t joint : resolve_names(entry.ref, rig.nodes, "joint", diagnostics))
+            mask.weights[joint] = narrow(entry.number);
     }
     for (size_t joint = 0; joint < rig.nodes.size(); ++joint) {
         const uint32_t parent = rig.nodes[joint].parent;

@@ -56,8 +56,7 @@ private:
         rbk::layout::LayerRecord record{
             0, RBK_NONE, control(layer.weight, 1), {size_of(baked_.states), size_of(layer.states)}};
         if (!layer.mask.name.empty()) {
-            record.mask =
-                resolve_name(layer.mask, names_of(parts_.play.masks), "mask", diagnostics_).value_or(RBK_NONE);
+            record.mask = resolve_name(layer.mask, parts_.play.masks, "mask", diagnostics_).value_or(RBK_NONE);
         }
         for (const TreeState& state : layer.states) {
             if (is_taken(baked_.states, state.name))

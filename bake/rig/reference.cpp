@@ -1,10 +1,6 @@
 #include "bake/rig/reference.h"
 
-#include <fmt/core.h>
-
 #include "bake/rig/one_or_many.h"
-#include "formats/base/codes/input.h"
-#include "formats/base/text.h"
 
 namespace rigbake {
 namespace {
@@ -25,16 +21,6 @@ Field& describe_names(Fields& fields, const char* key, std::vector<NameRef>& mem
     const Value schema =
         Value::object({{"type", Value::array({"array", "string"})}, {"items", Value::object({{"type", "string"}})}});
     return fields.custom(key, help, schema, one_or_many(member, read_name_ref)).shown_as("NAME");
-}
-
-std::optional<uint32_t> resolve_name(const NameRef& ref, std::span<const std::string> known, std::string_view kind,
-                                     Diagnostics& diagnostics) {
-    for (uint32_t i = 0; i < known.size(); ++i) {
-        if (known[i] == ref.name) return i;
-    }
-    diagnostics.error(codes::kUnknownName, ref.where,
-                      fmt::format("there is no {} '{}'; {}", kind, ref.name, suggestion(ref.name, known)));
-    return std::nullopt;
 }
 
 }  // namespace rigbake

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -21,9 +20,5 @@ struct NameRef {
 Field& describe_name(Fields& fields, const char* key, NameRef& member, const char* help);
 /// A list of names, or one alone.
 Field& describe_names(Fields& fields, const char* key, std::vector<NameRef>& member, const char* help);
-
-/// Its index among `known`; or else an error that says there is no such `kind`, and suggests a name.
-std::optional<uint32_t> resolve_name(const NameRef& ref, std::span<const std::string> known, std::string_view kind,
-                                     Diagnostics& diagnostics);
 
 }  // namespace rigbake

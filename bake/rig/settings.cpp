@@ -30,7 +30,13 @@ void describe(Fields& fields, InputSettings& settings) {
                   {1e-9, 1e6});
     fields.choice("up", settings.up, "The file's up axis, in place of what it declares", {"y", "z"});
     describe_name_pairs(fields, "joint_names", settings.joint_names,
-                        "New names for joints, so that clips from other files bind");
+                        "New names for joints, so that clips from other files bind; 'rig_*=*' renames by pattern");
+}
+
+void describe(Fields& fields, PruneSettings& settings) {
+    fields.boolean("prune_joints", settings.prune_joints, "Drop the joints that move no vertex");
+    fields.texts("keep_joints", settings.keep_joints,
+                 "Joints, such as sockets, that pruning and every level of detail keep; * and ? match");
 }
 
 }  // namespace rigbake

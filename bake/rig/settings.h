@@ -27,6 +27,13 @@ struct InputSettings {
 
 void describe(Fields& fields, InputSettings& settings);
 
+struct PruneSettings {
+    bool prune_joints = false;
+    std::vector<std::string> keep_joints;
+};
+
+void describe(Fields& fields, PruneSettings& settings);
+
 /// A setting that is an object of texts, each of which `read_entry` takes.
 Field& describe_text_map(Fields& fields, const char* key, const char* help,
                          std::function<bool(const Member&, const Cursor&)> read_entry);

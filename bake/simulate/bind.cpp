@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "bake/rig/names.h"
 #include "bake/simulate/pattern.h"
 #include "bake/simulate/stage.h"
 #include "formats/base/codes/input.h"
-#include "formats/base/text.h"
 #include "rbk/clip.h"
 
 namespace rigbake::simulate {
@@ -16,24 +16,10 @@ struct Binder {
     const Stage& stage;
     Diagnostics& diagnostics;
 
-    /// An exact name wins, so that a name may hold a '*'.
-    void among(Reference& reference, const std::vector<std::string>& names, const char* noun) const {
-        const bool is_exact = std::ranges::find(names, reference.text) != names.end();
-        reference.indices.clear();
-        for (uint32_t i = 0; i < names.size(); ++i) {
-            if (is_exact ? names[i] == reference.text : matches_wildcard(reference.text, names[i])) {
-                reference.indices.push_back(i);
-            }
-        }
-        if (!reference.indices.empty()) return;
-        diagnostics.error(
-            codes::kUnknownName, reference.where,
-            fmt::format("there is no {} '{}'; {}", noun, reference.text, suggestion(reference.text, names)));
-    }
-
     void part(Reference& reference, rbk_physics_part kind) const {
         constexpr const char* kNouns[] = {"body", "collider", "constraint", "character", "material", "layer"};
-        among(reference, stage.names[kind], kNouns[kind]);
+        reference.indices =
+            resolve_names({reference.text, reference.where}, stage.names[kind], kNouns[kind], diagnostics);
     }
 
     void part(std::optional<Reference>& reference, rbk_physics_part kind) const {
@@ -44,10 +30,9 @@ struct Binder {
         for (Reference& reference : references) part(reference, RBK_PHYSICS_LAYER);
     }
 
-    void just_one(const Reference& reference) const {
-        if (reference.indices.size() <= 1) return;
-        diagnostics.error(codes::kBadValue, reference.where,
-                          fmt::format("'{}' matches {} names; give one", reference.text, reference.indices.size()));
+    void just_one(Reference& reference, const std::vector<std::string>& names, const char* noun) const {
+        const auto found = resolve_name({reference.text, reference.where}, names, noun, diagnostics);
+        reference.indices.assign(found ? 1 : 0, found.value_or(0));
     }
 
     void target(Reference& reference, const Action& action) const {
@@ -89,8 +74,7 @@ struct Binder {
 
     void search(Search& search) const {
         layers(search.layers);
-        part(search.except, RBK_PHYSICS_BODY);
-        if (search.except) just_one(*search.except);
+        if (search.except) just_one(*search.except, stage.names[RBK_PHYSICS_BODY], "body");
     }
 
     void query(Query& query) const {
@@ -103,24 +87,28 @@ struct Binder {
         if (query.overlap) search(*query.overlap);
     }
 
-    /// A misspelt name would only miss, but this says why.
-    void expected_names(const Expectation& expectation) const {
+    /// A misspelt name would only miss, but this says why. One that fits a single part becomes that part's.
+    void expected_names(Expectation& expectation) const {
         for (const Fact& fact : facts_of(expectation)) {
             const Value& pattern = expectation.expect[fact.name];
-            for (const Value& name : pattern.is_array() ? pattern.items() : std::vector{pattern}) {
+            std::vector<Value> names = pattern.is_array() ? pattern.items() : std::vector{pattern};
+            if (std::ranges::none_of(names, &Value::is_text)) continue;
+            for (Value& name : names) {
                 if (!name.is_text()) continue;
                 const std::string place = fmt::format("{}.expect.{}", expectation.where.place, fact.name);
+                const auto kind = fact.kind == FactKind::kCollider ? RBK_PHYSICS_COLLIDER : RBK_PHYSICS_BODY;
                 Reference reference{name.text(), {expectation.where.file, place, name.line()}};
-                part(reference, fact.kind == FactKind::kCollider ? RBK_PHYSICS_COLLIDER : RBK_PHYSICS_BODY);
+                part(reference, kind);
+                if (reference.indices.size() == 1) name = stage.names[kind][reference.indices[0]];
             }
+            expectation.expect.set(fact.name, pattern.is_array() ? Value::array_of(names) : names[0]);
         }
     }
 
     void clip(Reference& reference) const {
         std::vector<std::string> names(rbk_count(&stage.asset, RBK_CLIP));
         for (uint32_t i = 0; i < names.size(); ++i) names[i] = rbk_name(&stage.asset, RBK_CLIP, i);
-        among(reference, names, "clip");
-        just_one(reference);
+        just_one(reference, names, "clip");
     }
 };
 

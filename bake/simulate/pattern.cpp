@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 
@@ -81,7 +82,9 @@ bool fits(const Value& pattern, const Value& fact, double within) {
         case Value::Kind::kNull: return true;
         case Value::Kind::kBool: return pattern == fact;
         case Value::Kind::kText:
-            return fact.is_text() && (pattern == fact || matches_wildcard(pattern.text(), fact.text()));
+            return fact.is_text() &&
+                   (pattern == fact || matches_wildcard(pattern.text(), fact.text()) ||
+                    (is_wildcard(pattern.text()) && matches_wildcard(pattern.text(), without_namespace(fact.text()))));
         case Value::Kind::kNumber: return std::abs(number - pattern.number()) <= within;
         case Value::Kind::kObject:
             return number >= pattern["min"].number(-HUGE_VAL) && number <= pattern["max"].number(HUGE_VAL);

@@ -6,6 +6,7 @@
 
 #include "bake/lint/stages.h"
 #include "bake/pipeline.h"
+#include "bake/rig/names.h"
 #include "cli/asset/recipe.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
@@ -110,14 +111,15 @@ std::optional<OpenAsset> load_asset(std::span<const std::string> inputs, const V
     return bytes ? OpenAsset::open(std::move(*bytes), inputs[0], diagnostics) : std::nullopt;
 }
 
-std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,
-                                   const std::string& name, const std::string& file, Diagnostics& diagnostics) {
-    if (const uint32_t index = rbk_find(&asset, kind, name.c_str()); index != RBK_NONE) return index;
+std::vector<std::string> names_in(const rbk_asset& asset, rbk_kind kind) {
     std::vector<std::string> names(rbk_count(&asset, kind));
     for (uint32_t i = 0; i < names.size(); ++i) names[i] = rbk_name(&asset, kind, i);
-    diagnostics.error(codes::kUnknownName, {file},
-                      fmt::format("there is no {} '{}'; {}", noun, name, suggestion(name, names)));
-    return std::nullopt;
+    return names;
+}
+
+std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,
+                                   const std::string& name, const std::string& file, Diagnostics& diagnostics) {
+    return resolve_name({name, {file}}, names_in(asset, kind), noun, diagnostics);
 }
 
 }  // namespace rigbake

@@ -51,6 +51,7 @@ bool is_baked_file(const std::string& path);
 std::optional<OpenAsset> load_asset(std::span<const std::string> inputs, const Value& flags, const Context& context,
                                     Diagnostics& diagnostics, Scene* rig = nullptr);
 
+std::vector<std::string> names_in(const rbk_asset& asset, rbk_kind kind);
 /// The index of a named object, or nothing and an error that suggests the nearest name. `noun` is "clip" or the like.
 std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,
                                    const std::string& name, const std::string& file, Diagnostics& diagnostics);

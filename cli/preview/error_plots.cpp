@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bake/clip/error_curve.h"
+#include "bake/rig/names.h"
 #include "bake/settings.h"
 
 namespace rigbake {
@@ -16,8 +17,8 @@ constexpr size_t kPlotPoints = 240;
 Value error_plots(const rbk_asset& asset, const Scene& rig, const Settings& settings, const Context& context) {
     std::map<ErrorAt, ErrorMeter> meters;
     std::vector<const ErrorMeter*> meter_of_clip;
-    for (const Clip& clip : rig.clips) {
-        const ErrorAt error_at = clip_settings(settings, clip.name).codec.error_at;
+    for (const ClipSettings& own : clip_settings(settings, names_of(rig.clips))) {
+        const ErrorAt error_at = own.codec.error_at;
         meter_of_clip.push_back(&meters.try_emplace(error_at, rig, error_at).first->second);
     }
     std::vector<Value> plots(rbk_count(&asset, RBK_CLIP), Value::array());

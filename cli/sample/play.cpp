@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bake/rig/names.h"
 #include "bake/rig/one_or_many.h"
-#include "bake/rig/reference.h"
 #include "cli/asset/inputs.h"
 #include "cli/inspect/play.h"
 #include "cli/sample/poses.h"

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "bake/rig/names.h"
 #include "cli/asset/inputs.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/fields.h"
@@ -29,7 +30,9 @@ std::vector<uint32_t> chosen_joints(const rbk_asset& asset, const std::string& f
     std::vector<uint32_t> joints(options.joints.empty() ? rbk_count(&asset, RBK_JOINT) : 0);
     std::iota(joints.begin(), joints.end(), 0);
     for (const std::string& name : options.joints) {
-        if (const auto joint = find_named(asset, RBK_JOINT, "joint", name, file, diagnostics)) joints.push_back(*joint);
+        const std::vector<uint32_t> found =
+            resolve_names({name, {file}}, names_in(asset, RBK_JOINT), "joint", diagnostics);
+        joints.insert(joints.end(), found.begin(), found.end());
     }
     return joints;
 }
@@ -37,7 +40,7 @@ std::vector<uint32_t> chosen_joints(const rbk_asset& asset, const std::string& f
 }  // namespace
 
 void describe(Fields& fields, PoseSampleOptions& options) {
-    fields.texts("joints", options.joints, "Only this joint; may be repeated");
+    fields.texts("joints", options.joints, "Only the joints that this name or wildcard fits; may be repeated");
     describe(fields, options.vertex);
 }
 

@@ -170,8 +170,9 @@ TEST(MeshLevels, DistantLevelsNeedFewerJoints) {
         (std::array{level_of(baked, 0).joint_count, level_of(baked, 1).joint_count, level_of(baked, 2).joint_count}),
         (std::array{3u, 3u, 2u}));
     EXPECT_LE(level_gap(baked, 2, evaluate_clip(rig, rig.clips[0], 1)), level_of(baked, 2).error + 0.0005);
-    EXPECT_EQ(level_of(BakedRig(rig, {.level_errors_metres = {0.03}, .keep_joints = {"j2", "socket"}}), 1).joint_count,
-              4u);
+    EXPECT_EQ(
+        level_of(BakedRig(rig, {.level_errors_metres = {0.03}, .prune = {false, {"j2", "socket"}}}), 1).joint_count,
+        4u);
 
     Random random(2);
     const Pose pose = random_bends(rig, random, 90);

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "bake/rig/canonicalise.h"
+#include "bake/rig/prune.h"
 #include "formats/import.h"
 #include "formats/rbk/baked.h"
 #include "formats/rbk/convert.h"
@@ -92,7 +93,7 @@ void number_vertices(Scene& rig) {
 
 BakedRig::BakedRig(Scene source, const MeshSettings& settings, const Context& context) : rig(std::move(source)) {
     repair_weights(rig, context, diagnostics);
-    prune_joints(rig, settings, {}, diagnostics);
+    prune_joints(rig, settings.prune, {}, diagnostics);
     BakedAsset baked{.skeleton = {rig.nodes, rig.morphs}, .meshes = bake_meshes(rig, settings, context, diagnostics)};
     bytes = write_asset(baked).value_or(Bytes{});
     require_ok(rbk_open(bytes.data(), bytes.size(), 0, &asset));

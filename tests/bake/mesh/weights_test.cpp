@@ -3,6 +3,7 @@
 #include <set>
 
 #include "bake/mesh/quantise.h"
+#include "bake/rig/prune.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/mesh.h"
 #include "tests/bake/mesh/rigs.h"
@@ -154,7 +155,7 @@ Scene tube_with_idle_joints() {
 }
 
 TEST(MeshPruning, DropsJointsThatMoveNothingAndKeepsSockets) {
-    const BakedRig baked(tube_with_idle_joints(), {.prune_joints = true, .keep_joints = {"socket_*"}});
+    const BakedRig baked(tube_with_idle_joints(), {.prune = {true, {"socket_*"}}});
     EXPECT_TRUE(raised(baked.diagnostics, codes::kJointsPruned, {"2 joints", "'ik_target'", "'tip_end'"}));
     EXPECT_EQ(rbk_count(&baked.asset, RBK_JOINT), 4u);
     EXPECT_EQ(rbk_joint_parent(&baked.asset, rbk_find(&baked.asset, RBK_JOINT, "socket_hand")), 2u);

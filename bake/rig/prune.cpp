@@ -1,11 +1,8 @@
-// Drops the joints that move nothing.
-#include "bake/mesh/prune.h"
+#include "bake/rig/prune.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "bake/mesh/stages.h"
+#include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"
@@ -13,25 +10,15 @@
 namespace rigbake {
 namespace {
 
-bool check_kept_names(const Scene& rig, const MeshSettings& settings, Diagnostics& diagnostics) {
-    std::vector<std::string> names;
-    names.reserve(rig.nodes.size());
-    for (const Node& node : rig.nodes) names.push_back(node.name);
-    bool ok = true;
-    for (const std::string& pattern : settings.keep_joints) {
-        const auto matches = [&](const std::string& name) { return matches_wildcard(pattern, name); };
-        if (std::any_of(names.begin(), names.end(), matches)) continue;
-        ok = diagnostics.error(codes::kUnknownName, {rig.file, "keep_joints"},
-                               fmt::format("no joint matches '{}'; {}", pattern, suggestion(pattern, names)));
+std::vector<bool> joints_in_use(const Scene& rig, const PruneSettings& settings, std::span<const std::string> needed) {
+    // A level may need thousands of joints, so exact names are struck off before any is searched for.
+    std::set<std::string> patterns(needed.begin(), needed.end());
+    patterns.insert(settings.keep_joints.begin(), settings.keep_joints.end());
+    std::vector<bool> used(rig.nodes.size());
+    for (size_t joint = 0; joint < used.size(); ++joint) used[joint] = patterns.erase(rig.nodes[joint].name) > 0;
+    for (const std::string& pattern : patterns) {
+        for (const uint32_t joint : find_names(pattern, rig.nodes)) used[joint] = true;
     }
-    return ok;
-}
-
-std::vector<bool> joints_in_use(const Scene& rig, const MeshSettings& settings, std::span<const std::string> needed) {
-    std::vector<bool> used = joints_kept_by_name(rig, settings);
-    const std::set<std::string> named(needed.begin(), needed.end());
-    for (size_t joint = 0; joint < used.size(); ++joint)
-        used[joint] = used[joint] || named.contains(rig.nodes[joint].name);
     for (const Morph& morph : rig.morphs) used[morph.node] = true;
     for (const Mesh& mesh : rig.meshes) {
         used[mesh.node] = true;
@@ -82,25 +69,19 @@ void renumber_joints(Scene& rig, std::span<const uint32_t> joint_of) {
 
 }  // namespace
 
-std::vector<bool> joints_kept_by_name(const Scene& rig, const MeshSettings& settings) {
-    std::vector<bool> kept(rig.nodes.size());
-    for (size_t joint = 0; joint < kept.size(); ++joint) {
-        for (const std::string& pattern : settings.keep_joints) {
-            if (matches_wildcard(pattern, rig.nodes[joint].name)) kept[joint] = true;
-        }
-    }
-    return kept;
-}
-
 void mark_ancestors(const Scene& rig, std::vector<bool>& marked) {
     for (size_t joint = marked.size(); joint-- > 0;) {
         if (marked[joint] && rig.nodes[joint].parent != kNone) marked[rig.nodes[joint].parent] = true;
     }
 }
 
-void prune_joints(Scene& rig, const MeshSettings& settings, std::span<const std::string> needed,
+void prune_joints(Scene& rig, const PruneSettings& settings, std::span<const std::string> needed,
                   Diagnostics& diagnostics) {
-    if (!check_kept_names(rig, settings, diagnostics) || !settings.prune_joints || rig.nodes.empty()) return;
+    bool known = true;
+    for (const std::string& name : settings.keep_joints) {
+        known = !resolve_names({name, {rig.file, "keep_joints"}}, rig.nodes, "joint", diagnostics).empty() && known;
+    }
+    if (!known || !settings.prune_joints || rig.nodes.empty()) return;
     if (rig.meshes.empty() && settings.keep_joints.empty()) {
         diagnostics.error(codes::kBadValue, {rig.file, "prune_joints"},
                           "the asset has no mesh, so every joint would be dropped; give the file with the mesh first, "
