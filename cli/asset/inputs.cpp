@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "bake/lint/stages.h"
+#include "bake/rig/names.h"
 #include "cli/asset/idle_settings.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
@@ -141,14 +142,15 @@ std::optional<LoadedAsset> load_asset(std::span<const std::string> inputs, const
     return LoadedAsset{std::move(*recipe), std::move(*opened), std::move(rig)};
 }
 
-std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,
-                                   const std::string& name, const std::string& file, Diagnostics& diagnostics) {
-    if (const uint32_t index = rbk_find(&asset, kind, name.c_str()); index != RBK_NONE) return index;
+std::vector<std::string> names_in(const rbk_asset& asset, rbk_kind kind) {
     std::vector<std::string> names(rbk_count(&asset, kind));
     for (uint32_t i = 0; i < names.size(); ++i) names[i] = rbk_name(&asset, kind, i);
-    diagnostics.error(codes::kUnknownName, {file},
-                      fmt::format("there is no {} '{}'; {}", noun, name, suggestion(name, names)));
-    return std::nullopt;
+    return names;
+}
+
+std::optional<uint32_t> find_named(const rbk_asset& asset, rbk_kind kind, std::string_view noun,
+                                   const std::string& name, const std::string& file, Diagnostics& diagnostics) {
+    return resolve_name({name, {file}}, names_in(asset, kind), noun, diagnostics);
 }
 
 }  // namespace rigbake
