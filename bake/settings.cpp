@@ -86,6 +86,7 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     const InputSettings& own = settings.inputs[index].settings;
     if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
     if (own.up) merged.up = own.up;
+    if (!own.encoding.empty()) merged.encoding = own.encoding;
     merged.joint_names.insert(merged.joint_names.end(), own.joint_names.begin(), own.joint_names.end());
     return merged;
 }

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(draco REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
 
@@ -20,7 +21,7 @@ list(JOIN all_codes ", " all_codes)
 file(CONFIGURE OUTPUT generated/all_codes.h
      CONTENT "${code_includes}namespace rigbake {\ninline constexpr Code kAllCodes[] = {${all_codes}};\n}\n")
 
-rigbake_library(rigbake_base base PUBLIC fmt::fmt)
+rigbake_library(rigbake_base base PUBLIC fmt::fmt PRIVATE Iconv::Iconv)
 target_include_directories(rigbake_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 rigbake_library(rigbake_scene scene PUBLIC rigbake_base)
 rigbake_library(rigbake_json json PUBLIC rigbake_scene PRIVATE nlohmann_json::nlohmann_json)

@@ -100,7 +100,8 @@ std::optional<Source> read_any(const Input& input, Diagnostics& diagnostics) {
         case Format::kBvh: return as_source(read_bvh(input, diagnostics));
         case Format::kSvg: return read_svg(input, diagnostics);
         case Format::kJson: {
-            const auto document = parse_json(input.bytes, input.path, diagnostics);
+            const auto document =
+                parse_json(bytes_of(input.file_text(input.bytes, diagnostics)), input.path, diagnostics);
             if (!document) return std::nullopt;
             if (is_paths_document(*document)) return read_paths(*document, input.path, diagnostics);
             if (!document->contains("inputs")) break;

@@ -45,6 +45,7 @@ set(libraries
     "nlohmann/ => formats/(gltf/|json/document\\.cpp)"
     "meshoptimizer => (bake/mesh|formats/gltf)/.*\\.cpp"
     "zlib => formats/fbx/.*\\.cpp"
+    "iconv => formats/base/encoding\\.cpp"
     "pugixml => formats/svg/|cli/report/junit\\.cpp"
     "libqhull => bake/physics/.*\\.cpp"
     "xxhash => cli/system/hash\\.cpp"

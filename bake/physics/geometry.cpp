@@ -8,14 +8,6 @@ namespace rigbake::physics {
 
 Rigid rigid_part(const Affine& matrix) { return {decompose(matrix).rotation, matrix.origin}; }
 
-Quat from_euler_degrees(Vec3 angles) {
-    Quat turn;
-    for (size_t axis = 0; axis < 3; ++axis) {
-        turn = axis_angle(unit_axis(axis), radians(std::fmod(angles[axis], 360))) * turn;
-    }
-    return turn;
-}
-
 TriangleMesh transformed(TriangleMesh mesh, const Affine& matrix) {
     for (Vec3& vertex : mesh.vertices) vertex = transform_point(matrix, vertex);
     if (determinant(matrix) < 0) {

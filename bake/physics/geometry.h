@@ -25,8 +25,6 @@ constexpr Rigid inverted(const Rigid& frame) {
 Rigid rigid_part(const Affine& matrix);
 constexpr Affine matrix_of(const Rigid& frame) { return to_affine({frame.position, frame.rotation}); }
 constexpr Vec3 unit_axis(size_t axis) { return {axis == 0 ? 1.0 : 0.0, axis == 1 ? 1.0 : 0.0, axis == 2 ? 1.0 : 0.0}; }
-/// Turns about X, then Y, then Z of the parent.
-Quat from_euler_degrees(Vec3 angles);
 
 using Corners = std::array<uint32_t, 3>;
 

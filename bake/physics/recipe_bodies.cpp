@@ -5,6 +5,7 @@
 #include "bake/physics/recipe.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/physics.h"
+#include "formats/base/euler.h"
 #include "rbk/physics.h"
 
 namespace rigbake::physics {
@@ -86,7 +87,7 @@ void add_recipe_collider(const ColliderOptions& options, Body& body, const BodyE
     Collider collider{.name = options.name.empty() ? body.name : options.name, .hull_vertices = options.hull_vertices};
     Shape& shape = collider.shape;
     shape.kind = options.shape.value_or(bare_points ? ShapeKind::kHull : ShapeKind::kMesh);
-    shape.frame = {from_euler_degrees(options.rotation.value_or(Vec3{})), options.position.value_or(Vec3{})};
+    shape.frame = {from_euler(options.rotation.value_or(Vec3{})), options.position.value_or(Vec3{})};
     if (has_dimensions(options)) {
         if (!size_primitive(options, shape, edit)) return;
     } else if (bare_points && shape.kind == ShapeKind::kMesh) {
@@ -124,7 +125,7 @@ void edit_body(Body& body, const BodyEdit& edit) {
             edit.fail(fmt::format("'{}' is placed by its node; move the node, or offset a shape under 'colliders'",
                                   body.name));
         }
-        body.frame = {from_euler_degrees(own.rotation.value_or(Vec3{})), own.position.value_or(Vec3{})};
+        body.frame = {from_euler(own.rotation.value_or(Vec3{})), own.position.value_or(Vec3{})};
         own.position = own.rotation = std::nullopt;
     }
     const size_t listed = options.colliders.size();

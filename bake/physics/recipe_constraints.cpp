@@ -5,6 +5,7 @@
 #include "bake/physics/constraints.h"
 #include "bake/physics/recipe.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/euler.h"
 
 namespace rigbake::physics {
 namespace {
@@ -129,7 +130,7 @@ std::optional<Constraint> new_constraint(const Draft& draft, const ConstraintEdi
     const bool spring = made.type == ConstraintType::kSpring;
     const bool has_axis = made.type == ConstraintType::kHinge || made.type == ConstraintType::kCone;
     const Quat turn = has_axis ? rotation_between({1, 0, 0}, normalised(options.axis.value_or(Vec3{0, 1, 0})))
-                               : from_euler_degrees(options.rotation.value_or(Vec3{}));
+                               : from_euler(options.rotation.value_or(Vec3{}));
     const Vec3 anchor = options.anchor.value_or(draft.bodies[made.bodies[1]].frame.position);
     const Vec3 other = spring && made.bodies[0] != kNone ? draft.bodies[made.bodies[0]].frame.position : anchor;
     made.frames = {Rigid{turn, options.to_anchor.value_or(other)}, Rigid{turn, anchor}};

@@ -1,5 +1,6 @@
 #include "bake/rig/settings.h"
 
+#include "formats/base/encoding.h"
 #include "formats/base/fields.h"
 
 namespace rigbake {
@@ -29,6 +30,15 @@ void describe(Fields& fields, InputSettings& settings) {
     fields.length("scale", settings.metres_per_unit, "The length of one file unit, in place of what the file declares",
                   {1e-9, 1e6});
     fields.choice("up", settings.up, "The file's up axis, in place of what it declares", {"y", "z"});
+    fields
+        .custom("encoding", "The encoding of text that is not UTF-8, by iconv's name",
+                Value::object({{"type", "string"}, {"default", "windows-1252"}}),
+                [&settings](const Value& value, const Cursor& at) {
+                    settings.encoding = value.text();
+                    return is_encoding(value.text()) ||
+                           at.expected(value, "an encoding that `iconv -l` lists, such as shift_jis or gbk");
+                })
+        .shown_as("NAME");
     describe_name_pairs(fields, "joint_names", settings.joint_names,
                         "New names for joints, so that clips from other files bind");
 }

@@ -22,6 +22,7 @@ struct NamePair {
 struct InputSettings {
     std::optional<double> metres_per_unit;
     std::optional<UpAxis> up;
+    std::string encoding;  ///< Empty unless it was given.
     std::vector<NamePair> joint_names;
 };
 

@@ -4,6 +4,7 @@
 
 #include "bake/simulate/facts.h"
 #include "formats/base/codes/simulate.h"
+#include "formats/base/euler.h"
 
 namespace rigbake::simulate {
 namespace {
@@ -23,7 +24,7 @@ Vec3 overlaid(Vec3 vector, const std::optional<PartialVec3>& parts) {
 rbk_placement towards(const Stage& stage, uint32_t body, const std::optional<PartialVec3>& position,
                       const std::optional<Vec3>& rotation, double share) {
     const Rigid now = stage.frame(body);
-    const Rigid next{rotation ? slerp(now.rotation, physics::from_euler_degrees(*rotation), share) : now.rotation,
+    const Rigid next{rotation ? slerp(now.rotation, from_euler(*rotation), share) : now.rotation,
                      lerp(now.position, overlaid(now.position, position), share)};
     return placement_of(next * inverted(rigid_of(stage.bodies[body].origin)));
 }

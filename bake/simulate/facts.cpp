@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/base/euler.h"
+
 namespace rigbake::simulate {
 namespace {
 
@@ -16,13 +18,10 @@ constexpr float kUpright = 0.7f;
 Value json_of(Vec3 v) { return Value::array({v.x + 0.0, v.y + 0.0, v.z + 0.0}); }
 Value json_of(rbk::bullet::Vector v) { return json_of(vec3_of(v)); }
 
-/// The inverse of `from_euler_degrees`, with Y from -90 to 90. At either of those, X is 0.
+/// The inverse of `from_euler`, with Y from -90 to 90. Undoing the turn takes X last, so X is 0 at either of those.
 Vec3 euler_degrees(Quat rotation) {
-    const Affine m = to_affine({{}, rotation});
-    const double level = std::hypot(m.x.x, m.x.y), y = std::atan2(-m.x.z, level);
-    const Vec3 angles = level > 1e-5 ? Vec3{std::atan2(m.y.z, m.z.z), y, std::atan2(m.x.y, m.x.x)}
-                                     : Vec3{0, y, std::atan2(-m.y.x, m.y.y)};
-    return angles * degrees(1);
+    constexpr double kFloatNoise = 1e-5;
+    return -to_euler(conjugate(rotation), RotationOrder::kZyx, kFloatNoise);
 }
 
 void set_body_name(Value& facts, const char* key, const Stage& stage, uint32_t body) {
@@ -53,8 +52,7 @@ Value constraint_facts(const Stage& stage, uint32_t constraint) {
 
 rbk::bullet::Probe probe_of(const Search& search) {
     const double radius = search.radius.value_or(0);
-    return {static_cast<rbk_shape>(search.shape),
-            placement_of({physics::from_euler_degrees(search.rotation), search.from}),
+    return {static_cast<rbk_shape>(search.shape), placement_of({from_euler(search.rotation), search.from}),
             vector_of(search.size.value_or(Vec3{}) / 2), narrow(radius),
             narrow(search.height.value_or(2 * radius) / 2 - radius)};
 }

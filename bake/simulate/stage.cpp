@@ -5,6 +5,7 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/codes/simulate.h"
+#include "formats/base/euler.h"
 #include "formats/base/text.h"
 #include "formats/rbk/convert.h"
 #include "rbk/clip.h"
@@ -100,7 +101,7 @@ void Stage::add_floor(double height) {
 
 bool Stage::begin(const Start& start, Diagnostics& diagnostics) {
     if (start.clip && !start_in_clip(*this, *start.clip, start.time, diagnostics)) return false;
-    const Rigid shift{physics::from_euler_degrees(start.rotation), start.position};
+    const Rigid shift{from_euler(start.rotation), start.position};
     const auto turned = [&](rbk::bullet::Vector v) { return vector_of(rotate(shift.rotation, vec3_of(v))); };
     for (uint32_t i = 0; i < bodies.size(); ++i) {
         const rbk::bullet::BodyState state = body(i);

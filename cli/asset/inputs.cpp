@@ -66,7 +66,9 @@ std::optional<std::vector<Source>> import_inputs(const Recipe& recipe, DiskFiles
     for (const InputFile& input : recipe.settings.inputs) {
         const std::optional<Bytes> bytes = files.read(input.file, found);
         if (!bytes) continue;
-        if (auto source = import_file({input.file, *bytes, files}, found)) sources.push_back(std::move(*source));
+        const std::string encoding = input_settings(recipe.settings, &input - recipe.settings.inputs.data()).encoding;
+        if (auto source = import_file({input.file, *bytes, files, encoding}, found))
+            sources.push_back(std::move(*source));
     }
     diagnostics.merge(apply_policy(found, recipe.settings.lint));
     return found.failed() ? std::nullopt : std::optional(std::move(sources));

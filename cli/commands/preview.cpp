@@ -10,6 +10,7 @@
 #include "cli/preview/replay.h"
 #include "cli/system/disk.h"
 #include "cli/version.h"
+#include "formats/base/base64.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 #include "formats/scene/scene.h"

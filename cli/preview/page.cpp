@@ -1,7 +1,6 @@
 #include "cli/preview/page.h"
 
-#include <algorithm>
-
+#include "formats/base/base64.h"
 #include "formats/base/codes/preview.h"
 #include "formats/json/document.h"
 
@@ -22,19 +21,6 @@ std::string json_for_script_element(const Value& data) {
 }
 
 }  // namespace
-
-std::string to_base64(ByteSpan bytes) {
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    text.reserve((bytes.size() + 2) / 3 * 4);
-    for (size_t at = 0; at < bytes.size(); at += 3) {
-        const size_t count = std::min<size_t>(3, bytes.size() - at);
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; ++i) group |= uint32_t{bytes[at + i]} << (16 - 8 * i);
-        for (size_t i = 0; i < 4; ++i) text += i <= count ? kDigits[group >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
-}
 
 std::optional<std::string> assemble_page(const PageParts& parts, Value data, Diagnostics& diagnostics) {
     if (parts.runtime.empty()) {

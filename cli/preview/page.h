@@ -26,7 +26,4 @@ PageParts embedded_page_parts();
 /// Adds `no_preview` if there is no runtime.
 std::optional<std::string> assemble_page(const PageParts& parts, Value data, Diagnostics& diagnostics);
 
-/// How bytes travel in the page's data.
-std::string to_base64(ByteSpan bytes);
-
 }  // namespace rigbake

@@ -6,6 +6,7 @@
 
 #include "cli/preview/page.h"
 #include "cli/system/disk.h"
+#include "formats/base/base64.h"
 #include "formats/base/codes/preview.h"
 #include "formats/base/text.h"
 #include "formats/json/document.h"

@@ -28,6 +28,12 @@ struct Input {
     std::string path;
     ByteSpan bytes;
     FileSource& files;
+    std::string encoding = {};  ///< Of text that is not UTF-8, by iconv's name. Empty if the user named none.
+
+    /// Some text of this input, as UTF-8. Without an `encoding`, stray bytes are Windows-1252, which a note says.
+    std::string text(std::string_view stored, Diagnostics& diagnostics) const;
+    /// The same for a whole file, whose byte order mark, if it has one, overrules `encoding`.
+    std::string file_text(ByteSpan stored, Diagnostics& diagnostics) const;
 };
 
 }  // namespace rigbake

@@ -7,65 +7,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/base/encoding.h"
+
 namespace rigbake {
 namespace {
-
-void append_utf8(std::string& text, char32_t point) {
-    const int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    constexpr unsigned kLead[] = {0, 0xC0, 0xE0, 0xF0};
-    text += static_cast<char>(kLead[following] | point >> 6 * following);
-    for (int i = following - 1; i >= 0; --i) text += static_cast<char>(0x80 | (point >> 6 * i & 0x3F));
-}
-
-// The length of the valid sequence that `text` starts with, or 0.
-size_t sequence_length(std::string_view text) {
-    const auto lead = static_cast<uint8_t>(text[0]);
-    if (lead < 0x80) return 1;
-    const size_t size = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (size == 0 || size > text.size()) return 0;
-    char32_t point = lead & (0x7F >> size);
-    for (size_t i = 1; i < size; ++i) {
-        if ((text[i] & 0xC0) != 0x80) return 0;
-        point = point << 6 | (text[i] & 0x3F);
-    }
-    const char32_t least = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
-    return point >= least && point <= 0x10FFFF && (point < 0xD800 || point > 0xDFFF) ? size : 0;
-}
-
-std::string repair_utf8(std::string_view text) {
-    constexpr std::u16string_view kWindows1252 = u"€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
-    std::string result;
-    result.reserve(text.size());
-    size_t copied = 0;
-    for (size_t at = 0; at < text.size();) {
-        const auto byte = static_cast<uint8_t>(text[at]);
-        if (const size_t size = byte < 0x80 ? 1 : sequence_length(text.substr(at))) {
-            at += size;
-            continue;
-        }
-        result += text.substr(copied, at - copied);
-        append_utf8(result, byte < 0xA0 ? kWindows1252[byte - 0x80] : byte);
-        copied = ++at;
-    }
-    result += text.substr(copied);
-    return result;
-}
-
-std::string decode_utf16(ByteSpan bytes, bool big_endian) {
-    const auto unit = [&](size_t at) -> char32_t {
-        return at + 1 < bytes.size() ? bytes[at + !big_endian] << 8 | bytes[at + big_endian] : 0;
-    };
-    std::string text;
-    for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t point = unit(at);
-        if (point >> 10 == 0x36 && unit(at + 2) >> 10 == 0x37) {
-            at += 2;
-            point = 0x10000 + ((point & 0x3FF) << 10 | (unit(at) & 0x3FF));
-        }
-        append_utf8(text, point >> 11 == 0x1B ? 0xFFFD : point);
-    }
-    return text;
-}
 
 char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
@@ -85,15 +30,20 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+bool has_byte_order_mark(ByteSpan bytes) {
+    const std::string_view text = as_text(bytes);
+    return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.starts_with("\xEF\xBB\xBF");
+}
+
 std::string decode_text(ByteSpan bytes) {
     const std::string_view text = as_text(bytes);
-    if (text.starts_with("\xFF\xFE")) return decode_utf16(bytes.subspan(2), false);
-    if (text.starts_with("\xFE\xFF")) return decode_utf16(bytes.subspan(2), true);
-    return repair_utf8(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    if (!has_byte_order_mark(bytes)) return mended_utf8(text);
+    if (bytes[0] == 0xEF) return mended_utf8(text.substr(3));
+    return to_utf8(text.substr(2), bytes[0] == 0xFF ? "UTF-16LE" : "UTF-16BE", 2);
 }
 
 std::string valid_utf8(std::string_view text) {
-    std::string result = repair_utf8(text);
+    std::string result = mended_utf8(text);
     std::replace(result.begin(), result.end(), '\0', ' ');
     return result;
 }

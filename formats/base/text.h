@@ -11,6 +11,8 @@
 
 namespace rigbake {
 
+/// Of UTF-8 or UTF-16.
+bool has_byte_order_mark(ByteSpan bytes);
 /// The UTF-8 of a text file: drops a byte order mark, converts UTF-16, and reads stray bytes as Windows-1252.
 std::string decode_text(ByteSpan bytes);
 /// Valid UTF-8 without NULs: bytes that are not part of a valid sequence are read as Windows-1252.

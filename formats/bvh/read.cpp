@@ -6,6 +6,7 @@
 
 #include "formats/base/codes/bvh.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/euler.h"
 #include "formats/base/limits.h"
 #include "formats/base/text.h"
 #include "formats/bvh/hierarchy.h"
@@ -157,9 +158,7 @@ void apply_channel(const Channel& channel, double number, Track& track) {
         key[channel.axis] = number;
         return;
     }
-    Vec3 axis;
-    axis[channel.axis] = 1;
-    const Quat turn = Quat{key[0], key[1], key[2], key[3]} * axis_angle(axis, radians(std::fmod(number, 720)));
+    const Quat turn = Quat{key[0], key[1], key[2], key[3]} * axis_turn(channel.axis, number);
     std::copy_n(std::array{turn.x, turn.y, turn.z, turn.w}.begin(), 4, key);
 }
 
@@ -222,7 +221,7 @@ bool read_motion(Scanner& scanner, const Hierarchy& hierarchy, const std::string
 namespace rigbake {
 
 std::optional<Scene> read_bvh(const Input& input, Diagnostics& diagnostics) {
-    const std::string text = decode_text(input.bytes);
+    const std::string text = input.file_text(input.bytes, diagnostics);
     bvh::Scanner scanner(text, input.path, diagnostics);
     auto hierarchy = bvh::read_hierarchy(scanner);
     Scene scene;

@@ -197,29 +197,4 @@ std::string unescaped(std::string_view text) {
     return plain;
 }
 
-bool append_base64(std::string_view text, Bytes& bytes) {
-    uint32_t pending = 0, bits = 0;
-    for (const char c : text) {
-        if (is_blank(c)) continue;
-        if (c == '=') {
-            bits = 0;
-            continue;
-        }
-        const int digit = c >= 'A' && c <= 'Z'   ? c - 'A'
-                          : c >= 'a' && c <= 'z' ? c - 'a' + 26
-                          : c >= '0' && c <= '9' ? c - '0' + 52
-                          : c == '+'             ? 62
-                          : c == '/'             ? 63
-                                                 : -1;
-        if (digit < 0) return false;
-        pending = pending << 6 | static_cast<uint32_t>(digit);
-        bits += 6;
-        if (bits >= 8) {
-            bits -= 8;
-            bytes.push_back(static_cast<uint8_t>(pending >> bits));
-        }
-    }
-    return true;
-}
-
 }  // namespace rigbake::fbx

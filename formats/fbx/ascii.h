@@ -14,7 +14,5 @@ std::optional<Datum> take_array_number(std::string_view& text, const Record& own
 
 /// Replaces the entities that stand for quotes and line breaks.
 std::string unescaped(std::string_view text);
-/// Appends to `bytes`. Returns false at a character that is not base64.
-bool append_base64(std::string_view text, Bytes& bytes);
 
 }  // namespace rigbake::fbx

@@ -53,8 +53,8 @@ Vec3 Properties::vec3(std::string_view name, Vec3 fallback) const {
 
 std::string_view Properties::text(std::string_view name) const { return find(name).text(kFirstRowValue); }
 
-Document::Document(const Tree& tree, const std::string& path, Diagnostics& diagnostics)
-    : tree_(tree), path_(path), diagnostics_(diagnostics) {
+Document::Document(const Tree& tree, const Input& input, Diagnostics& diagnostics)
+    : tree_(tree), input_(input), diagnostics_(diagnostics) {
     const std::vector<Record> records = root()["Objects"].children();
     if (!root()["Objects"] || !root()["Connections"]) {
         fail(codes::kTruncated, "", "the file lacks its objects or their connections; copy or export it again");
@@ -124,7 +124,7 @@ std::string Document::plain(std::string_view text) const {
     if (text.size() > kMaxNameBytes) {
         fail(codes::kOverLimit, "", fmt::format("a name or path is over {} bytes long; shorten it", kMaxNameBytes));
     }
-    return tree_.binary ? valid_utf8(text) : valid_utf8(unescaped(text));
+    return valid_utf8(input_.text(tree_.binary ? std::string(text) : unescaped(text), diagnostics_));
 }
 
 std::vector<const Object*> Document::children(const Object& object, std::string_view kind,

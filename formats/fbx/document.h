@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "formats/base/diagnostics.h"
+#include "formats/base/file_source.h"
 #include "formats/base/math.h"
 #include "formats/fbx/tree.h"
 
@@ -50,7 +50,7 @@ struct Object {
 /// A parsed file, and where the rest of the reader reports on it.
 class Document {
 public:
-    Document(const Tree& tree, const std::string& path, Diagnostics& diagnostics);
+    Document(const Tree& tree, const Input& input, Diagnostics& diagnostics);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
 
@@ -67,7 +67,7 @@ public:
     /// A name or path of the file as valid UTF-8.
     std::string plain(std::string_view text) const;
 
-    Location at(std::string place, uint32_t line = 0) const { return {path_, std::move(place), line}; }
+    Location at(std::string place, uint32_t line = 0) const { return {input_.path, std::move(place), line}; }
     Diagnostics& diagnostics() const { return diagnostics_; }
     void warn(Code code, std::string place, std::string message) const;
     void note(Code code, std::string place, std::string message) const;
@@ -77,7 +77,7 @@ private:
     void connect(const std::map<int64_t, uint32_t>& by_id);
 
     const Tree& tree_;
-    const std::string& path_;
+    const Input& input_;
     Diagnostics& diagnostics_;
     std::map<std::string_view, Properties> templates_;
     Properties settings_;

@@ -56,13 +56,12 @@ Scene read_scene(Budget& budget, const Input& input, Diagnostics& diagnostics) {
     if (is_binary(input.bytes)) {
         parse_binary(input.bytes, tree);
     } else {
-        // Only a file that may have a byte order mark, or be UTF-16, is worth a copy.
-        const ByteSpan bytes = input.bytes;
-        const bool marked = bytes.size() >= 2 && (bytes[0] >= 0x80 || bytes[0] == 0 || bytes[1] == 0);
-        if (marked) decoded = decode_text(bytes);
-        parse_ascii(marked ? std::string_view(decoded) : as_text(bytes), tree);
+        // Names are decoded one by one, so only a file with a byte order mark needs a copy.
+        const bool marked = has_byte_order_mark(input.bytes);
+        if (marked) decoded = decode_text(input.bytes);
+        parse_ascii(marked ? std::string_view(decoded) : as_text(input.bytes), tree);
     }
-    const Document document(tree, input.path, diagnostics);
+    const Document document(tree, input, diagnostics);
     Scene scene;
     read_units_and_axes(document, scene);
     const Rig rig = read_rig(document);

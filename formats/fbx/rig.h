@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "formats/base/euler.h"
 #include "formats/fbx/document.h"
-#include "formats/fbx/euler.h"
 #include "formats/scene/scene.h"
 
 namespace rigbake::fbx {

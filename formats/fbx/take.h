@@ -3,9 +3,9 @@
 
 #include <array>
 
+#include "formats/base/euler.h"
 #include "formats/fbx/curve.h"
 #include "formats/fbx/document.h"
-#include "formats/fbx/euler.h"
 
 namespace rigbake::fbx {
 

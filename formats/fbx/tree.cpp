@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "formats/base/base64.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/limits.h"
 #include "formats/fbx/ascii.h"
@@ -163,21 +164,15 @@ std::vector<uint32_t> Record::float_bits() const {
 }
 
 Bytes Record::content() const {
-    Bytes bytes;
-    std::string encoded;
+    std::string joined;
     for (size_t i = 0; i < values().size(); ++i) {
-        const std::string_view part = text(i);
-        tree_->budget.mesh_bytes.spend(part.size() + 1);
-        if (tree_->binary) {
-            bytes.insert(bytes.end(), part.begin(), part.end());
-        } else {
-            encoded += part;
-        }
+        tree_->budget.mesh_bytes.spend(text(i).size() + 1);
+        joined += text(i);
     }
-    if (!append_base64(encoded, bytes)) {
-        fail(codes::kMalformed, "", "an embedded file is not valid base64; export the file again", line());
-    }
-    return bytes;
+    if (joined.empty() || tree_->binary) return {joined.begin(), joined.end()};
+    std::optional<Bytes> bytes = from_base64(joined);
+    if (!bytes) fail(codes::kMalformed, "", "an embedded file is not valid base64; export the file again", line());
+    return std::move(*bytes);
 }
 
 void require_version(int64_t version) {

@@ -37,7 +37,7 @@ bool is_drawn(std::string_view tag) {
 class SvgReader {
 public:
     SvgReader(const Input& input, Diagnostics& diagnostics)
-        : file_(input.path), text_(decode_text(input.bytes)), diagnostics_(diagnostics) {
+        : file_(input.path), text_(input.file_text(input.bytes, diagnostics)), diagnostics_(diagnostics) {
         for (size_t at = 0; at < text_.size(); ++at) {
             if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n')) line_ends_.push_back(at);
         }

@@ -19,6 +19,9 @@ inline constexpr Code kLfsPointer{"lfs_pointer", "The file is a Git LFS pointer,
 inline constexpr Code kUnsupportedFormat{"unsupported_format",
                                          "The file is in a format or version that is not read. The message names the "
                                          "way to convert it."};
+inline constexpr Code kNotUtf8{"not_utf8",
+                               "A name or other text is not UTF-8. Name its encoding with `--encoding`, or save the "
+                               "file as UTF-8."};
 inline constexpr Code kTruncated{"truncated", "The file ends before its data does. Copy or export it again."};
 inline constexpr Code kMalformed{"malformed", "The file breaks the rules of its format. Export it again."};
 inline constexpr Code kOverLimit{"over_limit",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "formats/base/base64.h"
 #include "formats/base/codes/gltf.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
@@ -32,35 +33,14 @@ std::string percent_decoded(std::string_view uri, bool& well_formed) {
     return text;
 }
 
-// 0 to 63, in the standard or the URL-safe alphabet; -1 for anything else.
-int base64_digit(char c) {
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= '0' && c <= '9') return c - '0' + 52;
-    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
-}
-
 // Not tinygltf's decoder, which knows only a few media types and stops in silence at a character that is not base64.
 std::optional<Bytes> decode_data_uri(std::string_view uri) {
     const size_t comma = uri.find(',');
     if (comma == std::string_view::npos || !lower_case(uri.substr(0, comma)).ends_with(";base64")) return std::nullopt;
-    std::string_view digits = uri.substr(comma + 1);
-    std::string unescaped;
-    if (bool well_formed = true; digits.find('%') != std::string_view::npos) {
-        digits = unescaped = percent_decoded(digits, well_formed);
-    }
-    Bytes bytes;
-    bytes.reserve(digits.size() * 3 / 4);
-    uint32_t pending = 0, bits = 0;
-    for (const char c : digits.substr(0, digits.find_last_not_of("= \r\n") + 1)) {
-        const int digit = base64_digit(c);
-        if (digit < 0 && c != ' ' && c != '\r' && c != '\n') return std::nullopt;
-        if (digit < 0) continue;
-        pending = pending << 6 | static_cast<uint32_t>(digit);
-        bits += 6;
-        if (bits >= 8) bytes.push_back(static_cast<uint8_t>(pending >> (bits -= 8)));
-    }
-    return bytes;
+    const std::string_view digits = uri.substr(comma + 1);
+    bool well_formed = true;
+    return digits.find('%') == std::string_view::npos ? from_base64(digits)
+                                                      : from_base64(percent_decoded(digits, well_formed));
 }
 
 const Value& meshopt_extension(const File& file, size_t view) {

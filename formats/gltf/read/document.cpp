@@ -149,7 +149,7 @@ std::optional<Document> open_document(const Input& input, Diagnostics& diagnosti
         return std::nullopt;
     }
     if (!check_json_size(text, input, diagnostics)) return std::nullopt;
-    auto json = parse_json(text, input.path, diagnostics);
+    auto json = parse_json(bytes_of(input.file_text(text, diagnostics)), input.path, diagnostics);
     if (!json || !check_version(*json, input, diagnostics) || !check_extensions(*json, input, diagnostics)) {
         return std::nullopt;
     }

@@ -1,4 +1,5 @@
 // The Bullet library against the closed forms of mechanics. Each step adds gravity to the velocity and then moves.
+#include "formats/base/euler.h"
 #include "tests/bake/physics/running.h"
 
 namespace rigbake::test {
@@ -323,8 +324,7 @@ TEST(Mechanics, ADroppedRagdollEndsWholeAndAsleep) {
     const Cooked& ragdoll = sample_ragdoll();
     for (int drop = 0; drop < 20; ++drop) {
         bullet::World world = world_for(ragdoll);
-        add_to(world, ragdoll,
-               placed_at({0, 2, 0}, physics::from_euler_degrees({18.0 * drop + 5, 47.0 * drop, 7.0 * drop})));
+        add_to(world, ragdoll, placed_at({0, 2, 0}, from_euler({18.0 * drop + 5, 47.0 * drop, 7.0 * drop})));
         world.add_floor(0);
         for (int step = 0; step < 500; ++step) world.step();
         double widest = 0, awake = 0;

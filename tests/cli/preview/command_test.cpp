@@ -13,14 +13,6 @@ namespace {
 constexpr std::string_view kOneBall =
     R"({"physics": {"bodies": {"ball": {"shape": "sphere", "radius": 1, "mass": 1}}}})";
 
-TEST(Preview, Base64MatchesTheVectorsOfRfc4648) {
-    const std::string_view expected[] = {"", "Zg==", "Zm8=", "Zm9v", "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
-    for (size_t length = 0; length <= 6; ++length) {
-        EXPECT_EQ(to_base64(bytes_of(std::string_view("foobar", length))), expected[length]);
-    }
-    EXPECT_EQ(to_base64(bytes_of("\xFB\xFF\xBF")), "+/+/");
-}
-
 TEST(Preview, DataCannotEndItsElementOrBeTakenForAMark) {
     const PageParts parts{.html = "{{style}}|{{data}}|{{script}}.", .style = "S", .script = "J", .runtime = "foo"};
     Diagnostics found;

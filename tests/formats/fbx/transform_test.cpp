@@ -1,7 +1,7 @@
 #include "formats/base/codes/fbx.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/scene.h"
-#include "formats/fbx/euler.h"
+#include "formats/base/euler.h"
 #include "formats/scene/evaluate.h"
 #include "tests/formats/fbx/writer.h"
 #include "tests/support/random.h"
@@ -64,11 +64,11 @@ TEST(FbxTransform, EveryRotationOrderAppliesItsFirstLetterFirst) {
 TEST(FbxTransform, EulerAnglesSurviveARoundTripEvenAtGimbalLock) {
     Random random(4);
     for (uint32_t i = 0; i < 600; ++i) {
-        const auto order = static_cast<fbx::RotationOrder>(i % 6);
+        const auto order = static_cast<RotationOrder>(i % 6);
         Vec3 angles = random.point(180);
         if (i >= 300) angles[random.below(3)] = random.below(2) == 0 ? 90 : -90;
-        const Quat q = fbx::from_euler(angles, order);
-        EXPECT_LT(angle_between(fbx::from_euler(fbx::to_euler(q, order), order), q), 1e-7);
+        const Quat q = from_euler(angles, order);
+        EXPECT_LT(angle_between(from_euler(to_euler(q, order), order), q), 1e-7);
     }
 }
 
