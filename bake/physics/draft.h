@@ -6,6 +6,7 @@
 #include "bake/physics/options.h"
 #include "bake/physics/shape.h"
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/base/text.h"
 
 namespace rigbake::physics {
@@ -94,53 +95,9 @@ struct Draft {
     void ignore(uint32_t a, uint32_t b);
 };
 
-/// A scene at rest, with the look-ups that every source of physics needs.
-class RestScene {
-public:
-    explicit RestScene(const Scene& posed);
-
-    /// The triangles of the joint's meshes, and with `descendants` of theirs too, morphed and skinned, in the space
-    /// that `into` takes the joint's own to.
-    TriangleMesh triangles(uint32_t joint, bool descendants, const Affine& into) const;
-    bool descends(uint32_t joint, uint32_t ancestor) const;
-    /// kNone if there is no such joint.
-    uint32_t find(const std::string& name) const;
-
-    const Scene& scene;
-    std::vector<Affine> model;
-    std::vector<double> weights;
-    std::vector<std::vector<uint32_t>> children, meshes;
-    std::vector<bool> animated;  ///< Some clip moves it or an ancestor.
-
-private:
-    std::vector<uint32_t> by_name_;
-};
-
-inline bool is_wildcard(const std::string& name) { return name.find_first_of("*?") != std::string::npos; }
-
-/// The item with this name, or else those that it matches as a wildcard.
-template <class Named>
-std::vector<uint32_t> find_matches(const std::string& pattern, const std::vector<Named>& items) {
-    std::vector<uint32_t> found;
-    const bool wild = is_wildcard(pattern);
-    for (uint32_t i = 0; i < items.size(); ++i) {
-        if (items[i].name == pattern) return {i};
-        if (wild && matches_wildcard(pattern, items[i].name)) found.push_back(i);
-    }
-    return found;
-}
-
-void report_unknown(const char* kind, const std::string& name, const std::vector<std::string>& known,
-                    const Location& where, Diagnostics& diagnostics);
-
-/// The same, with an error that suggests a name if there is none.
-template <class Named>
-std::vector<uint32_t> require_matches(const char* kind, const std::string& pattern, const std::vector<Named>& items,
-                                      const Location& where, Diagnostics& diagnostics) {
-    std::vector<uint32_t> found = find_matches(pattern, items);
-    if (found.empty()) report_unknown(kind, pattern, names_of(items), where, diagnostics);
-    return found;
-}
+/// The triangles of the joint's meshes, and with `descendants` of theirs too, morphed and skinned, in the space that
+/// `into` takes the joint's own to.
+TriangleMesh rest_triangles(const RestScene& rig, uint32_t joint, bool descendants, const Affine& into);
 
 /// The indices of the clips that match any pattern, or of all if there is none. A pattern without a match is an error.
 std::vector<uint32_t> matching_clips(const Scene& rig, const std::vector<std::string>& patterns, const Location& where,

@@ -40,7 +40,13 @@ void describe(Fields& fields, InputSettings& settings) {
                 })
         .shown_as("NAME");
     describe_name_pairs(fields, "joint_names", settings.joint_names,
-                        "New names for joints, so that clips from other files bind");
+                        "New names for joints, so that clips from other files bind; 'rig_*=*' renames by pattern");
+}
+
+void describe(Fields& fields, PruneSettings& settings) {
+    fields.boolean("prune_joints", settings.prune_joints, "Drop the joints that move no vertex");
+    fields.texts("keep_joints", settings.keep_joints,
+                 "Joints, such as sockets, that pruning and every level of detail keep; * and ? match");
 }
 
 }  // namespace rigbake
