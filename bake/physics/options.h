@@ -3,7 +3,6 @@
 
 #include "bake/geometry/rigid.h"
 #include "bake/geometry/triangle_mesh.h"
-#include "bake/physics/geometry.h"
 #include "bake/physics/settings.h"
 #include "formats/scene/physics.h"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bake/geometry/rigid.h"
-#include "bake/physics/geometry.h"
 #include "bake/simulate/scenario.h"
 #include "rbk/bullet.hpp"
 

@@ -24,7 +24,8 @@ bool holds_physics(const Bytes& baked) {
     return rbk_open(baked.data(), baked.size(), 0, &asset) == RBK_OK && rbk_physics_get(&asset, &physics) == RBK_OK;
 }
 
-std::optional<Source> import_input(const InputFile& input, DiskFiles& files, Diagnostics& diagnostics) {
+std::optional<Source> import_input(const Settings& settings, size_t index, DiskFiles& files, Diagnostics& diagnostics) {
+    const InputFile& input = settings.inputs[index];
     // "anims\run.bvh" is valid JSON, with a carriage return in it.
     if (input.file.find_first_of("\b\f\n\r\t") != std::string::npos && !file_stamp(input.file)) {
         diagnostics.error(codes::kCannotRead, {input.file},
@@ -33,7 +34,8 @@ std::optional<Source> import_input(const InputFile& input, DiskFiles& files, Dia
         return std::nullopt;
     }
     const std::optional<Bytes> bytes = files.read(input.file, diagnostics);
-    return bytes ? import_file({input.file, *bytes, files}, diagnostics) : std::nullopt;
+    const std::string encoding = input_settings(settings, index).encoding;
+    return bytes ? import_file({input.file, *bytes, files, encoding}, diagnostics) : std::nullopt;
 }
 
 }  // namespace
@@ -71,8 +73,8 @@ std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, c
                                        Diagnostics& found) {
     for (const std::string& path : recipe.allow_read) files.allow(path);
     std::vector<Source> sources;
-    for (const InputFile& input : recipe.settings.inputs) {
-        if (std::optional<Source> source = import_input(input, files, found)) sources.push_back(std::move(*source));
+    for (size_t index = 0; index < recipe.settings.inputs.size(); ++index) {
+        if (auto source = import_input(recipe.settings, index, files, found)) sources.push_back(std::move(*source));
     }
     return found.failed() ? std::nullopt : prepare(std::move(sources), recipe.settings, context, found);
 }
