@@ -56,7 +56,8 @@ PuppetBake::PuppetBake(const Scene& scene, std::string recipe, bool lint) {
     describe_settings(fields, settings);
     if (!json || !fields.read(*json, {file, "", diagnostics})) return;
     settings.inputs = {{scene.file}};
-    bytes = bake({{scene}}, settings, {.lint = lint}, diagnostics).value_or(Bytes{});
+    std::optional<Prepared> prepared = prepare({{scene}}, settings, {.lint = lint}, diagnostics);
+    if (prepared) bytes = bake(*prepared, settings, {}, diagnostics).value_or(Bytes{});
     rbk_open(bytes.data(), bytes.size(), RBK_OPEN_CHECKSUM, &asset_);
 }
 
