@@ -1,7 +1,9 @@
 #include "bake/settings.h"
 
+#include <algorithm>
+
+#include "bake/rig/names.h"
 #include "formats/base/fields.h"
-#include "formats/base/text.h"
 
 namespace rigbake {
 
@@ -56,45 +58,78 @@ void describe_inputs(Fields& fields, Settings& settings) {
 
 std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) {
     std::vector<SettingGroup> groups;
-    const auto begin = [&](const char* title) { groups.push_back({title, fields.all().size()}); };
-    begin("Input");
+    using enum SettingRole;
+    const auto begin = [&](const char* title, SettingRole role) {
+        groups.push_back({title, fields.all().size(), role});
+    };
+    begin("Input", kAssembles);
     describe(fields, settings.input);
-    begin("Clips");
+
+    begin("Clips", kAssembles);
     fields.boolean("clips", settings.clips, "Write the clips");
     describe(fields, settings.selection);
+
+    begin("Clips", kBakes);
     describe(fields, settings.clip.codec);
     describe_per_clip(fields, settings.per_clip);
-    begin("Motion");
+
+    begin("Motion", kBakes);
     describe(fields, settings.clip.motion);
     describe(fields, settings.play);
-    begin("Meshes");
+
+    begin("Meshes", kAssembles);
     fields.boolean("meshes", settings.meshes, "Write the meshes");
+
+    begin("Meshes", kBakes);
     describe(fields, settings.mesh);
     describe(fields, settings.crowd);
-    begin("Paths");
+
+    begin("Paths", kAssembles);
     describe(fields, settings.path);
-    begin("Physics");
+
+    begin("Physics", kAssembles);
     describe(fields, settings.physics);
-    begin("Checks");
+
+    begin("Checks", kBakes);
     describe(fields, settings.lint);
     return groups;
 }
 
+bool is_policy_setting(std::string_view key) { return key == "strict" || key == "allow" || key == "deny"; }
+
+SettingRole role_of_setting(std::string_view key) {
+    // These differ from the rest of their groups.
+    if (is_policy_setting(key)) return SettingRole::kAssembles;
+    SettingRole role = SettingRole::kBakes;
+    if (key == "secondary_motion") return role;
+    Settings settings;
+    Fields fields;
+    const std::vector<SettingGroup> groups = describe_settings(fields, settings);
+    const size_t index = std::ranges::find(fields.all(), key, &Field::key) - fields.all().begin();
+    for (const SettingGroup& group : groups) {
+        if (group.first_field <= index) role = group.role;
+    }
+    return role;
+}
+
 InputSettings input_settings(const Settings& settings, size_t index) {
     InputSettings merged = settings.input;
+    merged.joint_names.clear();
     if (index >= settings.inputs.size()) return merged;
     const InputSettings& own = settings.inputs[index].settings;
     if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
     if (own.up) merged.up = own.up;
-    merged.joint_names.insert(merged.joint_names.end(), own.joint_names.begin(), own.joint_names.end());
+    if (!own.encoding.empty()) merged.encoding = own.encoding;
+    merged.joint_names = own.joint_names;
     return merged;
 }
 
-ClipSettings clip_settings(const Settings& settings, std::string_view clip) {
-    ClipSettings merged = settings.clip;
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips) {
+    std::vector<ClipSettings> merged(clips.size(), settings.clip);
     Diagnostics already_checked;
     for (const Member& entry : settings.per_clip.members()) {
-        if (matches_wildcard(entry.key, clip)) read_fields(entry.value, {settings.name, "", already_checked}, merged);
+        for (const uint32_t clip : find_names(entry.key, clips))
+            read_fields(entry.value, {settings.name, "", already_checked}, merged[clip]);
     }
     return merged;
 }

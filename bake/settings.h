@@ -40,10 +40,15 @@ struct Settings {
     LintSettings lint;
 };
 
+/// Whether a setting says what the asset is made of, or edits or compresses it. `diff` and a plain `export` show the
+/// sources as they were authored, so they apply only the first kind, and name the others.
+enum class SettingRole : uint8_t { kAssembles, kBakes };
+
 /// A heading for the fields from `first_field` on.
 struct SettingGroup {
     const char* title;
     size_t first_field;
+    SettingRole role;
 };
 
 /// Every setting but `inputs`, whose flags are the positional arguments.
@@ -51,9 +56,15 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings);
 void describe_inputs(Fields& fields, Settings& settings);
 void describe(Fields& fields, ClipSettings& settings);
 
-/// The settings of input `index`, with the asset's filled in.
+/// Whether the setting only says how diagnostics are judged.
+bool is_policy_setting(std::string_view key);
+/// `key` is that of a field of `describe_settings`.
+SettingRole role_of_setting(std::string_view key);
+
+/// The settings of input `index`, with the asset's filled in. The asset's `joint_names` are left out, since they are
+/// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
-/// The settings of the clip with this name: each matching entry of `per_clip`, in order, over the asset's.
-ClipSettings clip_settings(const Settings& settings, std::string_view clip);
+/// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips);
 
 }  // namespace rigbake

@@ -6,6 +6,7 @@
 
 #include "bake/motion/fit_track.h"
 #include "bake/motion/root_motion.h"
+#include "bake/rig/rest.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
@@ -27,15 +28,8 @@ constexpr double kTravelShareOfRig = 0.1;
 double rate_within_rounding(const Clip& clip, double start) {
     const std::vector<double> times = key_times(clip);
     const double slack = clip.duration * 0x1p-22;
-    for (const double rate :
-         {clip.frame_rate, 24.0, 25.0, 30.0, 24 / 1.001, 30 / 1.001, 48.0, 50.0, 60.0, 60 / 1.001, 100.0, 120.0}) {
-        const auto fits = [&](double time) {
-            const double frames = (time - start) * rate;
-            return time < start || std::abs(frames - std::round(frames)) <= slack * rate;
-        };
-        if (rate > 0 && slack * rate < 0.01 && std::all_of(times.begin(), times.end(), fits)) return rate;
-    }
-    return 0;
+    return usual_rate(clip.frame_rate,
+                      [&](double rate) { return slack * rate < 0.01 && on_frames(times, start, rate, slack * rate); });
 }
 
 KeyValue pose_value(const Pose& pose, uint32_t target, Property property) {
@@ -117,8 +111,7 @@ double travel_lost(const Scene& rig, const Clip& clip, const Pose& reached, cons
     const uint32_t root = find_root_joint(rig, JointCurves(rig, clip));
     if (root == kNone) return 0;
     const std::vector<Affine> wanted = model_pose(rig, end.joints);
-    Box extent;
-    for (const Affine& joint : model_pose(rig, rest_pose(rig).joints)) extent.add(joint.origin);
+    const Box extent = joint_bounds(rest_model(rig));
     const double travel = distance(model_pose(rig, reached.joints)[root].origin, wanted[root].origin);
     return travel > kTravelShareOfRig * length(extent.size()) && travel > kSeamWorthANote ? travel : 0;
 }

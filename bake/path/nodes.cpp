@@ -6,10 +6,12 @@
 #include <map>
 
 #include "bake/path/fit.h"
+#include "bake/rig/names.h"
+#include "bake/rig/rest.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/path.h"
 #include "formats/base/text.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake {
 namespace {
@@ -37,7 +39,7 @@ std::vector<uint32_t> children_in_path_order(const Scene& scene, uint32_t parent
 std::optional<Spline> spline_from_children(const Scene& scene, uint32_t node, const PathOverride& options,
                                            Diagnostics& diagnostics) {
     Spline spline{scene.nodes[node].name, scene.file, 0, {}, options.style};
-    const std::vector<Affine> model = model_pose(scene, rest_pose(scene).joints);
+    const std::vector<Affine> model = rest_model(scene);
     std::vector<Vec3> points;
     for (const uint32_t child : children_in_path_order(scene, node)) points.push_back(model[child].origin);
     const std::string children = counted(points.size(), "child", "children");
@@ -71,14 +73,8 @@ std::optional<Spline> spline_from_children(const Scene& scene, uint32_t node, co
 class MotionTrace {
 public:
     MotionTrace(const Scene& scene, const Clip& clip, uint32_t node, double flatness)
-        : pose_(rest_pose(scene)), flatness_(flatness) {
-        for (; node != kNone; node = scene.nodes[node].parent) chain_.push_back(node);
-        clip_.duration = clip.duration;
-        for (const Track& track : clip.tracks) {
-            if (track.property == Property::kWeight) continue;
-            if (std::find(chain_.begin(), chain_.end(), track.target) != chain_.end()) clip_.tracks.push_back(track);
-        }
-        const std::vector<double> times = key_times(clip_);
+        : curves_(scene, clip), node_(node), flatness_(flatness) {
+        const std::vector<double> times = curves_.key_times(node);
         points.push_back(position(0, Side::kAfter));
         for (size_t i = 1; i < times.size(); ++i) {
             const Vec3 arrival = position(times[i], Side::kBefore), departure = position(times[i], Side::kAfter);
@@ -92,12 +88,7 @@ public:
     std::optional<double> jump_seconds;
 
 private:
-    Vec3 position(double seconds, Side side) {
-        apply_clip(clip_, seconds, pose_, side);
-        Vec3 point;
-        for (const uint32_t node : chain_) point = transform_point(to_affine(pose_.joints[node]), point);
-        return point;
-    }
+    Vec3 position(double seconds, Side side) const { return curves_.model(node_, seconds, side).origin; }
 
     // A node at rest trembles in its last digits, which must not count as turns.
     void add(Vec3 point) {
@@ -120,10 +111,9 @@ private:
         follow(middle_seconds, middle, to_seconds, to, depth + 1);
     }
 
-    Pose pose_;
+    JointCurves curves_;
+    uint32_t node_;
     double flatness_;
-    std::vector<uint32_t> chain_;  // The node, then its ancestors.
-    Clip clip_;
 };
 
 std::optional<Spline> spline_from_motion(const Scene& scene, const Clip& clip, uint32_t node,
@@ -160,22 +150,17 @@ std::map<std::string, std::vector<PathNode>> find_path_nodes(std::span<const Sou
                                                              std::span<const std::string> patterns, const char* key,
                                                              Diagnostics& diagnostics) {
     std::map<std::string, std::vector<PathNode>> found;
-    std::vector<std::string> names;
-    std::vector<bool> used(patterns.size());
-    for (const Source& source : sources) {
-        for (uint32_t index = 0; index < source.scene.nodes.size() && !patterns.empty(); ++index) {
-            const std::string& name = names.emplace_back(source.scene.nodes[index].name);
-            bool wanted = false;
-            for (size_t i = 0; i < patterns.size(); ++i) {
-                if (matches_wildcard(patterns[i], name)) wanted = used[i] = true;
-            }
-            if (wanted) found[name].push_back({&source.scene, index});
-        }
+    if (patterns.empty()) return found;
+    const std::vector<std::string> names = node_names(sources);
+    for (const std::string& pattern : patterns) {
+        const NameRef ref{pattern, {sources.empty() ? "" : sources[0].scene.file, key}};
+        for (const uint32_t node : resolve_names(ref, names, "node", diagnostics)) found[names[node]];
     }
-    for (size_t i = 0; i < patterns.size(); ++i) {
-        if (used[i]) continue;
-        diagnostics.error(codes::kUnknownName, {sources.empty() ? "" : sources[0].scene.file, key},
-                          fmt::format("no node is named '{}'; {}", patterns[i], suggestion(patterns[i], names)));
+    for (const Source& source : sources) {
+        for (uint32_t index = 0; index < source.scene.nodes.size(); ++index) {
+            const auto wanted = found.find(source.scene.nodes[index].name);
+            if (wanted != found.end()) wanted->second.push_back({&source.scene, index});
+        }
     }
     return found;
 }
@@ -184,11 +169,18 @@ void add_motion_paths(const std::string& name, std::span<const PathNode> nodes, 
                       std::vector<Spline>& splines, Diagnostics& diagnostics) {
     const PathOverride options = settings_for_path(settings, name);
     std::vector<std::string> clips, moving;
+    for (const PathNode& node : nodes) std::ranges::move(names_of(node.scene->clips), std::back_inserter(clips));
+    const Location where{nodes[0].scene->file, fmt::format("path '{}'", name)};
+    std::set<std::string> chosen;
+    if (!options.node.clip.empty()) {
+        for (const uint32_t clip : resolve_names({options.node.clip, where}, clips, "clip", diagnostics))
+            chosen.insert(clips[clip]);
+        if (chosen.empty()) return;
+    }
     const size_t first = splines.size();
     for (const PathNode& node : nodes) {
         for (const Clip& clip : node.scene->clips) {
-            clips.push_back(clip.name);
-            if (!options.node.clip.empty() && !matches_wildcard(options.node.clip, clip.name)) continue;
+            if (!chosen.empty() && !chosen.contains(clip.name)) continue;
             if (auto spline = spline_from_motion(*node.scene, clip, node.index, options, diagnostics)) {
                 splines.push_back(std::move(*spline));
                 moving.push_back(clip.name);
@@ -203,16 +195,8 @@ void add_motion_paths(const std::string& name, std::span<const PathNode> nodes, 
         override_style(spline.style, settings_for_path({.per_path = settings.per_path}, spline.name).style);
     }
     if (!moving.empty()) return;
-    const Location where{nodes[0].scene->file, fmt::format("path '{}'", name)};
-    const auto is_chosen = [&](const std::string& clip) { return matches_wildcard(options.node.clip, clip); };
-    if (!options.node.clip.empty() && std::none_of(clips.begin(), clips.end(), is_chosen)) {
-        diagnostics.error(
-            codes::kUnknownName, where,
-            fmt::format("no clip is named '{}'; {}", options.node.clip, suggestion(options.node.clip, clips)));
-    } else {
-        diagnostics.error(codes::kEmptyPath, where,
-                          "the node does not move; animate its position, or choose another node or clip");
-    }
+    diagnostics.error(codes::kEmptyPath, where,
+                      "the node does not move; animate its position, or choose another node or clip");
 }
 
 }  // namespace

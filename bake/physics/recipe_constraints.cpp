@@ -5,6 +5,7 @@
 #include "bake/physics/constraints.h"
 #include "bake/physics/recipe.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/euler.h"
 
 namespace rigbake::physics {
 namespace {
@@ -105,9 +106,7 @@ void edit_constraint(Constraint& constraint, const ConstraintEdit& edit) {
 
 uint32_t constrained_body(const std::string& name, const Draft& draft, const ConstraintEdit& edit) {
     if (name.empty()) return kNone;
-    const std::vector<uint32_t> found = require_matches("body", name, draft.bodies, edit.entry.where, edit.diagnostics);
-    if (found.size() > 1) edit.fail(fmt::format("'{}' matches {} bodies; name one", name, found.size()));
-    return found.empty() ? kNone : found.front();
+    return resolve_name({name, edit.entry.where}, draft.bodies, "body", edit.diagnostics).value_or(kNone);
 }
 
 std::optional<Constraint> new_constraint(const Draft& draft, const ConstraintEdit& edit) {
@@ -129,7 +128,7 @@ std::optional<Constraint> new_constraint(const Draft& draft, const ConstraintEdi
     const bool spring = made.type == ConstraintType::kSpring;
     const bool has_axis = made.type == ConstraintType::kHinge || made.type == ConstraintType::kCone;
     const Quat turn = has_axis ? rotation_between({1, 0, 0}, normalised(options.axis.value_or(Vec3{0, 1, 0})))
-                               : from_euler_degrees(options.rotation.value_or(Vec3{}));
+                               : from_euler(options.rotation.value_or(Vec3{}));
     const Vec3 anchor = options.anchor.value_or(draft.bodies[made.bodies[1]].frame.position);
     const Vec3 other = spring && made.bodies[0] != kNone ? draft.bodies[made.bodies[0]].frame.position : anchor;
     made.frames = {Rigid{turn, options.to_anchor.value_or(other)}, Rigid{turn, anchor}};
@@ -149,10 +148,11 @@ std::optional<Constraint> new_constraint(const Draft& draft, const ConstraintEdi
 void add_recipe_constraints(const WorldSettings& settings, Draft& draft, Diagnostics& diagnostics) {
     for (const Entry& entry : settings.constraints) {
         const ConstraintEdit edit{entry, overlaid(ConstraintOptions{}, entry), diagnostics};
-        const bool is_new = !draft.constraint_names.contains(entry.name) && !is_wildcard(entry.name);
+        const bool is_new = !draft.constraint_names.contains(entry.name) && !is_wildcard(entry.name) &&
+                            (edit.options.type || find_names(entry.name, draft.constraints).empty());
         std::vector<uint32_t> targets;
         if (!is_new) {
-            targets = require_matches("constraint", entry.name, draft.constraints, entry.where, diagnostics);
+            targets = resolve_names({entry.name, entry.where}, draft.constraints, "constraint", diagnostics);
         } else if (std::optional<Constraint> made = new_constraint(draft, edit)) {
             targets = {draft.add(std::move(*made))};
         }

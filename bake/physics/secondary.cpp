@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/physics/clip_sampling.h"
 #include "bake/physics/draft.h"
 #include "bake/physics/spring.h"
 #include "bake/physics/stages.h"
+#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake::physics {
 namespace {
@@ -44,7 +43,7 @@ void add_chain(const Entry& entry, const RestScene& rig, SpringJoints& springs, 
         for (const uint32_t clip : matching_clips(rig.scene, spring.options.clips, entry.where, diagnostics))
             spring.in_clip[clip] = true;
     }
-    for (const uint32_t root : require_matches("joint", entry.name, rig.scene.nodes, entry.where, diagnostics)) {
+    for (const uint32_t root : resolve_names({entry.name, entry.where}, rig.scene.nodes, "joint", diagnostics)) {
         if (spring.options.type == ChainType::kShift) {
             springs[root] = spring;
             continue;
@@ -215,7 +214,7 @@ void add_secondary_motion(Scene& rig, const PhysicsSettings& settings, const Con
                           Diagnostics& diagnostics) {
     if (settings.secondary_motion.empty()) return;
     physics::SpringJoints springs;
-    const physics::RestScene rest(rig);
+    const RestScene rest(rig);
     for (const physics::Entry& entry : settings.secondary_motion) physics::add_chain(entry, rest, springs, diagnostics);
     context.for_each(rig.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
         physics::add_clip_springs(rig, clip, springs, settings.world.gravity, found);

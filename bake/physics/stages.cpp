@@ -47,8 +47,8 @@ void drop_idle_constraints(Draft& draft, Diagnostics& diagnostics) {
 
 namespace rigbake {
 
-PhysicsPlan gather_physics(std::span<const Source> sources, Scene& rig, const PhysicsSettings& settings,
-                           Diagnostics& diagnostics) {
+PhysicsPlan plan_physics(std::span<const Source> sources, Scene& rig, const PhysicsSettings& settings,
+                         Diagnostics& diagnostics) {
     using namespace physics;
     const WorldSettings& world = settings.world;
     const auto draft = std::make_shared<Draft>();
@@ -75,7 +75,7 @@ PhysicsPlan gather_physics(std::span<const Source> sources, Scene& rig, const Ph
 
     PhysicsPlan plan;
     for (const Entry& chain : settings.secondary_motion) {
-        for (const uint32_t joint : find_matches(chain.name, rig.nodes))
+        for (const uint32_t joint : find_names(chain.name, rig.nodes))
             plan.joints_needed.push_back(rig.nodes[joint].name);
     }
     for (const Body& body : draft->bodies) {

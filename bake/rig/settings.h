@@ -22,10 +22,18 @@ struct NamePair {
 struct InputSettings {
     std::optional<double> metres_per_unit;
     std::optional<UpAxis> up;
+    std::string encoding;  ///< Empty unless it was given.
     std::vector<NamePair> joint_names;
 };
 
 void describe(Fields& fields, InputSettings& settings);
+
+struct PruneSettings {
+    bool prune_joints = false;
+    std::vector<std::string> keep_joints;
+};
+
+void describe(Fields& fields, PruneSettings& settings);
 
 /// A setting that is an object of texts, each of which `read_entry` takes.
 Field& describe_text_map(Fields& fields, const char* key, const char* help,

@@ -46,6 +46,7 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
     }
     if (!may_replace(output, kBakedOutput, options.force, diagnostics)) return std::nullopt;
     if (!depfile.empty()) {
+        if (!watch_searched_folders(recipe, output, depfile, read, diagnostics)) return std::nullopt;
         Diagnostics found;
         const std::optional<std::string> rule = depfile_text(depfile, output, read, found);
         diagnostics.merge(apply_policy(found, recipe.settings.lint));

@@ -33,6 +33,7 @@ bool same_file(const std::string& a, const std::string& b);
 /// The files below `folder`, relative to it and sorted. Hidden entries are left out, and links to folders are not
 /// followed.
 std::vector<std::string> list_files(const std::string& folder, Diagnostics& diagnostics);
+std::vector<std::string> list_folders(const std::string& folder, Diagnostics& diagnostics);
 /// `paths`, with each folder replaced by the .json files below it. A folder without any is an error.
 std::vector<std::string> json_files(std::span<const std::string> paths, Diagnostics& diagnostics);
 

@@ -1,11 +1,11 @@
 #include "bake/pipeline.h"
 #include "bake/rig/names.h"
+#include "bake/rig/sampling.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/fields.h"
 #include "formats/scene/edit.h"
-#include "formats/scene/evaluate.h"
 #include "tests/support/expect.h"
 #include "tests/support/run.h"
 
@@ -51,7 +51,7 @@ Assembled assemble(const std::vector<Scene>& scenes, const char* recipe = "{}") 
     std::vector<Source> sources;
     sources.reserve(scenes.size());
     for (const Scene& scene : scenes) sources.push_back({scene});
-    if (const Scene* rig = assemble_rig(sources, settings, result.found)) result.rig = *rig;
+    if (const auto prepared = prepare(sources, settings, {}, result.found)) result.rig = prepared->rig;
     return result;
 }
 
