@@ -160,7 +160,7 @@ TEST(PlaySettings, NamesAndTimesThatAreNotThereAreErrors) {
     EXPECT_TRUE(raised(faults("'masks': {'m': {'amr': 1}}"), codes::kUnknownName, {"masks.m", "amr"}));
     EXPECT_TRUE(raised(faults("'masks': {'m': {'arm': 2}}"), codes::kBadValue, {"0 to 1"}));
     EXPECT_TRUE(raised(faults("'root_motion': 'xw'"), codes::kBadValue, {"yaw"}));
-    EXPECT_TRUE(raised(faults("'root_motion': 'xz', 'root_joint': 'Hips'"), codes::kUnknownName, {"'hips'"}));
+    EXPECT_TRUE(raised(faults("'root_motion': 'xz', 'root_joint': 'hipz'"), codes::kUnknownName, {"'hips'"}));
     EXPECT_TRUE(raised(faults("'foot_markers': true, 'feet': 'paw'"), codes::kUnknownName, {"paw"}));
 }
 
