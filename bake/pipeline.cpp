@@ -14,7 +14,9 @@
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
 #include "bake/rig/canonicalise.h"
+#include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
+#include "bake/rig/normals.h"
 #include "bake/rig/prune.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
@@ -95,6 +97,8 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // Clips that are shipped in other files still set a ragdoll's limits, and move colliders.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
+    drop_hidden_meshes(rig, diagnostics);
+    if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
     if (context.lint) lint_rig(rig, settings.lint, context, diagnostics);
 
@@ -121,6 +125,7 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     BakedAsset& asset = prepared.asset;
 
     asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
 
     // What is measured by playing the file so far through the runtime.

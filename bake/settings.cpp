@@ -119,6 +119,8 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     const InputSettings& own = settings.inputs[index].settings;
     if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
     if (own.up) merged.up = own.up;
+    if (own.keep_hidden) merged.keep_hidden = own.keep_hidden;
+    if (own.tidy_names) merged.tidy_names = own.tidy_names;
     if (!own.encoding.empty()) merged.encoding = own.encoding;
     merged.joint_names = own.joint_names;
     return merged;

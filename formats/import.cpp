@@ -12,6 +12,7 @@
 #include "formats/json/document.h"
 #include "formats/json/paths.h"
 #include "formats/scene/check.h"
+#include "formats/scene/levels.h"
 #include "formats/svg/read.h"
 
 namespace rigbake {
@@ -144,7 +145,9 @@ std::optional<Source> import_file(const Input& input, Diagnostics& diagnostics) 
     source->scene.file = input.path;
     for (Clip& clip : source->scene.clips) clip.file = input.path;
     check_scene(source->scene, diagnostics);
-    return diagnostics.error_count() == before ? std::move(source) : std::nullopt;
+    if (diagnostics.error_count() != before) return std::nullopt;
+    assign_levels_by_name(source->scene, diagnostics);
+    return source;
 }
 
 }  // namespace rigbake

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bake/mesh/authored_levels.h"
 #include "bake/mesh/judge.h"
 #include "bake/mesh/levels.h"
 #include "bake/mesh/limit.h"
@@ -27,6 +28,7 @@ struct MeshBake {
     std::vector<double> morph_limits;
     std::vector<Moment> moments;
     LevelPlan levels;
+    std::vector<double> authored_errors;
 };
 
 struct BakedBinding {
@@ -79,7 +81,9 @@ BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separati
         draws[i] = split_draws(bound(i), packed[i].welded_to, settings.palette_size);
     });
 
-    BakedBinding baked{std::vector<BakedMesh>(count), add_levels(binding, bake.levels, draws, bake.context)};
+    BakedBinding baked{std::vector<BakedMesh>(count), bake.authored_errors.empty()
+                                                          ? add_levels(binding, bake.levels, draws, bake.context)
+                                                          : add_authored_levels(binding, bake.authored_errors, draws)};
     std::vector<SlotMap> slot_maps;
     slot_maps.reserve(baked.levels.size());
     for (const ReducedSkin& level : baked.levels) slot_maps.push_back(level.map);
@@ -156,7 +160,7 @@ void report_stiff_levels(const Scene& rig, const BakedMeshes& baked, const MeshS
             coarsest += mesh.ranges[mesh.ranges.size() - 1 - i].index_count;
         }
     }
-    if (baked.levels.size() == 1 || 4 * coarsest <= 3 * full) return;
+    if (settings.level_errors_metres.empty() || 4 * coarsest <= 3 * full) return;
     diagnostics.note(
         codes::kLevelsGainLittle, {rig.file, "levels"},
         fmt::format(
@@ -202,6 +206,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits);
     if (bindings.empty()) return {};
     bake.moments = all_moments(rig);
+    bake.authored_errors = authored_level_errors(rig, bake.moments, context);
     bake.levels = {
         settings.level_errors_metres, {}, named_by_any(settings.prune.keep_joints, rig.nodes), settings.keep_uv_seams};
     if (!settings.level_errors_metres.empty()) bake.levels.poses = example_poses(rig, bake.moments);
@@ -216,7 +221,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
 
     BakedMeshes result{.materials = carried_materials(rig, diagnostics),
                        .images = carried_images(rig, settings, diagnostics)};
-    for (size_t level = 0; level <= settings.level_errors_metres.size(); ++level) {
+    for (size_t level = 0; level < baked.front().levels.size(); ++level) {
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }
     collect_meshes(rig, bindings, baked, result);

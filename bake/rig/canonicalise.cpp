@@ -129,6 +129,7 @@ void canonicalise(Source& source, const InputSettings& settings, Diagnostics& di
     Scene& scene = source.scene;
     settle_names(scene, settings.joint_names, diagnostics);
     sort_parents_first(scene);
+    for (Mesh& mesh : scene.meshes) mesh.hidden = mesh.hidden && !settings.keep_hidden.value_or(false);
     for (Clip& clip : scene.clips) start_at_zero(clip, diagnostics);
 
     constexpr Affine kFromZUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {}};

@@ -39,6 +39,7 @@ void describe(Fields& fields, InputSettings& settings) {
                            at.expected(value, "an encoding that `iconv -l` lists, such as shift_jis or gbk");
                 })
         .shown_as("NAME");
+    fields.boolean("keep_hidden", settings.keep_hidden, "Keep meshes that are hidden, or outside the default scene");
     describe_name_pairs(fields, "joint_names", settings.joint_names,
                         "New names for joints, so that clips from other files bind; 'rig_*=*' renames by pattern");
 }

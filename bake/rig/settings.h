@@ -22,6 +22,7 @@ struct NamePair {
 struct InputSettings {
     std::optional<double> metres_per_unit;
     std::optional<UpAxis> up;
+    std::optional<bool> keep_hidden, tidy_names;
     std::string encoding;  ///< Empty unless it was given.
     std::vector<NamePair> joint_names;
 };

@@ -123,6 +123,8 @@ void unbake_meshes(const rbk_asset& asset, Scene& scene) {
         if (rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
             scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i)));
     }
+    // Those of coarser authored levels have no triangles at the finest.
+    if (rbk_level_count(&asset) > 1) std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_MATERIAL); ++i) {
         scene.materials.push_back(unbake_material(described<rbk_material>(rbk_material_describe, &asset, i),
                                                   rbk_name(&asset, RBK_MATERIAL, i)));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bake/lint/stages.h"
+#include "bake/rig/drawn.h"
 #include "bake/unbake/unbake.h"
 #include "cli/asset/idle_settings.h"
 #include "formats/base/codes/play.h"
@@ -50,6 +51,7 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
                                "`export --as-baked`, or bake first",
                                fmt::join(left_out, ", ")));
     }
+    if (prepared) drop_coarser_levels(prepared->rig, "only a baked file holds levels", found);
     Bytes bytes;
     if (rbk_asset checked; prepared) {
         prepared->asset.play = {};  // it refers to clips, and this file has none

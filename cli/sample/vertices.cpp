@@ -50,6 +50,7 @@ Value sample_vertices(const rbk_asset& asset, const VertexSampleOptions& options
         const std::vector<rbk_vertex> vertices = skinned_vertices(mesh, level, options.skinning, model, morphs);
         rbk_draw draw{sizeof(draw)};
         for (uint32_t i = 0; rbk_mesh_draw(&mesh, level, i, &draw) == RBK_OK; ++i) {
+            if (draw.index_count == 0 && rbk_level_count(&asset) > 1) continue;  // It belongs to another level.
             for (const rbk_vertex& vertex : std::span(vertices).subspan(draw.first_vertex, draw.vertex_count)) {
                 points.push(Value::array_of(std::span(vertex.position, 3)));
             }

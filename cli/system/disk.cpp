@@ -225,7 +225,7 @@ bool has_extension(std::string_view path, std::string_view extension) {
 }
 
 bool has_source_extension(std::string_view path) {
-    constexpr std::string_view kExtensions[] = {".gltf", ".glb", ".fbx", ".bvh", ".svg"};
+    constexpr std::string_view kExtensions[] = {".gltf", ".glb", ".vrm", ".vrma", ".fbx", ".bvh", ".svg", ".svgz"};
     return std::any_of(std::begin(kExtensions), std::end(kExtensions),
                        [&](std::string_view each) { return has_extension(path, each); });
 }

@@ -29,7 +29,9 @@ Record Properties::own(std::string_view name) const {
     // Of two rows with one name, the later holds.
     const auto after = std::upper_bound(rows_.begin(), rows_.end(), name,
                                         [](std::string_view key, const Record& row) { return key < row.text(); });
-    return after != rows_.begin() && after[-1].text() == name ? after[-1] : Record();
+    const Record row = after != rows_.begin() && after[-1].text() == name ? after[-1] : Record();
+    row.mark_read();
+    return row;
 }
 
 Record Properties::find(std::string_view name) const {
@@ -52,6 +54,20 @@ Vec3 Properties::vec3(std::string_view name, Vec3 fallback) const {
 }
 
 std::string_view Properties::text(std::string_view name) const { return find(name).text(kFirstRowValue); }
+
+std::vector<Record> Properties::unread() const {
+    std::vector<Record> found;
+    for (const Record& row : rows_) {
+        if (row.was_read()) continue;
+        const Record usual = defaults_ ? defaults_->own(row.text()) : Record();
+        bool differs = row.text(kFirstRowValue - 1).find('U') != std::string_view::npos;  // A user added it.
+        for (size_t i = kFirstRowValue; i < row.values().size(); ++i) {
+            differs = differs || row.real(i) != usual.real(i) || row.text(i) != usual.text(i);
+        }
+        if (differs) found.push_back(row);
+    }
+    return found;
+}
 
 Document::Document(const Tree& tree, const Input& input, Diagnostics& diagnostics)
     : tree_(tree), input_(input), diagnostics_(diagnostics) {

@@ -23,6 +23,8 @@ public:
     int64_t integer(std::string_view name, int64_t fallback = 0) const;
     Vec3 vec3(std::string_view name, Vec3 fallback = {}) const;
     std::string_view text(std::string_view name) const;
+    /// Its own rows that were never looked up and do not hold their defaults.
+    std::vector<Record> unread() const;
 
 private:
     std::vector<Record> rows_;  // Sorted by name.

@@ -8,14 +8,11 @@
 #include "formats/base/codes/scene.h"
 #include "formats/base/text.h"
 #include "formats/base/trig.h"
+#include "formats/fbx/smoothing.h"
 #include "formats/fbx/triangulate.h"
 
 namespace rigbake::fbx {
 namespace {
-
-struct Corner {
-    uint32_t point = 0, polygon = 0;
-};
 
 // A layer element: numbers that the file attaches to corners, control points, polygons or the whole mesh.
 struct Attribute {
@@ -54,7 +51,8 @@ private:
         const std::vector<int64_t> indices = record.integers();
         document_.budget().mesh_bytes.spend(indices.size() * kBytesPerCorner);
         std::vector<Vec3> outline;
-        uint32_t polygon = 0, too_small = 0;
+        const std::vector<int64_t> holes = record_["LayerElementHole"]["Hole"].integers();
+        uint32_t polygon = 0, too_small = 0, open = 0;
         for (const int64_t index : indices) {
             const auto point = static_cast<uint64_t>(index < 0 ? ~index : index);
             if (point >= geometry_.points.size()) {
@@ -67,6 +65,8 @@ private:
             if (index >= 0 && corners_.size() < indices.size()) continue;
             if (outline.size() < 3) {
                 ++too_small;
+            } else if (polygon < holes.size() && holes[polygon] != 0) {
+                ++open;
             } else {
                 const auto first = static_cast<uint32_t>(corners_.size() - outline.size());
                 triangulate(outline, first, document_.budget().steps, triangles_);
@@ -74,6 +74,9 @@ private:
             outline.clear();
             ++polygon;
         }
+        if (open > 0)
+            document_.note(codes::kNotDrawn, place_,
+                           fmt::format("left out {} marked as a hole", counted(open, "polygon")));
         if (too_small > 0) {
             document_.warn(codes::kUnsupportedFeature, place_,
                            fmt::format("left out {} of fewer than three corners; delete loose edges and points",
@@ -86,6 +89,8 @@ private:
         if (normals_.present()) {
             tangents_ = attribute(record_["LayerElementTangent"], "Tangents", "TangentsIndex", 3);
             binormals_ = attribute(record_["LayerElementBinormal"], "Binormals", "BinormalsIndex", 3);
+        } else {
+            make_smoothed_normals();
         }
         colours_ = attribute(record_["LayerElementColor"], "Colors", "ColorIndex", 4);
         materials_ = attribute(record_["LayerElementMaterial"], "Materials", "", 1);
@@ -97,7 +102,7 @@ private:
         size_t colour_sets = 0;
         for (const Record& child : record_.children()) {
             if (child.name() == "LayerElementUV") uv_elements.push_back(child);
-            colour_sets += child.name() == "LayerElementColor";
+            if (child.name() == "LayerElementColor") ++colour_sets, child.mark_read();
         }
         std::stable_sort(uv_elements.begin(), uv_elements.end(),
                          [](const Record& a, const Record& b) { return a.integer() < b.integer(); });
@@ -110,6 +115,14 @@ private:
         if (colour_sets > 1) {
             document_.note(codes::kUnsupportedFeature, place_,
                            "only its first colour set is read; put the one to keep first");
+        }
+    }
+
+    void make_smoothed_normals() {
+        normals_.width = 3;
+        for (const Vec3 normal : smoothed_normals(record_, geometry_.points, corners_)) {
+            normals_.slots.push_back(static_cast<uint32_t>(normals_.slots.size()));
+            normals_.values.insert(normals_.values.end(), {narrow(normal.x), narrow(normal.y), narrow(normal.z)});
         }
     }
 

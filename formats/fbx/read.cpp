@@ -8,7 +8,9 @@
 #include "formats/fbx/ascii.h"
 #include "formats/fbx/binary.h"
 #include "formats/fbx/clips.h"
+#include "formats/fbx/drawn.h"
 #include "formats/fbx/meshes.h"
+#include "formats/fbx/unread.h"
 
 namespace rigbake {
 namespace fbx {
@@ -67,8 +69,10 @@ Scene read_scene(Budget& budget, const Input& input, Diagnostics& diagnostics) {
     const Rig rig = read_rig(document);
     for (const RigNode& node : rig.nodes) scene.nodes.push_back({node.object->name, node.parent});
     const std::vector<MorphDriver> drivers = read_meshes(document, input, rig, scene);
+    mark_undrawn(document, rig, scene);
     read_clips(document, rig, drivers, scene);
     note_constraints(document);
+    note_unread(document);
     return scene;
 }
 

@@ -88,9 +88,19 @@ Record Record::operator[](std::string_view child) const {
     if (!tree_) return {};
     for (uint32_t i = index_ + 1; i < entry().end; i = tree_->entries[i].end) {
         tree_->budget.steps.spend(1);
-        if (const Record record(*tree_, i); record.name() == child) return record;
+        if (const Record record(*tree_, i); record.name() == child) return record.mark_read(), record;
     }
     return {};
+}
+
+void Record::mark_read() const {
+    // Every object's list of properties is opened, whether or not any is wanted.
+    if (tree_ && name() != "Properties70") entry().read = true;
+}
+
+bool Record::was_read() const {
+    return tree_ &&
+           std::any_of(&entry(), tree_->entries.data() + entry().end, [](const auto& one) { return one.read; });
 }
 
 std::span<const Datum> Record::values() const {

@@ -43,6 +43,7 @@ struct Tree {
         uint32_t first_value = 0, value_count = 0;
         uint32_t end = 0;   ///< The index after its last descendant.
         uint32_t line = 0;  ///< 0 in a binary file.
+        mutable bool read = false;
     };
 
     explicit Tree(Budget& allowed) : budget(allowed) {}
@@ -69,8 +70,12 @@ public:
     std::string_view name() const;
     uint32_t line() const { return tree_ ? entry().line : 0; }
     std::vector<Record> children() const;
-    /// The first child of that name.
+    /// The first child of that name, which thereby counts as read.
     Record operator[](std::string_view child) const;
+    /// For a record that was taken from `children`. What is never read is reported as left out.
+    void mark_read() const;
+    /// Whether it, or anything in it, was read.
+    bool was_read() const;
 
     std::span<const Datum> values() const;
     std::string_view text(size_t index = 0) const;

@@ -211,7 +211,9 @@ SourceCollider read_collider(const PhysicsObject& object, uint32_t node, const S
     const SourcePhysics& physics = source.physics;
     // The specification's own first example has the shape directly in the collider.
     const PhysicsObject geometry = object.has("geometry") ? object["geometry"] : object;
-    if (geometry.has("shape") == geometry.has("node")) geometry.fail("the geometry needs either a shape or a node");
+    if (geometry.has("shape") == geometry.has("node")) {
+        geometry.fail("the geometry needs either a shape, or a mesh or node that the file has");
+    }
     return {node,
             geometry.index("shape", physics.shapes.size()),
             geometry.index("node", source.scene.nodes.size()),
@@ -298,6 +300,35 @@ void name_helper_nodes(Source& source, const std::string& file, Diagnostics& dia
                      "nodes of constraints and collision meshes that shared a name became " + quoted_list(renamed));
 }
 
+void find_unread_keys(const Value& value, std::set<std::string>& unread) {
+    constexpr std::string_view kRead =
+        " angularAxes angularVelocity axis box capsule centerOfMass collideWithSystems collider collisionFilter"
+        " collisionFilters collisionSystems connectedNode convexHull cylinder damping drives dynamicFriction"
+        " enableCollision frictionCombine geometry gravityFactor height inertiaDiagonal inertiaOrientation isKinematic"
+        " joint limits linearAxes linearVelocity mass max maxForce min mode motion name node nodes"
+        " notCollideWithSystems physicsJoints physicsMaterial physicsMaterials plane positionTarget radius radiusBottom"
+        " radiusTop restitution restitutionCombine shape shapes size sizeX sizeZ sphere staticFriction stiffness"
+        " trigger type velocityTarget ";
+    for (const Value& item : value.items()) find_unread_keys(item, unread);
+    for (const Member& member : value.members()) {
+        if (kRead.find(' ' + member.key + ' ') == std::string_view::npos) {
+            unread.insert(member.key);
+        } else {
+            find_unread_keys(member.value, unread);
+        }
+    }
+}
+
+void note_unread_physics(const Value& document, const std::string& file, Diagnostics& diagnostics) {
+    std::set<std::string> unread;
+    find_unread_keys(document["extensions"][kRigidBodies], unread);
+    find_unread_keys(document["extensions"]["KHR_implicit_shapes"], unread);
+    for (const Value& node : document["nodes"].items()) find_unread_keys(node["extensions"][kRigidBodies], unread);
+    if (unread.empty()) return;
+    diagnostics.note(codes::kUnsupportedFeature, {file},
+                     "physics properties are left out: " + quoted_list(std::vector(unread.begin(), unread.end()), 20));
+}
+
 }  // namespace
 
 bool read_gltf_physics(const Value& document, const std::string& file, Source& source, Diagnostics& diagnostics) {
@@ -331,6 +362,7 @@ bool read_gltf_physics(const Value& document, const std::string& file, Source& s
     find_unseen_geometry(document["scenes"], source);
     if (diagnostics.error_count() != errors) return false;
     name_helper_nodes(source, file, diagnostics);
+    note_unread_physics(document, file, diagnostics);
     return true;
 }
 

@@ -83,9 +83,34 @@ void read_nodes(const File& file, Scene& scene) {
     }
 }
 
-Value extensions_only(const Value& json) {
+// Newer drafts of the physics extension name a collider's geometry by its mesh, and older ones by a node. Each such
+// mesh is put on a node that is not drawn, unless the collider's own node shows just that.
+void give_collision_meshes_nodes(File& file, std::vector<Value>& extensions) {
+    std::vector<tinygltf::Node>& nodes = file.model.nodes;
+    std::map<int, size_t> holders;
+    for (size_t node = 0; node < extensions.size(); ++node) {
+        for (const char* role : {"collider", "trigger"}) {
+            const double index = extensions[node]["KHR_physics_rigid_bodies"][role]["geometry"]["mesh"].number(-1);
+            if (index < 0 || index >= file.model.meshes.size() || index != std::floor(index)) continue;
+            const auto mesh = static_cast<int>(index);
+            const bool own = nodes[node].mesh == mesh && nodes[node].children.empty() && nodes[node].skin < 0;
+            if (!own && holders.try_emplace(mesh, nodes.size()).second) {
+                nodes.emplace_back().mesh = mesh;
+                nodes.back().name =
+                    (nodes[node].name.empty() ? fmt::format("node_{}", node) : nodes[node].name) + "_shape";
+            }
+            Value& geometry = extensions[node].member("KHR_physics_rigid_bodies").member(role).member("geometry");
+            geometry.erase("mesh");
+            geometry.set("node", own ? node : holders[mesh]);
+        }
+    }
+}
+
+Value physics_document(const Value& json, std::vector<Value> extensions, const std::vector<bool>& elsewhere) {
     Value nodes = Value::array();
-    for (const Value& node : json["nodes"].items()) nodes.push(Value::object({{"extensions", node["extensions"]}}));
+    for (size_t node = 0; node < extensions.size(); ++node) {
+        nodes.push(Value::object()).set("extensions", elsewhere[node] ? Value() : std::move(extensions[node]));
+    }
     Value document = Value::object({{"extensions", json["extensions"]}, {"scenes", json["scenes"]}});
     document.set("nodes", std::move(nodes));
     return document;
@@ -107,16 +132,24 @@ std::optional<Source> read_gltf(const Input& input, Diagnostics& diagnostics) {
         return std::nullopt;
     }
 
+    std::vector<Value> extensions;
+    for (const Value& node : document->json["nodes"].items()) extensions.push_back(node["extensions"]);
+    const size_t first_holder = file.model.nodes.size();
+    gltf::give_collision_meshes_nodes(file, extensions);
+
     Source source;
     source.scene.metres_per_unit = 1;
     gltf::read_nodes(file, source.scene);
     gltf::read_materials(file, source.scene);
     gltf::read_meshes(file, source.scene);
     gltf::read_clips(file, source.scene);
-    if (diagnostics.error_count() != before ||
-        !read_gltf_physics(gltf::extensions_only(document->json), input.path, source, diagnostics)) {
-        return std::nullopt;
+    if (diagnostics.error_count() != before) return std::nullopt;
+    const std::vector<bool> elsewhere = gltf::mark_undrawn(file, source.scene);
+    for (auto node = static_cast<uint32_t>(first_holder); node < elsewhere.size(); ++node) {
+        source.physics.unseen_nodes.push_back(node);
     }
+    const Value physics = gltf::physics_document(document->json, std::move(extensions), elsewhere);
+    if (!read_gltf_physics(physics, input.path, source, diagnostics)) return std::nullopt;
     return source;
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "formats/base/codes/input.h"
 #include "formats/base/limits.h"
@@ -38,6 +40,7 @@ struct LineCountingIterator {
 struct TreeBuilder {
     const std::string& file;
     Diagnostics& diagnostics;
+    RepeatedKey repeated;
     uint32_t lines[2] = {1, 1};
     Value root;
     std::vector<Value*> open;
@@ -70,11 +73,26 @@ struct TreeBuilder {
     bool end_array() { return open.pop_back(), true; }
 
     bool end_object() {
-        std::set<std::string_view> keys;
+        std::map<std::string_view, const Value*> latest;
         for (const Member& member : open.back()->members()) {
-            if (keys.insert(member.key).second) continue;
-            return diagnostics.error(codes::kMalformed, {file, "", member.value.line()},
-                                     fmt::format("the key '{}' appears twice; delete one", member.key));
+            const Value* earlier = std::exchange(latest[member.key], &member.value);
+            if (!earlier) continue;
+            const Location where{file, "", member.value.line()};
+            if (repeated == RepeatedKey::kRefuse) {
+                return diagnostics.error(codes::kMalformed, where,
+                                         fmt::format("the key '{}' appears twice; delete one", member.key));
+            }
+            diagnostics.add(
+                {*earlier == member.value ? Severity::kNote : Severity::kWarning, codes::kMalformed, where,
+                 fmt::format("the key '{}' appears twice, and the later one holds; delete one", member.key)});
+        }
+        if (latest.size() < open.back()->members().size()) {
+            Value distinct = Value::object();
+            distinct.set_line(open.back()->line());
+            for (const Member& member : open.back()->members()) {
+                if (latest[member.key] == &member.value) distinct.append(member.key, member.value);
+            }
+            *open.back() = std::move(distinct);
         }
         return end_array();
     }
@@ -115,9 +133,10 @@ nlohmann::ordered_json to_library(const Value& value) {
 
 }  // namespace
 
-std::optional<Value> parse_json(ByteSpan bytes, const std::string& file, Diagnostics& diagnostics) {
+std::optional<Value> parse_json(ByteSpan bytes, const std::string& file, Diagnostics& diagnostics,
+                                RepeatedKey repeated) {
     const std::string text = decode_text(bytes);
-    TreeBuilder builder{file, diagnostics};
+    TreeBuilder builder{file, diagnostics, repeated};
     const LineCountingIterator first{text.data(), builder.lines}, last{text.data() + text.size(), builder.lines};
     if (!nlohmann::json::sax_parse(first, last, &builder, nlohmann::json::input_format_t::json, true, true)) {
         return std::nullopt;

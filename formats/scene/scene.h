@@ -20,6 +20,7 @@ struct Node {
     uint32_t parent = kNone;
     Transform rest;
     uint32_t source_index = kNone;  ///< Its index as imported. Set when the baker reorders the nodes.
+    bool is_helper = false;         ///< Added by the reader, to take its parent's uneven scale off its children.
 };
 
 /// One animatable morph weight. The meshes of a node share its morphs.
@@ -51,12 +52,14 @@ struct Track {
 
 struct Clip {
     std::string name;
-    std::string file;           ///< Where it came from, for diagnostics. Set by `import_file`.
-    double duration = 0;        ///< Seconds. The clip runs from 0.
-    double frame_rate = 0;      ///< The rate that the file declares, or 0 (glTF declares none).
-    bool loops = false;         ///< Declared a loop by the user.
-    bool closed = false;        ///< Its two ends were made equal, and must decode to the same pose.
-    std::vector<Track> tracks;  ///< At most one for each target and property; the rest pose fills in.
+    std::string file;              ///< Where it came from, for diagnostics. Set by `import_file`.
+    double duration = 0;           ///< Seconds. The clip runs from 0.
+    double frame_rate = 0;         ///< The rate that the file declares, or 0 (glTF declares none).
+    bool loops = false;            ///< Declared a loop by the user.
+    bool closed = false;           ///< Its two ends were made equal, and must decode to the same pose.
+    std::vector<Track> tracks;     ///< At most one for each target and property; the rest pose fills in.
+    bool empty_take = false;       ///< The file has no key for it at all.
+    std::string former_name = {};  ///< What it would be called if empty takes were kept, where that is something else.
 };
 
 struct Skin {
@@ -78,6 +81,9 @@ struct MorphTarget {
     std::vector<Vec3f> normals;      ///< Likewise, or empty.
 };
 
+/// The coarsest level of detail that a source may bring.
+inline constexpr uint8_t kLastLevel = 15;
+
 enum class Topology : uint8_t { kTriangles, kLines, kPoints };
 
 /// The part of a node's geometry that has one material. Every attribute is empty or has an element for each position.
@@ -96,6 +102,8 @@ struct Mesh {
     uint32_t influences_per_vertex = 0;                      ///< Above 0 exactly when there is a skin.
     std::vector<Influence> influences;  ///< As authored: any sum, repeats, and zero weights as padding.
     std::vector<MorphTarget> targets;
+    bool hidden = false;                               ///< It may collide, but is not drawn.
+    uint8_t first_level = 0, last_level = kLastLevel;  ///< The authored levels of detail at which it is drawn.
 };
 
 struct Image {

@@ -168,10 +168,20 @@ struct ClipReader {
     }
 };
 
-double last_key_time(const Clip& clip) {
+// Channels that are left out count too, by the bound that the file gives for their times.
+double last_key_time(const File& file, size_t index, const Clip& clip) {
     std::optional<double> last;
+    const auto reach = [&](double seconds) { last = std::max(last.value_or(seconds), seconds); };
     for (const Track& track : clip.tracks) {
-        if (!track.times.empty()) last = std::max(last.value_or(track.times.back()), track.times.back());
+        if (!track.times.empty()) reach(track.times.back());
+    }
+    const tinygltf::Animation& animation = file.model.animations[index];
+    for (const tinygltf::AnimationChannel& channel : animation.channels) {
+        if (property_of(channel.target_path) || static_cast<size_t>(channel.sampler) >= animation.samplers.size())
+            continue;
+        const auto times = static_cast<size_t>(animation.samplers[channel.sampler].input);
+        const double bound = file.json["accessors"][times]["max"][size_t{0}].number();
+        if (bound > 0 && bound <= limits::kClipSeconds) reach(narrow(bound));
     }
     return last.value_or(0);
 }
@@ -190,7 +200,10 @@ void read_clips(File& file, Scene& scene) {
     }
     if (!reader.within_clip_limits(channels)) return;
     for (const PlannedChannel& planned : channels) reader.read(planned);
-    for (Clip& clip : scene.clips) clip.duration = last_key_time(clip);
+    for (size_t clip = 0; clip < scene.clips.size(); ++clip) {
+        scene.clips[clip].duration = last_key_time(file, clip, scene.clips[clip]);
+        scene.clips[clip].empty_take = file.model.animations[clip].channels.empty();
+    }
 }
 
 }  // namespace rigbake::gltf

@@ -27,9 +27,11 @@ constexpr std::string_view kReadExtensions[] = {
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_physics_rigid_bodies",
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "MSFT_lod",
 };
 
 bool refuse_version_one(const Input& input, Diagnostics& diagnostics) {
@@ -67,7 +69,12 @@ bool split_glb(const Input& input, ByteSpan& json, std::optional<ByteSpan>& bina
                                                  chunks.ok() ? "is not JSON" : "runs past the end of the file"));
         }
         if (index == 0) json = contents;
-        if (!binary && type == std::string_view("BIN\0", 4)) binary = contents;
+        if (!binary && type == std::string_view("BIN\0", 4)) {
+            binary = contents;
+        } else if (index > 0 && !contents.empty()) {
+            diagnostics.note(codes::kUnsupportedFeature, {input.path},
+                             fmt::format("the GLB chunk '{}' is left out", valid_utf8(type)));
+        }
     }
     while (!json.empty() && json.back() == 0) json = json.first(json.size() - 1);  // some writers pad with zeros
     return true;
@@ -107,7 +114,7 @@ bool check_version(const Value& json, const Input& input, Diagnostics& diagnosti
 }
 
 bool only_changes_looks(std::string_view extension) {
-    for (const std::string_view part : {"_materials_", "_texture_", "_lights_", "_xmp", "_techniques_"}) {
+    for (const std::string_view part : {"_materials_", "_texture_", "_lights_", "_xmp", "_techniques_", "VRM"}) {
         if (extension.find(part) != std::string_view::npos) return true;
     }
     return false;
@@ -135,9 +142,23 @@ bool check_extensions(const Value& json, const Input& input, Diagnostics& diagno
     }
     if (!ignored.empty()) {
         diagnostics.note(codes::kUnsupportedFeature, {input.path},
-                         fmt::format("optional extensions are left out: {}", quoted_list(ignored)));
+                         fmt::format("optional extensions are left out: {}", quoted_list(ignored, 20)));
     }
     return readable;
+}
+
+// Old VRM exporters write -1 for an index that is absent, and put extras among a morph's attributes.
+Value without_absent_indices(const Value& value, std::string_view key) {
+    if (key == "extensions" || key == "extras" || (!value.is_array() && !value.is_object())) return value;
+    Value kept = value.is_array() ? Value::array() : Value::object();
+    kept.set_line(value.line());
+    for (const Value& item : value.items()) kept.push(without_absent_indices(item, key));
+    for (const Member& member : value.members()) {
+        const bool absent = member.value["index"] == Value(-1) || (member.value == Value(-1) && member.key != "scale");
+        if (absent || (key == "targets" && member.key == "extras")) continue;
+        kept.append(member.key, without_absent_indices(member.value, member.key));
+    }
+    return kept;
 }
 
 }  // namespace
@@ -149,11 +170,12 @@ std::optional<Document> open_document(const Input& input, Diagnostics& diagnosti
         return std::nullopt;
     }
     if (!check_json_size(text, input, diagnostics)) return std::nullopt;
-    auto json = parse_json(bytes_of(input.file_text(text, diagnostics)), input.path, diagnostics);
+    auto json =
+        parse_json(bytes_of(input.file_text(text, diagnostics)), input.path, diagnostics, RepeatedKey::kLaterWins);
     if (!json || !check_version(*json, input, diagnostics) || !check_extensions(*json, input, diagnostics)) {
         return std::nullopt;
     }
-    document.json = std::move(*json);
+    document.json = (*json)["extensions"].contains("VRM") ? without_absent_indices(*json, "") : std::move(*json);
     return document;
 }
 

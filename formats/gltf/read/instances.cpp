@@ -1,6 +1,7 @@
 // EXT_mesh_gpu_instancing, which glTF-Transform's `optimize` and gltfpack's -mi write.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "formats/base/codes/input.h"
@@ -27,6 +28,11 @@ bool expand_node(File& file, size_t index, const Value& attributes) {
     if (!within_limit(file, first + count, limits::kNodes, "nodes and instances") ||
         !reserve(file, count * bytes_each, place)) {
         return false;
+    }
+    for (const Member& attribute : attributes.members()) {
+        if (std::ranges::count(kInstanceParts, attribute.key, &InstancePart::attribute) != 0) continue;
+        file.diagnostics.note(codes::kUnsupportedFeature, file.at(place),
+                              fmt::format("the attribute '{}' is left out", attribute.key));
     }
     tinygltf::Node instance;
     instance.mesh = std::exchange(nodes[index].mesh, -1);

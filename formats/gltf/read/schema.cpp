@@ -9,6 +9,7 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/scene.h"
 #include "formats/base/limits.h"
+#include "formats/gltf/read/unread.h"
 #include "formats/json/document.h"
 
 namespace rigbake::gltf {
@@ -22,7 +23,7 @@ constexpr size_t kMaxNameBytes = 4096;
 // By then the file is plainly broken, and nobody reads on.
 constexpr uint64_t kMostSchemaErrors = 1000;
 
-enum class Shape : uint8_t { kText, kUri, kBool, kNumber, kWhole, kIndex, kChoice, kObject };
+enum class Shape : uint8_t { kText, kUri, kBool, kNumber, kWhole, kIndex, kChoice, kObject, kAny };
 enum class Many : uint8_t { kOne, kList, kMap, kListOfMaps };
 
 struct Rule {
@@ -66,6 +67,8 @@ constexpr Rule numbers(std::string_view key, size_t count) {
     return {key, Shape::kNumber, {}, {}, Many::kList, count, count};
 }
 constexpr Rule extensions(std::span<const Rule> members) { return object("extensions", members).hidden(); }
+/// A key that is carried, by code that checks it itself. Every key without a rule is reported as left out.
+constexpr Rule read_elsewhere(std::string_view key) { return Rule{key, Shape::kAny}.hidden(); }
 
 constexpr Rule kName = text("name");
 constexpr Rule kUri{"uri", Shape::kUri};
@@ -108,7 +111,11 @@ constexpr Rule kPrimitive[] = {index("attributes", "accessors").as(Many::kMap).o
                                extensions(kPrimitiveExtensions)};
 constexpr Rule kMesh[] = {kName, objects("primitives", kPrimitive), kWeights};
 constexpr Rule kInstancing[] = {index("attributes", "accessors").as(Many::kMap).required()};
-constexpr Rule kNodeExtensions[] = {object("EXT_mesh_gpu_instancing", kInstancing)};
+constexpr Rule kVisibility[] = {flag("visible")};
+constexpr Rule kLevels[] = {index("ids", "nodes").as(Many::kList)};
+constexpr Rule kNodeExtensions[] = {object("EXT_mesh_gpu_instancing", kInstancing),
+                                    object("KHR_node_visibility", kVisibility), object("MSFT_lod", kLevels),
+                                    read_elsewhere("KHR_physics_rigid_bodies")};
 constexpr Rule kNode[] = {kName,
                           index("children", "nodes").as(Many::kList),
                           index("mesh", "meshes"),
@@ -194,6 +201,7 @@ struct SchemaWalk {
     uint64_t errors_before = diagnostics.error_count();
     std::vector<Step> path;
     std::string out;
+    UnreadKeys unread{document.json};
 
     void fail(Code code, const Value& value, std::string message) const {
         std::string place;
@@ -275,6 +283,12 @@ struct SchemaWalk {
             if (rule.is_hidden) out.resize(start);
         }
         out += '}';
+        for (const Member& member : object.members()) {
+            if (std::ranges::find(rules, member.key, &Rule::key) != rules.end()) continue;
+            std::string owner;
+            for (const Step& step : path) owner += step.key.empty() ? "" : std::string(step.key) + '.';
+            unread.add(owner, member);
+        }
     }
 
     void one(const Rule& rule, const Value& value) {
@@ -285,6 +299,7 @@ struct SchemaWalk {
                     write_text(value.text());
                 }
                 break;
+            case Shape::kAny: break;
             case Shape::kUri: expect(value.is_text(), value, "text"); break;
             case Shape::kBool:
                 if (expect(value.is_bool(), value, "true or false")) out += value.truth() ? "true" : "false";
@@ -342,6 +357,7 @@ std::optional<std::string> check_schema(const Document& document, const std::str
     SchemaWalk walk{document, file, diagnostics};
     walk.members(rules::kRoot, document.json);
     if (diagnostics.error_count() != walk.errors_before) return std::nullopt;
+    walk.unread.report(file, diagnostics);
     walk.out.pop_back();
     walk.begin_member("asset");
     walk.out += R"({"version":"2.0"}})";
