@@ -93,23 +93,26 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
 
-    // Clips that are shipped in other files still set a ragdoll's limits, and move colliders.
+    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
+
+    // How the clips move. What is found in clips or meshes that are left out is of no interest.
+    Diagnostics unwritten;
+    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    if (ok()) edit_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
+    if (!ok()) return std::nullopt;
+
+    // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
     if (!settings.clips) rig.clips.clear();
-    if (context.lint) lint_rig(rig, settings.lint, context, diagnostics);
 
-    // The skin and the joints. What the meshes lose is of no interest if they are left out.
-    Diagnostics unwritten;
+    // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
     if (ok()) prune_joints(rig, settings.mesh.prune, joints_to_keep(rig, settings, physics), diagnostics);
 
-    // How the clips move.
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
-    if (ok()) edit_loops(rig, motion, context, diagnostics);
-    if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
+    // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
     if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
-
     asset.skeleton = {rig.nodes, rig.morphs};
     return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
 }

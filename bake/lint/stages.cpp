@@ -5,14 +5,15 @@
 
 namespace rigbake {
 
-void lint_rig(const Scene& rig, const LintSettings& settings, const Context& context, Diagnostics& diagnostics) {
+void lint_rig(const Scene& rig, bool with_clips, const LintSettings& settings, const Context& context,
+              Diagnostics& diagnostics) {
     if (rig.nodes.empty()) return;
     if (settings.reference) compare_skeletons(outline_of(rig), *settings.reference, diagnostics);
     const RestScene survey(rig);
     check_rest_scales(rig, survey, diagnostics);
     check_bind_poses(rig, survey, diagnostics);
     check_stray_weights(rig, survey, diagnostics);
-    context.for_each(rig.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
+    context.for_each(with_clips ? rig.clips.size() : 0, diagnostics, [&](size_t clip, Diagnostics& found) {
         check_pops(rig, survey, rig.clips[clip], found);
         check_clip_scales(rig, survey, rig.clips[clip], found);
     });

@@ -8,7 +8,8 @@
 namespace rigbake {
 
 /// Judges the art, before anything in it is repaired. It only warns.
-void lint_rig(const Scene& rig, const LintSettings& settings, const Context& context, Diagnostics& diagnostics);
+void lint_rig(const Scene& rig, bool with_clips, const LintSettings& settings, const Context& context,
+              Diagnostics& diagnostics);
 
 /// Adds an error for each budget that the asset is over, going by the figures stored in it.
 void check_budgets(const rbk_asset& asset, uint64_t file_bytes, const std::string& file, const LintSettings& settings,

@@ -59,15 +59,7 @@ PhysicsPlan plan_physics(std::span<const Source> sources, Scene& rig, const Phys
         if (&source.scene == &rig) hidden = std::move(only_collides);
     }
     add_recipe_surfaces(world, *draft, diagnostics);
-    if (settings.ragdoll && settings.secondary_motion.empty()) {
-        add_ragdoll(*settings.ragdoll, rest, hidden, *draft, diagnostics);
-    } else if (settings.ragdoll) {
-        // Its limits must hold the clips as they will be baked, and the springs are added only later.
-        Scene sprung = rig;
-        Diagnostics reported_later;
-        add_secondary_motion(sprung, settings, {}, reported_later);
-        add_ragdoll(*settings.ragdoll, RestScene(sprung), hidden, *draft, diagnostics);
-    }
+    if (settings.ragdoll) add_ragdoll(*settings.ragdoll, rest, hidden, *draft, diagnostics);
     add_recipe_bodies(world, rest, *draft, diagnostics);
     add_recipe_constraints(world, *draft, diagnostics);
     drop_idle_constraints(*draft, diagnostics);

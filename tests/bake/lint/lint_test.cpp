@@ -43,7 +43,7 @@ Scene figure() {
 
 Diagnostics linted(const Scene& rig) {
     Diagnostics found;
-    lint_rig(rig, {}, {}, found);
+    lint_rig(rig, true, {}, {}, found);
     return found;
 }
 

@@ -24,9 +24,9 @@ Cooked::Cooked(std::string_view recipe, std::vector<Source> sources) {
         canonicalise(source, {}, diagnostics);
     }
     const Context context{.lint = true};
+    add_secondary_motion(sources.front().scene, settings, context, diagnostics);
     const PhysicsPlan plan = plan_physics(sources, sources.front().scene, settings, diagnostics);
     rig = sources.front().scene;
-    if (!diagnostics.failed()) add_secondary_motion(rig, settings, context, diagnostics);
     if (diagnostics.failed()) return;
     BakedAsset baked{.skeleton = {rig.nodes, rig.morphs}};
     baked.physics = cook_physics(plan, rig, settings, context, diagnostics);
