@@ -8,6 +8,7 @@
 #include "bake/crowd/stages.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
+#include "bake/mesh/weights/auto_skin.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
@@ -17,6 +18,7 @@
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
+#include "bake/rig/parts.h"
 #include "bake/rig/prune.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
@@ -36,6 +38,18 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
     }
 }
 
+// Takes the parts and the props off the end of `sources`.
+std::vector<Source> take_parts(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
+    const auto first = sources.end() - std::ssize(part_files(settings.assembly));
+    std::vector<Source> parts(std::make_move_iterator(first), std::make_move_iterator(sources.end()));
+    sources.erase(first, sources.end());
+    if (sources.empty()) {
+        diagnostics.error(codes::kBadValue, {settings.name}, "parts need a skeleton; list its file under \"inputs\"");
+        sources.emplace_back();
+    }
+    return parts;
+}
+
 // A later file whose moving node is taken as a path has given what it was listed for.
 bool gives_a_path(const Scene& later, const PathSettings& settings) {
     return std::ranges::count(named_by_any(settings.from_motion, later.nodes), true) > 0;
@@ -50,6 +64,7 @@ Source& rig_source(std::vector<Source>& sources) {
 void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, Diagnostics& diagnostics) {
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         Diagnostics found;
+        if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
@@ -69,6 +84,13 @@ std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part 
     return parts;
 }
 
+// Pruning and every level of detail keep the sockets.
+MeshSettings mesh_settings(const Settings& settings) {
+    MeshSettings mesh = settings.mesh;
+    for (const Socket& socket : settings.assembly.sockets) mesh.prune.keep_joints.push_back(socket.name);
+    return mesh;
+}
+
 std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settings, const PhysicsPlan& physics) {
     std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
@@ -84,11 +106,20 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // One rig from all the inputs. The faults of these first stages are reported together.
     canonicalise_all(sources, settings, diagnostics);
+    std::vector<Source> parts = take_parts(sources, settings, diagnostics);
     asset.paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, diagnostics);
     Source& first = rig_source(sources);
     Scene& rig = first.scene;
     check_size(first, diagnostics);
+    const AssemblySettings& assembly = settings.assembly;
+    for (Source& part : std::span(parts).first(assembly.parts.size()))
+        add_part(rig, std::move(part), assembly, diagnostics);
     gather_clips(sources, first, settings, diagnostics);
+
+    // Which meshes there are. A garment may take its weights from a body that is then left out.
+    if (ok()) auto_skin(rig, first.axes, assembly.auto_skin, context, diagnostics);
+    if (ok()) add_sockets(rig, assembly.sockets, std::span(parts).subspan(assembly.parts.size()), diagnostics);
+    const SkippedMeshes skipped = ok() ? skip_meshes(rig, assembly, diagnostics) : SkippedMeshes{};
 
     // Which clips there are.
     if (ok()) select_clips(rig, settings.selection, diagnostics);
@@ -106,13 +137,14 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
+    drop_skipped_meshes(rig, skipped);
     drop_hidden_meshes(rig, diagnostics);
     if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
 
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
-    if (ok()) prune_joints(rig, settings.mesh.prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
@@ -129,7 +161,7 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
 
     asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
-    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
+    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;

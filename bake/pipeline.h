@@ -16,7 +16,7 @@ struct Prepared {
     BakedAsset asset;  ///< So far the skeleton, the paths, the physics, and what is needed to play the clips.
 };
 
-/// `sources` has an element for each of `settings.inputs`. Nothing after an error.
+/// `sources` has an element for each of `source_files(settings)`. Nothing after an error.
 std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& settings, const Context& context,
                                 Diagnostics& diagnostics);
 

@@ -6,13 +6,6 @@
 #include "formats/base/fields.h"
 
 namespace rigbake {
-
-// Not in the unnamed namespace, where `read_fields` would not find it.
-static void describe(Fields& fields, InputFile& input) {
-    fields.text("file", input.file, "The file's path").required();
-    describe(fields, input.settings);
-}
-
 namespace {
 
 void describe_per_clip(Fields& fields, Value& per_clip) {
@@ -39,21 +32,8 @@ void describe(Fields& fields, ClipSettings& settings) {
 }
 
 void describe_inputs(Fields& fields, Settings& settings) {
-    const Value text = Value::object({{"type", "string"}});
-    const Value item = Value::object({{"anyOf", Value::array({text, schema_of<InputFile>()})}});
-    const Value schema = Value::object({{"type", Value::array({"array", "string"})}, {"items", item}});
-    const auto read_one = [&settings](const Value& value, const Cursor& at) {
-        InputFile& input = settings.inputs.emplace_back(InputFile{value.text()});
-        return value.is_text() ||
-               (value.is_object() ? read_fields(value, at, input) : at.expected(value, "a file name"));
-    };
-    fields.custom("inputs", "The source files. The first gives the skeleton; later ones add clips, paths or physics",
-                  schema, [read_one](const Value& value, const Cursor& at) {
-                      if (!value.is_array()) return read_one(value, at);
-                      bool ok = true;
-                      for (size_t i = 0; i < value.items().size(); ++i) ok = read_one(value[i], at.item(i)) && ok;
-                      return ok;
-                  });
+    describe_input_files(fields, "inputs", settings.inputs,
+                         "The source files. The first gives the skeleton; later ones add clips, paths or physics");
 }
 
 std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) {
@@ -79,6 +59,7 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
 
     begin("Meshes", kAssembles);
     fields.boolean("meshes", settings.meshes, "Write the meshes");
+    describe(fields, settings.assembly);
 
     begin("Meshes", kBakes);
     describe(fields, settings.mesh);
@@ -112,11 +93,20 @@ SettingRole role_of_setting(std::string_view key) {
     return role;
 }
 
+std::vector<const InputFile*> source_files(const Settings& settings) {
+    std::vector<const InputFile*> files;
+    files.reserve(settings.inputs.size());
+    for (const InputFile& input : settings.inputs) files.push_back(&input);
+    std::ranges::copy(part_files(settings.assembly), std::back_inserter(files));
+    return files;
+}
+
 InputSettings input_settings(const Settings& settings, size_t index) {
     InputSettings merged = settings.input;
     merged.joint_names.clear();
-    if (index >= settings.inputs.size()) return merged;
-    const InputSettings& own = settings.inputs[index].settings;
+    const std::vector<const InputFile*> files = source_files(settings);
+    if (index >= files.size()) return merged;
+    const InputSettings& own = files[index]->settings;
     if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
     if (own.up) merged.up = own.up;
     if (own.keep_hidden) merged.keep_hidden = own.keep_hidden;

@@ -8,7 +8,7 @@
 #include "bake/path/settings.h"
 #include "bake/physics/settings.h"
 #include "bake/play/settings.h"
-#include "bake/rig/settings.h"
+#include "bake/rig/assembly.h"
 #include "formats/base/value.h"
 
 namespace rigbake {
@@ -19,15 +19,11 @@ struct ClipSettings {
     MotionSettings motion;
 };
 
-struct InputFile {
-    std::string file;
-    InputSettings settings;  ///< On top of `Settings::input`.
-};
-
 struct Settings {
     std::string name;  ///< Stands for the asset in diagnostics when it has no input file.
     std::vector<InputFile> inputs;
     InputSettings input;
+    AssemblySettings assembly;
     bool meshes = true, clips = true;
     ClipSelection selection;
     ClipSettings clip;
@@ -61,7 +57,9 @@ bool is_policy_setting(std::string_view key);
 /// `key` is that of a field of `describe_settings`.
 SettingRole role_of_setting(std::string_view key);
 
-/// The settings of input `index`, with the asset's filled in. The asset's `joint_names` are left out, since they are
+/// Every file that is imported: the inputs, the parts, and the sockets' props.
+std::vector<const InputFile*> source_files(const Settings& settings);
+/// The settings of source `index`, with the asset's filled in. The asset's `joint_names` are left out, since they are
 /// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
 /// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.

@@ -18,6 +18,7 @@ void BoxTree::split(std::span<const Box> items, uint32_t first, uint32_t end) {
     nodes_.push_back({{}, first, end});
     if (end - first <= kLeafItems) {
         std::sort(order_.begin() + first, order_.begin() + end);
+        nodes_[at].lowest = order_[first];
         return;
     }
     Box centres;
@@ -31,6 +32,16 @@ void BoxTree::split(std::span<const Box> items, uint32_t first, uint32_t end) {
     split(items, first, middle);
     nodes_[at].second = static_cast<uint32_t>(nodes_.size());
     split(items, middle, end);
+    nodes_[at].lowest = std::min(nodes_[at + 1].lowest, nodes_[nodes_[at].second].lowest);
+}
+
+// They miss each other only if an axis of the box parts them, or one at right angles to that and to the segment.
+bool BoxTree::segment_meets(const Box& box, Vec3 from, Vec3 to) {
+    if (!boxes_meet(box, {min(from, to), max(from, to)})) return false;
+    const Vec3 way = to - from, span = max(way, -way), size = box.high - box.low;
+    const Vec3 gap = cross(way, from * 2 - box.low - box.high);
+    return std::abs(gap.x) <= size.y * span.z + size.z * span.y &&
+           std::abs(gap.y) <= size.z * span.x + size.x * span.z && std::abs(gap.z) <= size.x * span.y + size.y * span.x;
 }
 
 void BoxTree::refit(std::span<const Box> items) {
@@ -44,6 +55,13 @@ void BoxTree::refit(std::span<const Box> items) {
         node.box = {};
         for (uint32_t i = node.first; i < node.end; ++i) node.box = joined(node.box, items[order_[i]]);
     }
+}
+
+std::vector<Box> point_boxes(std::span<const Vec3> points) {
+    std::vector<Box> boxes;
+    boxes.reserve(points.size());
+    for (const Vec3 point : points) boxes.push_back({point, point});
+    return boxes;
 }
 
 std::vector<Box> triangle_boxes(std::span<const uint32_t> indices, std::span<const Vec3> points) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -29,9 +30,11 @@ public:
     void refit(std::span<const Box> items);
 
     /// `best`, or the nearest item that beats it. `measure(item)` is the squared distance to something in its box.
+    /// Items from `end` on are passed over.
     template <class Distance>
-    Nearest nearest(Vec3 point, const Distance& measure, Nearest best = {0, HUGE_VAL}) const {
-        if (!nodes_.empty()) search(0, point, measure, best);
+    Nearest nearest(Vec3 point, const Distance& measure, Nearest best = {0, HUGE_VAL},
+                    uint32_t end = UINT32_MAX) const {
+        if (!nodes_.empty()) search(0, point, measure, end, best);
         return best;
     }
 
@@ -48,13 +51,24 @@ public:
         }
     }
 
+    /// Whether `test(item)` holds for any of the items whose boxes the segment meets, or for one of a few others.
+    template <class Test>
+    bool any_along(Vec3 from, Vec3 to, const Test& test, uint32_t at = 0) const {
+        if (at >= nodes_.size() || !segment_meets(nodes_[at].box, from, to)) return false;
+        const TreeNode& node = nodes_[at];
+        if (node.second == 0) return std::any_of(order_.begin() + node.first, order_.begin() + node.end, test);
+        return any_along(from, to, test, at + 1) || any_along(from, to, test, node.second);
+    }
+
 private:
     struct TreeNode {
         Box box;
         uint32_t first = 0, end = 0;  ///< Its part of `order_`.
         uint32_t second = 0;          ///< Its second child, or 0 for a leaf. The first child is the next node.
+        uint32_t lowest = 0;          ///< Of its items.
     };
 
+    static bool segment_meets(const Box& box, Vec3 from, Vec3 to);
     void split(std::span<const Box> items, uint32_t first, uint32_t end);
 
     double squared_gap(uint32_t at, Vec3 point) const {
@@ -63,10 +77,11 @@ private:
     }
 
     template <class Distance>
-    void search(uint32_t at, Vec3 point, const Distance& measure, Nearest& best) const {
+    void search(uint32_t at, Vec3 point, const Distance& measure, uint32_t end, Nearest& best) const {
         const TreeNode& node = nodes_[at];
+        if (node.lowest >= end) return;
         if (node.second == 0) {
-            for (uint32_t i = node.first; i < node.end; ++i) {
+            for (uint32_t i = node.first; i < node.end && order_[i] < end; ++i) {
                 const double found = measure(order_[i]);
                 if (found < best.squared_distance) best = {order_[i], found};
             }
@@ -74,14 +89,15 @@ private:
         }
         Nearest closer{at + 1, squared_gap(at + 1, point)}, further{node.second, squared_gap(node.second, point)};
         if (further.squared_distance < closer.squared_distance) std::swap(closer, further);
-        if (closer.squared_distance < best.squared_distance) search(closer.item, point, measure, best);
-        if (further.squared_distance < best.squared_distance) search(further.item, point, measure, best);
+        if (closer.squared_distance < best.squared_distance) search(closer.item, point, measure, end, best);
+        if (further.squared_distance < best.squared_distance) search(further.item, point, measure, end, best);
     }
 
     std::vector<TreeNode> nodes_;
     std::vector<uint32_t> order_;
 };
 
+std::vector<Box> point_boxes(std::span<const Vec3> points);
 /// The box of each triangle in a list of indices.
 std::vector<Box> triangle_boxes(std::span<const uint32_t> indices, std::span<const Vec3> points);
 

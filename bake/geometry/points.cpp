@@ -1,16 +1,6 @@
 #include "bake/geometry/points.h"
 
 namespace rigbake {
-namespace {
-
-std::vector<Box> point_boxes(std::span<const Vec3> points) {
-    std::vector<Box> boxes;
-    boxes.reserve(points.size());
-    for (const Vec3 point : points) boxes.push_back({point, point});
-    return boxes;
-}
-
-}  // namespace
 
 Box bounds(std::span<const Vec3> points) {
     Box box;

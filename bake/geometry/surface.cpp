@@ -33,6 +33,23 @@ double distance_between_segments(Vec3 a0, Vec3 a1, Vec3 b0, Vec3 b1) {
     return distance(on_b, closest_on_segment(on_b, a0, a1));
 }
 
+Vec3 corner_shares(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
+    const Vec3 areas{length(cross(b - point, c - point)), length(cross(c - point, a - point)),
+                     length(cross(a - point, b - point))};
+    const double whole = areas.x + areas.y + areas.z;
+    return whole > 0 ? areas / whole : Vec3{1, 1, 1} / 3;
+}
+
+bool edge_pierces(Vec3 from, Vec3 to, const std::array<Vec3, 3>& triangle, double depth) {
+    const auto& [a, b, c] = triangle;
+    const Vec3 normal = normalised(cross(b - a, c - a), {});
+    const double above = dot(from - a, normal), below = dot(to - a, normal);
+    if (std::max(above, below) < depth || std::min(above, below) > -depth) return false;
+    const Vec3 point = lerp(from, to, above / (above - below));
+    return dot(cross(b - a, point - a), normal) >= 0 && dot(cross(c - b, point - b), normal) >= 0 &&
+           dot(cross(a - c, point - c), normal) >= 0;
+}
+
 PosedSurface::PosedSurface(std::span<const uint32_t> indices, std::span<const Vec3> points)
     : indices_(indices), points_(points), tree_(triangle_boxes(indices, points)) {}
 

@@ -1,6 +1,8 @@
 // The nearest point of a segment, of a triangle, and of a mesh that changes its pose.
 #pragma once
 
+#include <array>
+
 #include "bake/geometry/box_tree.h"
 
 namespace rigbake {
@@ -11,6 +13,10 @@ double distance_between_segments(Vec3 a0, Vec3 a1, Vec3 b0, Vec3 b1);
 inline double squared_distance_to_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
     return squared_distance(point, closest_on_triangle(point, a, b, c));
 }
+/// How much of each corner makes up a point that lies on the triangle.
+Vec3 corner_shares(Vec3 point, Vec3 a, Vec3 b, Vec3 c);
+/// Whether a segment passes through the triangle, and reaches at least `depth`, which is above 0, out of both sides.
+bool edge_pierces(Vec3 from, Vec3 to, const std::array<Vec3, 3>& triangle, double depth);
 
 class PosedSurface {
 public:

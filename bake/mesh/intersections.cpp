@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/geometry/box_tree.h"
+#include "bake/geometry/surface.h"
 #include "bake/mesh/judge.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"
@@ -17,21 +17,13 @@ constexpr size_t kMostIntersectionPoses = 256;
 // An edge must reach this far out of both sides of a triangle, so that surfaces which only touch do not count.
 constexpr double kPierceMetres = 0.001;
 
-bool edge_pierces(Vec3 from, Vec3 to, const std::array<Vec3, 3>& triangle) {
-    const auto& [a, b, c] = triangle;
-    const Vec3 normal = normalised(cross(b - a, c - a), {});
-    const double above = dot(from - a, normal), below = dot(to - a, normal);
-    if (std::max(above, below) < kPierceMetres || std::min(above, below) > -kPierceMetres) return false;
-    const Vec3 point = lerp(from, to, above / (above - below));
-    return dot(cross(b - a, point - a), normal) >= 0 && dot(cross(c - b, point - b), normal) >= 0 &&
-           dot(cross(a - c, point - c), normal) >= 0;
-}
-
 bool triangles_cross(const std::array<Vec3, 3>& p, const std::array<Vec3, 3>& q) {
     // Neighbours meet at a corner, and a crease between them is not a crossing.
     if (std::find_first_of(p.begin(), p.end(), q.begin(), q.end()) != p.end()) return false;
     for (size_t i = 0; i < 3; ++i) {
-        if (edge_pierces(p[i], p[(i + 1) % 3], q) || edge_pierces(q[i], q[(i + 1) % 3], p)) return true;
+        if (edge_pierces(p[i], p[(i + 1) % 3], q, kPierceMetres) ||
+            edge_pierces(q[i], q[(i + 1) % 3], p, kPierceMetres))
+            return true;
     }
     return false;
 }

@@ -73,6 +73,28 @@ bool parts_overlap(const Shape& a, const Shape& b, std::span<const Rigid> a_move
     return sunk * 20 > tried;
 }
 
+bool props_clash(const RagdollPart& a, const RagdollPart& b, std::span<const Rigid> a_moves,
+                 std::span<const Rigid> b_moves) {
+    const auto clashes = [&](const Collider& prop, const Shape& other) {
+        return shapes_clash(other, prop.shape, b_moves, a_moves);
+    };
+    return std::ranges::any_of(a.props, [&](const Collider& prop) {
+        return clashes(prop, b.capsule) ||
+               std::ranges::any_of(b.props, [&](const Collider& other) { return clashes(prop, other.shape); });
+    });
+}
+
+/// A prop that has a body of its own, from its file or from the recipe, is left to that.
+void drop_props_with_bodies(const WorldSettings& world, const RestScene& rig, const Draft& draft,
+                            std::vector<uint32_t>& props) {
+    std::vector<std::string> entries;
+    if (!props.empty()) entries = names_of(world.bodies);
+    std::erase_if(entries, is_wildcard);
+    const std::vector<bool> named = named_by_any(entries, rig.scene.nodes);
+    std::erase_if(
+        props, [&](uint32_t joint) { return named[joint] || draft.body_names.contains(rig.scene.nodes[joint].name); });
+}
+
 Constraint join_part(const RestScene& rig, std::span<const RagdollPart> parts, const PartMoves& moves, size_t index,
                      double margin) {
     const RagdollPart& part = parts[index];
@@ -88,7 +110,8 @@ Constraint join_part(const RestScene& rig, std::span<const RagdollPart> parts, c
 }
 
 std::vector<RagdollPart> plan_parts(const Entry& entry, const RagdollOptions& options, const RestScene& rig,
-                                    const std::vector<bool>& hidden, Diagnostics& diagnostics) {
+                                    const std::vector<bool>& hidden, std::vector<uint32_t>& props,
+                                    Diagnostics& diagnostics) {
     const auto joints_of = [&](const std::vector<std::string>& patterns) {
         std::vector<uint32_t> joints;
         for (const std::string& pattern : patterns) {
@@ -97,10 +120,11 @@ std::vector<RagdollPart> plan_parts(const Entry& entry, const RagdollOptions& op
         }
         return joints;
     };
-    SkinPoints points = sample_skin(rig, hidden);
+    SkinPoints points = sample_skin(rig, hidden, props);
     for (const uint32_t skipped : joints_of(options.skip)) {
         for (uint32_t joint = skipped; joint < points.size() && rig.descends(joint, skipped); ++joint)
             points[joint].clear();
+        std::erase_if(props, [&](uint32_t joint) { return rig.descends(joint, skipped); });
     }
     const std::vector<uint32_t> chosen = joints_of(options.joints);
     std::vector<RagdollPart> parts;
@@ -121,10 +145,13 @@ std::vector<RagdollPart> plan_parts(const Entry& entry, const RagdollOptions& op
 
 }  // namespace
 
-void add_ragdoll(const Entry& entry, const RestScene& rig, const std::vector<bool>& hidden, Draft& draft,
-                 Diagnostics& diagnostics) {
+void add_ragdoll(const Entry& entry, const WorldSettings& world, const RestScene& rig, const std::vector<bool>& hidden,
+                 Draft& draft, Diagnostics& diagnostics) {
     const RagdollOptions options = overlaid(RagdollOptions{}, entry);
-    const std::vector<RagdollPart> parts = plan_parts(entry, options, rig, hidden, diagnostics);
+    std::vector<uint32_t> props;
+    std::vector<RagdollPart> parts = plan_parts(entry, options, rig, hidden, props, diagnostics);
+    drop_props_with_bodies(world, rig, draft, props);
+    add_props(rig, props, world.hull_vertices, parts);
     const PartMoves moves = watch_parts(rig, parts, matching_clips(rig.scene, options.clips, entry.where, diagnostics));
     const std::vector<double> masses = part_masses(parts, options.mass);
     const auto first = static_cast<uint32_t>(draft.bodies.size());
@@ -138,7 +165,10 @@ void add_ragdoll(const Entry& entry, const RestScene& rig, const std::vector<boo
         body.motion.sleep_angular_speed *= 2;
         body.ragdoll = true;
         body.colliders.push_back({name, part.capsule});
-        body.colliders.back().shape.frame = inverted(body.frame) * part.capsule.frame;
+        body.colliders.insert(body.colliders.end(), part.props.begin(), part.props.end());
+        for (Collider& collider : body.colliders) collider.shape.frame = inverted(body.frame) * collider.shape.frame;
+        // Nothing tells a prop's weight, and the hull of a cape is mostly air.
+        if (!part.props.empty()) body.motion.centre_of_mass = body.colliders.front().shape.frame.position;
         assign_surface(body.colliders, options.layer, options.material, draft, entry.where, diagnostics);
         draft.add(std::move(body));
         if (part.parent == kNone) continue;
@@ -149,9 +179,11 @@ void add_ragdoll(const Entry& entry, const RestScene& rig, const std::vector<boo
         constraint.bodies = {first + part.parent, first + i};
         draft.add(std::move(constraint));
         for (uint32_t other = 0; other < i; ++other) {
-            if (other == part.parent || !parts_overlap(part.capsule, parts[other].capsule, moves[i], moves[other]))
-                continue;
-            draft.ignore(first + other, first + i);
+            if (other != part.parent && (parts_overlap(part.capsule, parts[other].capsule, moves[i], moves[other]) ||
+                                         props_clash(part, parts[other], moves[i], moves[other]) ||
+                                         props_clash(parts[other], part, moves[other], moves[i]))) {
+                draft.ignore(first + other, first + i);
+            }
         }
     }
 }

@@ -11,6 +11,8 @@ namespace {
 constexpr double kLongBone = 0.13;
 /// A joint that the clips turn further than the first is a limb's; one that stays within the second hardly moves.
 constexpr double kWideTurn = radians(40), kSlightTurn = radians(12);
+/// In a leg that is judged by itself, this share of its skin earns a body.
+constexpr double kLegShare = 0.2;
 /// Fewer points than this do not describe a capsule.
 constexpr size_t kFewestPoints = 12;
 
@@ -112,11 +114,11 @@ std::vector<double> widest_turns(const Scene& scene) {
 /// Decides which joints earn a body. Ask about children before their parents.
 class PartJudge {
 public:
-    PartJudge(const RestScene& rig, const Box& skin, double enough)
+    PartJudge(const RestScene& rig, const Box& skin, std::vector<double> enough)
         : rig_(rig),
           skin_(skin),
           size_(longest_side(skin)),
-          enough_(enough),
+          enough_(std::move(enough)),
           turns_(widest_turns(rig.scene)),
           carries_(turns_.size()) {}
 
@@ -124,7 +126,7 @@ public:
         bool earns = false;
         if (points.size() >= kFewestPoints) {
             // Twins near the threshold must not fall on different sides of it.
-            earns = points.size() >= enough_ * share_needed(joint, points);
+            earns = points.size() >= enough_[joint] * share_needed(joint, points);
             double closest = 1.5;
             for (const Verdict& other : verdicts_) {
                 const double ratio =
@@ -167,7 +169,8 @@ private:
 
     const RestScene& rig_;
     Box skin_;
-    double size_, enough_;
+    double size_;
+    std::vector<double> enough_;  ///< By joint, the points that earn a body.
     std::vector<double> turns_;
     std::vector<bool> carries_;  ///< Some part lies below the joint.
     std::vector<Verdict> verdicts_;
@@ -205,7 +208,7 @@ RagdollPart* trunk_below(const RestScene& rig, uint32_t joint, std::vector<Ragdo
 }
 
 /// Leaves first, each joint either keeps its points as a part or hands them to its parent.
-std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints& points, const std::vector<uint32_t>& chosen,
+std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints points, const std::vector<uint32_t>& chosen,
                                       PartJudge judge) {
     const auto count = static_cast<uint32_t>(points.size());
     std::vector<bool> claimed(count), claimed_above(count), is_chosen(count);
@@ -236,6 +239,31 @@ std::vector<RagdollPart> gather_parts(const RestScene& rig, SkinPoints& points, 
     }
     std::sort(parts.begin(), parts.end(), [](const RagdollPart& a, const RagdollPart& b) { return a.joint < b.joint; });
     return parts;
+}
+
+/// Beside wings, a whole leg may have too little skin for one body. Such a leg is judged against its own skin instead.
+/// Returns whether there was one.
+bool lower_bar_for_bare_legs(const RestScene& rig, const SkinPoints& points, std::span<const RagdollPart> parts,
+                             std::vector<double>& enough) {
+    const auto has_part = [&](uint32_t joint) {
+        return std::ranges::find(parts, joint, &RagdollPart::joint) != parts.end();
+    };
+    const auto carries_part = [&](uint32_t joint) {
+        return std::ranges::any_of(
+            parts, [&](const RagdollPart& part) { return part.joint != joint && rig.descends(part.joint, joint); });
+    };
+    bool found = false;
+    for (uint32_t top : feet(rig.scene)) {
+        while (!has_part(top) && rig.scene.nodes[top].parent != kNone && !carries_part(rig.scene.nodes[top].parent))
+            top = rig.scene.nodes[top].parent;
+        if (has_part(top) || carries_part(top)) continue;
+        uint32_t end = top;
+        double skin = 0;
+        for (; end < points.size() && rig.descends(end, top); ++end) skin += static_cast<double>(points[end].size());
+        for (uint32_t joint = top; joint < end; ++joint) enough[joint] = std::min(enough[joint], kLegShare * skin);
+        found = true;
+    }
+    return found;
 }
 
 /// A part hangs from the nearest part above it in the skeleton. One with none, such as a foot that was animated as a
@@ -287,7 +315,10 @@ std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, c
     const double size = longest_side(box);
     if (size == 0) return {};
     if (chosen.empty()) give_meshes_to_bones(rig, points);
-    std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, {rig, box, smallest_share * total});
+    std::vector<double> enough(points.size(), smallest_share * total);
+    std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, {rig, box, enough});
+    if (chosen.empty() && lower_bar_for_bare_legs(rig, points, parts, enough))
+        parts = gather_parts(rig, points, chosen, {rig, box, enough});
     for (RagdollPart& part : parts) part.capsule = fit_part(part.points, rig.model[part.pivot_joint].origin, size / 70);
     measure_parts(parts);
     return link_parts(rig, std::move(parts));

@@ -49,11 +49,12 @@ uint32_t heaviest_joint(const Scene& scene, const Mesh& mesh, size_t first_corne
     return most == totals.end() ? kNone : scene.skins[mesh.skin].joints[most->first];
 }
 
-bool sample_meshes(const RestScene& rig, const std::vector<bool>& hidden, SkinPoints& points) {
+bool sample_meshes(const RestScene& rig, const std::vector<bool>& hidden, SkinPoints& points,
+                   std::vector<uint32_t>& props) {
     std::vector<RestMesh> meshes;
     double rigid = 0, skinned = 0;
     for (const Mesh& mesh : rig.scene.meshes) {
-        if (mesh.topology != Topology::kTriangles || hidden[mesh.node]) continue;
+        if (mesh.topology != Topology::kTriangles || hidden[mesh.node] || mesh.hidden || mesh.first_level > 0) continue;
         meshes.push_back({mesh, deform_mesh(rig.scene, mesh, rig.model, rig.weights)});
         for (size_t i = 0; i + 2 < mesh.indices.size(); i += 3)
             (mesh.skin == kNone ? rigid : skinned) += meshes.back().area(i);
@@ -64,7 +65,10 @@ bool sample_meshes(const RestScene& rig, const std::vector<bool>& hidden, SkinPo
     double covered = 0;
     uint64_t made = 0;
     for (const RestMesh& rest : meshes) {
-        if (skin_only && rest.mesh.skin == kNone) continue;
+        if (skin_only && rest.mesh.skin == kNone) {
+            if (props.empty() || props.back() != rest.mesh.node) props.push_back(rest.mesh.node);
+            continue;
+        }
         for (size_t i = 0; i + 2 < rest.mesh.indices.size(); i += 3) {
             for (covered += rest.area(i); (made + 0.5) * each < covered; ++made) {
                 auto [u, v] = even_pair(made);
@@ -134,9 +138,9 @@ void sample_bones(const RestScene& rig, SkinPoints& points) {
 
 }  // namespace
 
-SkinPoints sample_skin(const RestScene& rig, const std::vector<bool>& hidden) {
+SkinPoints sample_skin(const RestScene& rig, const std::vector<bool>& hidden, std::vector<uint32_t>& props) {
     SkinPoints points(rig.model.size());
-    if (!points.empty() && !sample_meshes(rig, hidden, points)) sample_bones(rig, points);
+    if (!points.empty() && !sample_meshes(rig, hidden, points, props)) sample_bones(rig, points);
     return points;
 }
 

@@ -59,7 +59,7 @@ PhysicsPlan plan_physics(std::span<const Source> sources, Scene& rig, const Phys
         if (&source.scene == &rig) hidden = std::move(only_collides);
     }
     add_recipe_surfaces(world, *draft, diagnostics);
-    if (settings.ragdoll) add_ragdoll(*settings.ragdoll, rest, hidden, *draft, diagnostics);
+    if (settings.ragdoll) add_ragdoll(*settings.ragdoll, world, rest, hidden, *draft, diagnostics);
     add_recipe_bodies(world, rest, *draft, diagnostics);
     add_recipe_constraints(world, *draft, diagnostics);
     drop_idle_constraints(*draft, diagnostics);

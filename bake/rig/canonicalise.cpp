@@ -21,38 +21,6 @@ constexpr double kLargestCharacterMetres = 40, kSmallestCharacterMetres = 0.05;
 // Without a skin, fewer joints than this are more likely props or cameras than a character.
 constexpr size_t kFewestBareJoints = 15;
 
-// Depth first with siblings in the file's order, so that a joint's descendants follow it in one run.
-void sort_parents_first(Scene& scene) {
-    const auto count = static_cast<uint32_t>(scene.nodes.size());
-    std::vector<std::vector<uint32_t>> children(count);
-    std::vector<uint32_t> pending, new_index(count);
-    for (uint32_t node = count; node-- > 0;) {
-        (scene.nodes[node].parent == kNone ? pending : children[scene.nodes[node].parent]).push_back(node);
-    }
-    std::vector<Node> sorted;
-    while (!pending.empty()) {
-        const uint32_t source = pending.back();
-        pending.pop_back();
-        pending.insert(pending.end(), children[source].begin(), children[source].end());
-        new_index[source] = static_cast<uint32_t>(sorted.size());
-        Node& node = sorted.emplace_back(std::move(scene.nodes[source]));
-        node.source_index = source;
-        node.rest.rotation = normalised(node.rest.rotation);
-        if (node.parent != kNone) node.parent = new_index[node.parent];
-    }
-    scene.nodes = std::move(sorted);
-    for (Morph& morph : scene.morphs) morph.node = new_index[morph.node];
-    for (Mesh& mesh : scene.meshes) mesh.node = new_index[mesh.node];
-    for (Skin& skin : scene.skins) {
-        for (uint32_t& joint : skin.joints) joint = new_index[joint];
-    }
-    for (Clip& clip : scene.clips) {
-        for (Track& track : clip.tracks) {
-            if (track.property != Property::kWeight) track.target = new_index[track.target];
-        }
-    }
-}
-
 Box skin_bounds(const Scene& scene) {
     const Pose rest = rest_pose(scene);
     const std::vector<Affine> model = rest_model(scene);
@@ -125,9 +93,47 @@ void start_at_zero(Clip& clip, Diagnostics& diagnostics) {
 
 }  // namespace
 
+void renumber_nodes(Scene& scene, std::span<const uint32_t> new_index) {
+    for (Morph& morph : scene.morphs) morph.node = new_index[morph.node];
+    for (Mesh& mesh : scene.meshes) mesh.node = new_index[mesh.node];
+    for (Skin& skin : scene.skins) {
+        for (uint32_t& joint : skin.joints) joint = new_index[joint];
+    }
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (track.property != Property::kWeight) track.target = new_index[track.target];
+        }
+    }
+}
+
+void sort_parents_first(Scene& scene) {
+    const auto count = static_cast<uint32_t>(scene.nodes.size());
+    std::vector<std::vector<uint32_t>> children(count);
+    std::vector<uint32_t> pending, new_index(count);
+    for (uint32_t node = count; node-- > 0;) {
+        (scene.nodes[node].parent == kNone ? pending : children[scene.nodes[node].parent]).push_back(node);
+    }
+    std::vector<Node> sorted;
+    while (!pending.empty()) {
+        const uint32_t source = pending.back();
+        pending.pop_back();
+        pending.insert(pending.end(), children[source].begin(), children[source].end());
+        new_index[source] = static_cast<uint32_t>(sorted.size());
+        Node& node = sorted.emplace_back(std::move(scene.nodes[source]));
+        if (node.parent != kNone) node.parent = new_index[node.parent];
+    }
+    scene.nodes = std::move(sorted);
+    renumber_nodes(scene, new_index);
+}
+
 void canonicalise(Source& source, const InputSettings& settings, Diagnostics& diagnostics) {
     Scene& scene = source.scene;
     settle_names(scene, settings.joint_names, diagnostics);
+    for (uint32_t index = 0; index < scene.nodes.size(); ++index) {
+        Node& node = scene.nodes[index];
+        node.source_index = index;
+        node.rest.rotation = normalised(node.rest.rotation);
+    }
     sort_parents_first(scene);
     for (Mesh& mesh : scene.meshes) mesh.hidden = mesh.hidden && !settings.keep_hidden.value_or(false);
     for (Clip& clip : scene.clips) start_at_zero(clip, diagnostics);

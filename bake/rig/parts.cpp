@@ -49,7 +49,11 @@ double at_share(std::vector<double> values, double share, double if_empty) {
 class PartFit {
 public:
     PartFit(const Scene& rig, const Scene& part)
-        : rig_(rig), part_(part), ours_(rest_model(rig)), theirs_(rest_model(part)), partner_(shared_joints(rig, part)) {
+        : rig_(rig),
+          part_(part),
+          ours_(rest_model(rig)),
+          theirs_(rest_model(part)),
+          partner_(shared_joints(rig, part)) {
         std::vector<double> ratios;
         for (size_t node = 0; node < partner_.size(); ++node) {
             const uint32_t parent = part.nodes[node].parent;
@@ -58,7 +62,8 @@ public:
             ratios.push_back(mean_stretch(theirs_[node]) / mean_stretch(ours_[partner_[node]]));
         }
         const double ratio = at_share(ratios, 0.5, 1);
-        if (ratio > 0 && std::max(ratio, 1 / ratio) > kOtherUnitsRatio) units_ = to_affine({{}, {}, {ratio, ratio, ratio}});
+        if (ratio > 0 && std::max(ratio, 1 / ratio) > kOtherUnitsRatio)
+            units_ = to_affine({{}, {}, {ratio, ratio, ratio}});
     }
 
     Graft graft(Diagnostics& diagnostics) const {
@@ -71,14 +76,17 @@ public:
             by_bone.push_back(distance(wanted, transform_point(moved, theirs_[node].origin)));
             by_place.push_back(distance(wanted, theirs_[node].origin));
         }
-        const auto total = [](const std::vector<double>& gaps) { return std::accumulate(gaps.begin(), gaps.end(), 0.0); };
+        const auto total = [](const std::vector<double>& gaps) {
+            return std::accumulate(gaps.begin(), gaps.end(), 0.0);
+        };
         const double slack = kPartSlack * longest_side(joint_bounds(ours_));
         const bool stays = total(by_bone) > 2 * total(by_place) + slack / 10;
         if (const double gap = at_share(stays ? by_place : by_bone, 0.75, 0); gap > slack) {
-            diagnostics.warn(codes::kPartMisfit, {part_.file},
-                             fmt::format("a quarter of its joints are {} or more from those of '{}', so it is stretched "
-                                         "to fit; export both from one skeleton, or give the part its own \"scale\"",
-                                         format_length(gap), rig_.file));
+            diagnostics.warn(
+                codes::kPartMisfit, {part_.file},
+                fmt::format("a quarter of its joints are {} or more from those of '{}', so it is stretched "
+                            "to fit; export both from one skeleton, or give the part its own \"scale\"",
+                            format_length(gap), rig_.file));
         }
         Graft graft{partner_, std::vector<Affine>(partner_.size(), units_)};
         for (uint32_t node = 0; node < partner_.size(); ++node) {
@@ -94,8 +102,10 @@ private:
     // A root of both files that no skin lists, such as "Armature", carries an exporter's axes and not a pose.
     bool is_wrapper(uint32_t node) const {
         return part_.nodes[node].parent == kNone && rig_.nodes[partner_[node]].parent == kNone &&
-               std::ranges::none_of(part_.skins, [&](const Skin& skin) { return std::ranges::count(skin.joints, node); }) &&
-               std::ranges::none_of(rig_.skins, [&](const Skin& skin) { return std::ranges::count(skin.joints, partner_[node]); });
+               std::ranges::none_of(part_.skins,
+                                    [&](const Skin& skin) { return std::ranges::count(skin.joints, node); }) &&
+               std::ranges::none_of(rig_.skins,
+                                    [&](const Skin& skin) { return std::ranges::count(skin.joints, partner_[node]); });
     }
 
     const Scene &rig_, &part_;
@@ -148,9 +158,10 @@ void report_clipless_input(const Source& later, bool gives_a_path, Diagnostics& 
     std::set<std::string> drawn;
     for (const Mesh& mesh : scene.meshes) drawn.insert(scene.nodes[mesh.node].name);
     if (!drawn.empty()) {
-        diagnostics.note(codes::kLeftOut, {scene.file},
-                         fmt::format("a later input's meshes are not drawn ({}); to add them, give the file with --parts",
-                                     quoted_list(std::vector(drawn.begin(), drawn.end()))));
+        diagnostics.note(
+            codes::kLeftOut, {scene.file},
+            fmt::format("a later input's meshes are not drawn ({}); to add them, give the file with --parts",
+                        quoted_list(std::vector(drawn.begin(), drawn.end()))));
     } else if (!gives_a_path && later.paths.empty() && later.physics.motions.empty() &&
                later.physics.colliders.empty() && later.physics.constraints.empty()) {
         diagnostics.note(codes::kLeftOut, {scene.file},

@@ -71,12 +71,28 @@ std::vector<bool> named_meshes(const Scene& rig, std::span<const NameRef> names,
     return named;
 }
 
-void choose_meshes(Scene& rig, const AssemblySettings& settings, Diagnostics& diagnostics) {
-    if (settings.skip_meshes.empty() && settings.only_meshes.empty()) return;
-    const std::vector<bool> skipped = named_meshes(rig, settings.skip_meshes, diagnostics);
-    std::vector<bool> kept = named_meshes(rig, settings.only_meshes, diagnostics);
-    for (size_t i = 0; i < kept.size(); ++i) kept[i] = (kept[i] || settings.only_meshes.empty()) && !skipped[i];
-    if (!diagnostics.failed()) erase_meshes(rig, kept);
+SkippedMeshes skip_meshes(Scene& rig, const AssemblySettings& settings, Diagnostics& diagnostics) {
+    const std::vector<bool> unwanted = named_meshes(rig, settings.skip_meshes, diagnostics);
+    const std::vector<bool> wanted = named_meshes(rig, settings.only_meshes, diagnostics);
+    SkippedMeshes skipped;
+    std::vector<bool> kept(rig.meshes.size(), true);
+    for (size_t i = 0; i < kept.size(); ++i) {
+        if (!unwanted[i] && (wanted[i] || settings.only_meshes.empty())) continue;
+        Mesh& mesh = rig.meshes[i];
+        skipped.emplace(mesh.node, mesh.name);
+        mesh.hidden = true;
+        kept[i] = mesh.skin == kNone;
+    }
+    if (!skipped.empty()) erase_meshes(rig, kept);
+    return skipped;
+}
+
+void drop_skipped_meshes(Scene& rig, const SkippedMeshes& skipped) {
+    if (skipped.empty()) return;
+    std::vector<bool> kept;
+    kept.reserve(rig.meshes.size());
+    for (const Mesh& mesh : rig.meshes) kept.push_back(!skipped.contains({mesh.node, mesh.name}));
+    erase_meshes(rig, kept);
 }
 
 }  // namespace rigbake

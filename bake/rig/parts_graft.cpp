@@ -6,6 +6,7 @@
 
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/names.h"
+#include "bake/rig/parts.h"  // TEMP
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/limits.h"
@@ -57,7 +58,8 @@ std::vector<bool> nodes_to_add(const Scene& part, const Graft& graft) {
     }
     for (size_t node = added.size(); node-- > 0;) {
         added[node] = graft.partner[node] == kNone && (added[node] || !wraps[node]);
-        if (const uint32_t parent = part.nodes[node].parent; parent != kNone) (added[node] ? added : wraps)[parent] = true;
+        if (const uint32_t parent = part.nodes[node].parent; parent != kNone)
+            (added[node] ? added : wraps)[parent] = true;
     }
     return added;
 }
@@ -176,8 +178,9 @@ void report_what_parts_leave(const Source& part, std::span<const std::string> cl
     if (!part.paths.empty()) list += ", " + counted(part.paths.size(), "path");
     if (!physics.motions.empty() || !physics.colliders.empty() || !physics.constraints.empty()) list += ", its physics";
     if (list.empty()) return;
-    diagnostics.note(codes::kLeftOut, {part.scene.file},
-                     fmt::format("left out of this part: {}; to keep that, list the file as an input too", list.substr(2)));
+    diagnostics.note(
+        codes::kLeftOut, {part.scene.file},
+        fmt::format("left out of this part: {}; to keep that, list the file as an input too", list.substr(2)));
 }
 
 }  // namespace

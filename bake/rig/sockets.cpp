@@ -25,8 +25,9 @@ Transform socket_rest(const Socket& socket, const Affine& parent) {
 bool add_socket(Scene& rig, const Socket& socket, Diagnostics& diagnostics) {
     const Location& where = socket.parent.where;
     if (socket.name.empty() || std::ranges::find(rig.nodes, socket.name, &Node::name) != rig.nodes.end()) {
-        return diagnostics.error(codes::kBadValue, where,
-                                 fmt::format("a socket cannot be called '{}'; give it a name that no joint has", socket.name));
+        return diagnostics.error(
+            codes::kBadValue, where,
+            fmt::format("a socket cannot be called '{}'; give it a name that no joint has", socket.name));
     }
     if (rig.nodes.size() >= limits::kNodes) {
         return diagnostics.error(codes::kOverLimit, where,

@@ -25,7 +25,7 @@ bool holds_physics(const Bytes& baked) {
 }
 
 std::optional<Source> import_input(const Settings& settings, size_t index, DiskFiles& files, Diagnostics& diagnostics) {
-    const InputFile& input = settings.inputs[index];
+    const InputFile& input = *source_files(settings)[index];
     // "anims\run.bvh" is valid JSON, with a carriage return in it.
     if (input.file.find_first_of("\b\f\n\r\t") != std::string::npos && !file_stamp(input.file)) {
         diagnostics.error(codes::kCannotRead, {input.file},
@@ -73,7 +73,7 @@ std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, c
                                        Diagnostics& found) {
     for (const std::string& path : recipe.allow_read) files.allow(path);
     std::vector<Source> sources;
-    for (size_t index = 0; index < recipe.settings.inputs.size(); ++index) {
+    for (size_t index = 0, count = source_files(recipe.settings).size(); index < count; ++index) {
         if (auto source = import_input(recipe.settings, index, files, found)) sources.push_back(std::move(*source));
     }
     return found.failed() ? std::nullopt : prepare(std::move(sources), recipe.settings, context, found);

@@ -92,7 +92,8 @@ std::optional<Value> read_recipe_file(const std::string& file, FileSource& sourc
 }  // namespace
 
 bool Recipe::lists_input(const std::string& path) const {
-    return std::ranges::any_of(settings.inputs, [&](const InputFile& input) { return same_file(input.file, path); });
+    return std::ranges::any_of(source_files(settings),
+                               [&](const InputFile* input) { return same_file(input->file, path); });
 }
 
 Value as_list(const Value& value) {
@@ -115,8 +116,12 @@ void describe(Fields& fields, Recipe& recipe) {
 }
 
 void rebase_paths(Value& document, const std::string& folder) {
-    for (const char* key : {"inputs", "output", "allow_read", "reference_skeleton"}) {
+    for (const char* key : {"inputs", "parts", "output", "allow_read", "reference_skeleton"}) {
         if (document.contains(key)) document.set(key, rebased(document[key], folder));
+    }
+    const Value sockets = document["sockets"];
+    for (const Member& socket : sockets.members()) {
+        if (socket.value.contains("file")) document.member("sockets").set(socket.key, rebased(socket.value, folder));
     }
 }
 

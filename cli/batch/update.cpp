@@ -45,7 +45,7 @@ std::string why_out_of_date(std::optional<AssetRecord>& record, const Value& rec
 
 std::string cache_key(const std::string& tool, const Value& document, const Recipe& recipe) {
     std::string text = tool + print_json(document) + recipe.settings.name;
-    for (const InputFile& input : recipe.settings.inputs) text += input.file + file_state(input.file);
+    for (const InputFile* input : source_files(recipe.settings)) text += input->file + file_state(input->file);
     return content_hash(bytes_of(text));
 }
 

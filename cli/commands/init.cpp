@@ -47,7 +47,8 @@ void add_if_ours(const std::string& folder, const std::string& file, FolderConte
     if (!recipe) return;
     contents.documents.push_back(file);
     if (is_paths_document(json)) return;
-    for (const InputFile& input : recipe->settings.inputs) contents.used.insert(relative_path(input.file, folder));
+    for (const InputFile* input : source_files(recipe->settings))
+        contents.used.insert(relative_path(input->file, folder));
 }
 
 FolderContents survey(const std::string& folder, Diagnostics& diagnostics) {

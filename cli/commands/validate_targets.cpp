@@ -111,8 +111,8 @@ private:
                 used.insert(path_identity(target.findings.name));
             }
             if (!target.recipe) continue;
-            for (const InputFile& input : target.recipe->settings.inputs) {
-                if (input.file != target.findings.name) used.insert(path_identity(input.file));
+            for (const InputFile* input : source_files(target.recipe->settings)) {
+                if (input->file != target.findings.name) used.insert(path_identity(input->file));
             }
         }
         std::erase_if(targets, [&](const ValidationTarget& target) {

@@ -24,15 +24,17 @@ std::vector<uint32_t> meshes_to_weigh(const Scene& rig, std::span<const NameRef>
         const std::vector<bool> named = named_meshes(rig, {&name, 1}, diagnostics);
         bool has_work = std::ranges::count(named, true) == 0;
         for (uint32_t mesh = 0; mesh < named.size(); ++mesh) {
-            if (!named[mesh] || rig.meshes[mesh].skin != kNone || rig.meshes[mesh].positions.empty()) continue;
+            const Mesh& each = rig.meshes[mesh];
+            if (!named[mesh] || each.skin != kNone || each.hidden || each.positions.empty()) continue;
             chosen.insert(mesh);
             has_work = true;
         }
         if (has_work) continue;
-        diagnostics.note(codes::kNotApplied, name.where,
-                         fmt::format("'{}' names only meshes that have weights already, which were kept; to replace "
-                                     "them, export the mesh without its skin",
-                                     name.name));
+        diagnostics.note(
+            codes::kNotApplied, name.where,
+            fmt::format("'{}' names only meshes that are hidden or have weights; to replace weights, export "
+                        "the mesh without its skin",
+                        name.name));
     }
     return {chosen.begin(), chosen.end()};
 }
@@ -113,8 +115,10 @@ std::vector<double> drifts(const Shell& shell, const Survey& survey, std::span<c
         double gap = HUGE_VAL;
         for (const uint32_t point : shell.pieces[piece].points) {
             const PointSurvey& found = survey.points[point];
-            const bool is_held = found.matches_body || (found.tie != kNone && gaps[shell.piece_of[shell.triangles[found.tie][0]]] == 0);
-            gap = is_held ? 0 : std::min(gap, distance(shell.points[point], nearest_on_bones(bones, shell.points[point])));
+            const bool is_held =
+                found.matches_body || (found.tie != kNone && gaps[shell.piece_of[shell.triangles[found.tie][0]]] == 0);
+            gap = is_held ? 0
+                          : std::min(gap, distance(shell.points[point], nearest_on_bones(bones, shell.points[point])));
             if (gap <= allowed) break;
         }
         if (gap > allowed) gaps[piece] = gap;
@@ -130,11 +134,12 @@ void report(const Job& job, const Shell& shell, std::span<const Method> methods,
         if (point == shell.pieces[piece].points.front() || vertex == 0)
             (methods[piece] == Method::kHeat ? heated : dressed).insert(job.rig.nodes[mesh.node].name);
         if (gaps[piece] == 0) return;
-        job.diagnostics.warn(codes::kCannotWeigh, mesh_location(job.rig, mesh, vertex),
-                             fmt::format("a piece of {} lies {} from the nearest bone, and follows '{}' as a guess; put it "
-                                         "on the skeleton, check both scales, or leave it out of --auto-skin",
-                                         counted(shell.pieces[piece].points.size(), "vertex", "vertices"),
-                                         format_length(gaps[piece]), job.rig.nodes[weights[point].front().joint].name));
+        job.diagnostics.warn(
+            codes::kCannotWeigh, mesh_location(job.rig, mesh, vertex),
+            fmt::format("a piece of {} lies {} from the nearest bone, and follows '{}' as a guess; put it "
+                        "on the skeleton, check both scales, or leave it out of --auto-skin",
+                        counted(shell.pieces[piece].points.size(), "vertex", "vertices"), format_length(gaps[piece]),
+                        job.rig.nodes[weights[point].front().joint].name));
         gaps[piece] = 0;
     });
     const auto tell = [&](const std::set<std::string>& names, const char* how) {
@@ -161,7 +166,8 @@ void add_skin(const Job& job, const Shell& shell, std::span<const Weights> weigh
     job.each_vertex([&](Mesh& mesh, size_t vertex, size_t index) {
         mesh.skin = static_cast<uint32_t>(job.rig.skins.size());
         mesh.influences_per_vertex = rbk::layout::kMaxInfluences;
-        for (const Influence each : weights[shell.point_of[index]]) mesh.influences.push_back({slot_of[each.joint], each.weight});
+        for (const Influence each : weights[shell.point_of[index]])
+            mesh.influences.push_back({slot_of[each.joint], each.weight});
         mesh.influences.resize((vertex + 1) * mesh.influences_per_vertex);
     });
     job.rig.skins.push_back(std::move(skin));
@@ -180,11 +186,13 @@ bool weigh(const Job& job, const Affine& file_axes, const Context& context) {
     const Body body = skinned_body(job.rig, pose);
     Shell shell = make_shell(meshes, shell_size(meshes, body));
     const std::vector<Bone> bones = find_bones(job.rig, joints, pose, shell);
-    face_outwards(shell, [&](Vec3 point) { return nearest_on_bones(bones, point); }, context);
+    face_outwards(
+        shell, [&](Vec3 point) { return nearest_on_bones(bones, point); }, context);
     const Survey survey = survey_shell(shell, bones, body, context);
     const std::vector<Method> methods = choose_methods(shell, survey);
     const std::optional<std::vector<Weights>> weights = spread_weights(shell, survey, methods, context);
-    if (!weights) return job.fail(job.meshes.front(), "no weights could be found; check its scale against the skeleton's");
+    if (!weights)
+        return job.fail(job.meshes.front(), "no weights could be found; check its scale against the skeleton's");
     report(job, shell, methods, drifts(shell, survey, bones), *weights);
     add_skin(job, shell, *weights, pose);
     return true;

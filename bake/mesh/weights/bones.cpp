@@ -61,7 +61,8 @@ void drop_outer_roots(const JointTree& tree, const std::function<bool(uint32_t)>
 }
 
 double cosine_to_axis(std::span<const Affine> pose, uint32_t joint, Vec3 axis, uint32_t child) {
-    return dot(normalised(transform_vector(pose[joint], axis), {}), normalised(pose[child].origin - pose[joint].origin, {}));
+    return dot(normalised(transform_vector(pose[joint], axis), {}),
+               normalised(pose[child].origin - pose[joint].origin, {}));
 }
 
 // The local direction in which the rig's bones point, if it has one.
@@ -90,7 +91,8 @@ std::vector<Bone> bones_of(const JointTree& tree, std::span<const Affine> pose) 
             bones.push_back({joint, start, start + way * (length(before) / 2), true});
         } else if (axis) {
             const auto cosine = [&](uint32_t child) { return cosine_to_axis(pose, joint, *axis, child); };
-            if (const uint32_t best = *std::ranges::max_element(ends, {}, cosine); cosine(best) > kAlongAxis) ends = {best};
+            if (const uint32_t best = *std::ranges::max_element(ends, {}, cosine); cosine(best) > kAlongAxis)
+                ends = {best};
         }
         for (const uint32_t end : ends) bones.push_back({joint, start, pose[end].origin});
     }
@@ -104,7 +106,8 @@ std::vector<Bone> find_bones(const Scene& rig, std::span<const uint32_t> joints,
     // A joint that an artist gave weight to deforms, whatever its name and place.
     const std::vector<bool> painted = RestScene(rig).weighted;
     std::vector<bool> kept(rig.nodes.size());
-    for (const uint32_t joint : joints) kept[joint] = painted[joint] || !names_a_control(without_namespace(rig.nodes[joint].name));
+    for (const uint32_t joint : joints)
+        kept[joint] = painted[joint] || !names_a_control(without_namespace(rig.nodes[joint].name));
     if (std::ranges::count(kept, true) == 0) {
         for (const uint32_t joint : joints) kept[joint] = true;
     }

@@ -195,7 +195,8 @@ double winding_number(const Shell& shell, uint32_t first, uint32_t end, Vec3 poi
         const std::array<Vec3, 3> corners = shell.corners(i);
         const Vec3 a = corners[0] - point, b = corners[1] - point, c = corners[2] - point;
         const double la = length(a), lb = length(b), lc = length(c);
-        half_angles += trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+        half_angles +=
+            trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
     }
     return half_angles / (2 * kPi);
 }

@@ -37,7 +37,8 @@ void add_smoothness(const Shell& shell, std::span<const Method> methods, WeightF
         }
     }
     for (size_t point = 0; point < rows.size(); ++point) {
-        if (rows[point].size() <= kMostBendingTerms) field.add_square(rows[point], shell.size * shell.size / shell.areas[point]);
+        if (rows[point].size() <= kMostBendingTerms)
+            field.add_square(rows[point], shell.size * shell.size / shell.areas[point]);
     }
 }
 
@@ -64,7 +65,8 @@ std::vector<Method> choose_methods(const Shell& shell, const Survey& survey) {
             matches = matches || found.matches_body || found.touches_body;
             if (found.tie == kNone) continue;
             is_tied = true;
-            if (methods[shell.piece_of[shell.triangles[found.tie][0]]] == Method::kHeat) on_heated += shell.areas[point];
+            if (methods[shell.piece_of[shell.triangles[found.tie][0]]] == Method::kHeat)
+                on_heated += shell.areas[point];
         }
         // An arm beside a torso has no body underneath, and what sits on that arm must move as it does.
         const bool heats = 2 * over_body <= area || 2 * on_heated > area;
@@ -90,7 +92,8 @@ std::optional<std::vector<Weights>> spread_weights(const Shell& shell, const Sur
         const double conductance = shell.areas[point] / (found.bone_distance * found.bone_distance);
         if (methods[piece] == Method::kHeat) {
             field.attract(point, found.nearest, conductance * kHeat * (found.bone_is_hidden ? kHiddenHeat : 1));
-            add_tie(shell, point, found, conductance * (survey.holds_bone[piece] ? kTieStiffness : kBonelessTieStiffness), field);
+            add_tie(shell, point, found,
+                    conductance * (survey.holds_bone[piece] ? kTieStiffness : kBonelessTieStiffness), field);
         } else if (methods[piece] == Method::kFollow) {
             field.attract(point, found.copied, conductance * kHiddenHeat);
             add_tie(shell, point, found, conductance * kBonelessTieStiffness, field);

@@ -1,5 +1,6 @@
 // Heat diffusion, after Baran and Popović, "Automatic rigging and animation of 3D characters" (2007); and for garments,
-// transfer with the gaps filled in, after Abdrashitov et al., "Robust skin weights transfer via weight inpainting" (2023).
+// transfer with the gaps filled in, after Abdrashitov et al., "Robust skin weights transfer via weight inpainting"
+// (2023).
 #pragma once
 
 #include "bake/mesh/weights/survey.h"

@@ -42,7 +42,8 @@ public:
     }
 
     bool lies_between(Vec3 from, Vec3 to, double depth) const {
-        return tree_.any_along(from, to, [&](uint32_t triangle) { return edge_pierces(from, to, corners(triangle), depth); });
+        return tree_.any_along(from, to,
+                               [&](uint32_t triangle) { return edge_pierces(from, to, corners(triangle), depth); });
     }
 
 private:
@@ -114,7 +115,8 @@ private:
     }
 
     double distance_to_bone(size_t point, size_t bone) const {
-        const Vec3 out = shell_.points[point] - closest_on_segment(shell_.points[point], bones_[bone].from, bones_[bone].to);
+        const Vec3 out =
+            shell_.points[point] - closest_on_segment(shell_.points[point], bones_[bone].from, bones_[bone].to);
         const double plain = length(out), cosine = plain > 0 ? dot(out, normals_[point]) / plain : 1;
         const uint32_t piece = shell_.piece_of[point];
         const bool is_foreign =
@@ -128,7 +130,8 @@ private:
         const size_t best = std::ranges::min_element(distances) - distances.begin();
         for (size_t bone = 0; bone < distances.size(); ++bone) {
             const bool is_new = found.nearest.empty() || found.nearest.back().joint != bones_[bone].joint;
-            if (is_new && distances[bone] <= kEqualDistance * distances[best]) found.nearest.push_back({bones_[bone].joint, 1});
+            if (is_new && distances[bone] <= kEqualDistance * distances[best])
+                found.nearest.push_back({bones_[bone].joint, 1});
         }
         scale_to_one(found.nearest);
         found.bone_distance = std::max(distances[best], kLeastBoneDistance * shell_.size);
@@ -145,9 +148,11 @@ private:
                 add_weight(found.copied, each.joint, each.weight * spot.shares[corner]);
         }
         found.touches_body = spot.gap <= kWeldShare * shell_.size;
-        found.matches_body = spot.gap <= kMatchShare * shell_.size && std::abs(dot(spot.normal, normals_[point])) >= kMatchCosine;
+        found.matches_body =
+            spot.gap <= kMatchShare * shell_.size && std::abs(dot(spot.normal, normals_[point])) >= kMatchCosine;
         found.is_over_body = std::ranges::all_of(bones_, [&](const Bone& bone) {
-            return spot.gap < distance(place, closest_on_segment(place, bone.from, bone.is_guess ? bone.from : bone.to));
+            return spot.gap <
+                   distance(place, closest_on_segment(place, bone.from, bone.is_guess ? bone.from : bone.to));
         });
     }
 
@@ -166,12 +171,15 @@ Body skinned_body(const Scene& rig, std::span<const Affine> pose) {
     Body body;
     const std::vector<double> no_morphs(rig.morphs.size());
     for (const Mesh& mesh : rig.meshes) {
-        if (mesh.skin == kNone || mesh.topology != Topology::kTriangles) continue;
+        if (mesh.skin == kNone || mesh.topology != Topology::kTriangles || mesh.hidden || mesh.first_level > 0)
+            continue;
         const size_t first = body.weights.size();
         body.weights.resize(first + mesh.positions.size());
         for (size_t i = 0; i < mesh.influences.size(); ++i) {
             const auto [slot, weight] = mesh.influences[i];
-            if (weight > 0) add_weight(body.weights[first + i / mesh.influences_per_vertex], rig.skins[mesh.skin].joints[slot], weight);
+            if (weight > 0)
+                add_weight(body.weights[first + i / mesh.influences_per_vertex], rig.skins[mesh.skin].joints[slot],
+                           weight);
         }
         TriangleMesh posed{deform_mesh(rig, mesh, pose, no_morphs)};
         for (size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
@@ -188,7 +196,8 @@ Body skinned_body(const Scene& rig, std::span<const Affine> pose) {
 Survey survey_shell(const Shell& shell, std::span<const Bone> bones, const Body& body, const Context& context) {
     const Surveyor surveyor(shell, bones, body, context);
     Survey survey{std::vector<PointSurvey>(shell.points.size()), surveyor.holds_bone()};
-    for_each_in_runs(shell.points.size(), context, [&](size_t point) { survey.points[point] = surveyor.look_round(point); });
+    for_each_in_runs(shell.points.size(), context,
+                     [&](size_t point) { survey.points[point] = surveyor.look_round(point); });
     return survey;
 }
 

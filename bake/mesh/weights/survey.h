@@ -18,10 +18,10 @@ struct PointSurvey {
     Vec3 tie_shares;       ///< Of that triangle's corners.
     double tie_gap = 0;
 
-    Weights copied;              ///< The body's at its nearest point. Empty if there is no body.
-    bool matches_body = false;   ///< It is near to that point, and parallel with the body there.
-    bool touches_body = false;   ///< It lies on it, as at a seam.
-    bool is_over_body = false;   ///< The body is nearer than any bone.
+    Weights copied;             ///< The body's at its nearest point. Empty if there is no body.
+    bool matches_body = false;  ///< It is near to that point, and parallel with the body there.
+    bool touches_body = false;  ///< It lies on it, as at a seam.
+    bool is_over_body = false;  ///< The body is nearer than any bone.
 };
 
 struct Survey {

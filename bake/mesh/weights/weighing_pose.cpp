@@ -34,7 +34,8 @@ MeshSpace typical_view(const Skin& skin, std::span<const Affine> rest) {
     double least = HUGE_VAL;
     for (const Affine& view : views) {
         std::vector<double> gaps(views.size());
-        std::ranges::transform(views, gaps.begin(), [&](const Affine& other) { return largest_difference(view, other); });
+        std::ranges::transform(views, gaps.begin(),
+                               [&](const Affine& other) { return largest_difference(view, other); });
         std::ranges::sort(gaps);
         if (gaps[gaps.size() / 2] >= least) continue;
         least = gaps[gaps.size() / 2];
@@ -44,7 +45,8 @@ MeshSpace typical_view(const Skin& skin, std::span<const Affine> rest) {
 }
 
 // A skin that shares no joint with a larger one lies at its typical view if that is agreed, and else at `fallback`.
-std::vector<Affine> bind_pose(const Scene& rig, std::span<const Affine> rest, const std::optional<Affine>& fallback) {
+std::vector<Affine> pose_as_bound(const Scene& rig, std::span<const Affine> rest,
+                                  const std::optional<Affine>& fallback) {
     std::vector<const Skin*> skins;
     for (const Skin& skin : rig.skins) skins.push_back(&skin);
     std::ranges::stable_sort(skins, std::greater(), [](const Skin* skin) { return skin->joints.size(); });
@@ -76,7 +78,8 @@ double misfit(const Scene& rig, std::span<const uint32_t> joints, std::span<cons
     std::vector<Bone> bones;
     for (const uint32_t joint : joints) {
         const uint32_t parent = rig.nodes[joint].parent;
-        bones.push_back({joint, pose[std::ranges::binary_search(joints, parent) ? parent : joint].origin, pose[joint].origin});
+        bones.push_back(
+            {joint, pose[std::ranges::binary_search(joints, parent) ? parent : joint].origin, pose[joint].origin});
     }
     size_t count = 0;
     for (const uint32_t index : meshes) count += rig.meshes[index].positions.size();
@@ -134,8 +137,8 @@ std::vector<Affine> weighing_pose(const Scene& rig, const Affine& file_axes, std
                                   std::span<const uint32_t> meshes) {
     std::vector<Affine> rest = rest_model(rig);
     if (joints.empty()) return rest;
-    std::vector<Affine> best = bind_pose(rig, rest, file_axes);
-    for (const std::vector<Affine>& other : {bind_pose(rig, rest, std::nullopt), rest}) {
+    std::vector<Affine> best = pose_as_bound(rig, rest, file_axes);
+    for (const std::vector<Affine>& other : {pose_as_bound(rig, rest, std::nullopt), rest}) {
         if (misfit(rig, joints, meshes, other) < kClearlyBetterFit * misfit(rig, joints, meshes, best)) best = other;
     }
     return best;
