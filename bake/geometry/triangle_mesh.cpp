@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bake/geometry/surface.h"
+#include "formats/base/trig.h"
 
 namespace rigbake {
 
@@ -62,6 +63,17 @@ bool is_closed(const TriangleMesh& mesh) {
     std::sort(forwards.begin(), forwards.end());
     std::sort(backwards.begin(), backwards.end());
     return !forwards.empty() && forwards == backwards;
+}
+
+// The sum of solid angles, by Van Oosterom and Strackee's formula.
+bool surrounds(std::span<const Vec3> vertices, std::span<const Corners> triangles, Vec3 point) {
+    double half_angles = 0;
+    for (const Corners& corners : triangles) {
+        const Vec3 a = vertices[corners[0]] - point, b = vertices[corners[1]] - point, c = vertices[corners[2]] - point;
+        const double la = length(a), lb = length(b), lc = length(c);
+        half_angles += trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+    }
+    return std::abs(half_angles) > kPi;
 }
 
 double furthest_from(const TriangleMesh& mesh, std::span<const Vec3> points) {

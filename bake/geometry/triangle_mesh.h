@@ -23,6 +23,8 @@ Vec3 snapped(Vec3 point);
 TriangleMesh welded(const TriangleMesh& mesh);
 /// Whether every edge of a welded mesh is met once from each side.
 bool is_closed(const TriangleMesh& mesh);
+/// Whether the triangles wrap more than half way round the point, facing either way. They need not be closed.
+bool surrounds(std::span<const Vec3> vertices, std::span<const Corners> triangles, Vec3 point);
 /// The distance of the point that is furthest from the mesh's triangles, or from its vertices if it has none.
 double furthest_from(const TriangleMesh& mesh, std::span<const Vec3> points);
 

@@ -319,7 +319,10 @@ std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, c
     std::vector<RagdollPart> parts = gather_parts(rig, points, chosen, {rig, box, enough});
     if (chosen.empty() && lower_bar_for_bare_legs(rig, points, parts, enough))
         parts = gather_parts(rig, points, chosen, {rig, box, enough});
-    for (RagdollPart& part : parts) part.capsule = fit_part(part.points, rig.model[part.pivot_joint].origin, size / 70);
+    for (RagdollPart& part : parts) {
+        const double least_radius = size / (enough[part.joint] < smallest_share * total ? 200 : 70);
+        part.capsule = fit_part(part.points, rig.model[part.pivot_joint].origin, least_radius);
+    }
     measure_parts(parts);
     return link_parts(rig, std::move(parts));
 }

@@ -113,7 +113,7 @@ std::vector<Bone> find_bones(const Scene& rig, std::span<const uint32_t> joints,
     }
     const auto is_inside = [&](uint32_t joint) {
         return painted[joint] ||
-               std::abs(winding_number(shell, 0, shell.pieces.back().end_triangle, pose[joint].origin)) >= 0.5;
+               surrounds(shell.points, shell.triangles, pose[joint].origin);
     };
     drop_outer_roots(JointTree(rig, kept), is_inside, kept);
     return bones_of(JointTree(rig, kept), pose);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "formats/base/trig.h"
 #include "formats/scene/scene.h"
 
 namespace rigbake::weights {
@@ -186,19 +185,6 @@ std::vector<Vec3> point_normals(const Shell& shell) {
     }
     for (Vec3& normal : normals) normal = normalised(normal, {});
     return normals;
-}
-
-// The sum of solid angles, by Van Oosterom and Strackee's formula.
-double winding_number(const Shell& shell, uint32_t first, uint32_t end, Vec3 point) {
-    double half_angles = 0;
-    for (uint32_t i = first; i < end; ++i) {
-        const std::array<Vec3, 3> corners = shell.corners(i);
-        const Vec3 a = corners[0] - point, b = corners[1] - point, c = corners[2] - point;
-        const double la = length(a), lb = length(b), lc = length(c);
-        half_angles +=
-            trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
-    }
-    return half_angles / (2 * kPi);
 }
 
 double floored_double_area(const std::array<Vec3, 3>& corners) {

@@ -41,8 +41,6 @@ Shell make_shell(const TriangleMesh& source, double size);
 /// Turns over the patches that face inwards. `nearest_inside` gives a point of the skeleton, on any thread.
 void face_outwards(Shell& shell, const std::function<Vec3(Vec3)>& nearest_inside, const Context& context);
 std::vector<Vec3> point_normals(const Shell& shell);
-/// How many times a run of triangles wraps round the point: 1 or -1 inside a closed surface, and 0 outside it.
-double winding_number(const Shell& shell, uint32_t first, uint32_t end, Vec3 point);
 
 /// Twice the triangle's area, or more for a sliver, whose cotangents would otherwise swamp its neighbours'.
 double floored_double_area(const std::array<Vec3, 3>& corners);

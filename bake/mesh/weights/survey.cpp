@@ -83,6 +83,7 @@ public:
           own_(shell.points, shell.triangles),
           under_(body.mesh.vertices, body.mesh.triangles),
           holders_(bones.size()),
+          is_bare_(bones.size()),
           holds_bone_(shell.pieces.size()) {
         context.parallel_for(bones.size(), [&](size_t bone) { find_holders(bone); });
         for (const std::vector<uint32_t>& pieces : holders_) {
@@ -94,11 +95,12 @@ public:
 
     PointSurvey look_round(size_t point) const {
         PointSurvey found;
-        find_bone(point, found);
+        const size_t bone = find_bone(point, found);
         const uint32_t larger_triangles = shell_.pieces[shell_.piece_of[point]].first_triangle;
         const Faces::Spot tie = own_.nearest(shell_.points[point], kTieShare * shell_.size, larger_triangles);
         found.tie = tie.triangle, found.tie_shares = tie.shares, found.tie_gap = tie.gap;
         find_body(point, found);
+        if (is_bare_[bone] && holds(point, bone)) found.is_over_body = false;
         return found;
     }
 
@@ -107,24 +109,24 @@ private:
         const Vec3 middle = lerp(bones_[bone].from, bones_[bone].to, 0.5);
         for (uint32_t index = 0; index < shell_.pieces.size(); ++index) {
             const Piece& piece = shell_.pieces[index];
-            if (boxes_meet(piece.box, {middle, middle}) &&
-                std::abs(winding_number(shell_, piece.first_triangle, piece.end_triangle, middle)) > 0.5) {
+            const auto triangles = std::span(shell_.triangles).first(piece.end_triangle).subspan(piece.first_triangle);
+            if (boxes_meet(piece.box, {middle, middle}) && surrounds(shell_.points, triangles, middle))
                 holders_[bone].push_back(index);
-            }
         }
+        is_bare_[bone] = !holders_[bone].empty() && !surrounds(body_.mesh.vertices, body_.mesh.triangles, middle);
     }
+
+    bool holds(size_t point, size_t bone) const { return std::ranges::binary_search(holders_[bone], shell_.piece_of[point]); }
 
     double distance_to_bone(size_t point, size_t bone) const {
         const Vec3 out =
             shell_.points[point] - closest_on_segment(shell_.points[point], bones_[bone].from, bones_[bone].to);
         const double plain = length(out), cosine = plain > 0 ? dot(out, normals_[point]) / plain : 1;
-        const uint32_t piece = shell_.piece_of[point];
-        const bool is_foreign =
-            holds_bone_[piece] && !holders_[bone].empty() && !std::ranges::binary_search(holders_[bone], piece);
+        const bool is_foreign = holds_bone_[shell_.piece_of[point]] && !holders_[bone].empty() && !holds(point, bone);
         return plain / ((1.001 + cosine) / 2) * (is_foreign ? kOtherPiecePenalty : 1);
     }
 
-    void find_bone(size_t point, PointSurvey& found) const {
+    size_t find_bone(size_t point, PointSurvey& found) const {
         std::vector<double> distances(bones_.size());
         for (size_t bone = 0; bone < distances.size(); ++bone) distances[bone] = distance_to_bone(point, bone);
         const size_t best = std::ranges::min_element(distances) - distances.begin();
@@ -137,6 +139,7 @@ private:
         found.bone_distance = std::max(distances[best], kLeastBoneDistance * shell_.size);
         const Vec3 from = shell_.points[point], to = closest_on_segment(from, bones_[best].from, bones_[best].to);
         found.bone_is_hidden = own_.lies_between(from, to, kLeastCrossing * shell_.size);
+        return best;
     }
 
     void find_body(size_t point, PointSurvey& found) const {
@@ -162,6 +165,7 @@ private:
     std::vector<Vec3> normals_;
     Faces own_, under_;
     std::vector<std::vector<uint32_t>> holders_;  ///< By bone, the pieces that lie round its middle, ascending.
+    std::vector<uint8_t> is_bare_;  ///< By bone: a piece lies round it, and the body does not.
     std::vector<bool> holds_bone_;
 };
 

@@ -21,7 +21,7 @@ struct PointSurvey {
     Weights copied;             ///< The body's at its nearest point. Empty if there is no body.
     bool matches_body = false;  ///< It is near to that point, and parallel with the body there.
     bool touches_body = false;  ///< It lies on it, as at a seam.
-    bool is_over_body = false;  ///< The body is nearer than any bone.
+    bool is_over_body = false;  ///< The body is nearer than any bone, and its own bone is not bare.
 };
 
 struct Survey {
