@@ -27,6 +27,12 @@ Binding rigid_binding(uint32_t joint) {
     return {.joints = {joint}, .inverse_binds = {Affine{}}, .parents = {kNone}, .pivots = {Vec3{}}};
 }
 
+// At least the most that the matrix lengthens a vector, by Gershgorin's circles, and just that without shear.
+double greatest_stretch(const Affine& m) {
+    const double xy = std::abs(dot(m.x, m.y)), yz = std::abs(dot(m.y, m.z)), zx = std::abs(dot(m.z, m.x));
+    return std::sqrt(std::max({dot(m.x, m.x) + xy + zx, dot(m.y, m.y) + xy + yz, dot(m.z, m.z) + yz + zx}));
+}
+
 // 64 bits, so that two different sets of weights at one position do not collide.
 uint64_t influences_hash(std::span<const Influence> influences) {
     uint64_t hash = 0;
@@ -91,16 +97,22 @@ void find_morph_reach(Binding& binding, std::span<const double> morph_limits) {
 }  // namespace
 
 std::vector<Affine> Binding::palette(std::span<const Affine> model) const {
+    if (!placements.empty()) {
+        double most = greatest_stretch(model[joints[0]]);
+        for (const uint32_t joint : placements) most = std::max(most, greatest_stretch(model[joint]));
+        return {to_affine({.scale = {most, most, most}})};
+    }
     std::vector<Affine> result(joints.size());
     for (size_t slot = 0; slot < joints.size(); ++slot) result[slot] = model[joints[slot]] * inverse_binds[slot];
     return result;
 }
 
-std::vector<Binding> bind_meshes(const Scene& rig, std::span<const double> morph_limits) {
+std::vector<Binding> bind_meshes(const Scene& rig, std::span<const double> morph_limits,
+                                 std::span<const uint32_t> repeats) {
     std::vector<Binding> bindings;
     std::vector<size_t> of_skin(rig.skins.size(), kNone), of_joint(rig.nodes.size(), kNone);
     for (const Mesh& mesh : rig.meshes) {
-        if (mesh.positions.empty()) continue;
+        if (mesh.positions.empty() || (!repeats.empty() && repeats[&mesh - rig.meshes.data()] != kNone)) continue;
         size_t& index = mesh.skin == kNone ? of_joint[mesh.node] : of_skin[mesh.skin];
         if (index == kNone) {
             index = bindings.size();
@@ -136,7 +148,8 @@ size_t number_records(const void* records, size_t count, size_t record_size, std
 }
 
 Location mesh_location(const Scene& rig, const Mesh& mesh) {
-    return {rig.file, "mesh '" + (mesh.name.empty() ? rig.nodes[mesh.node].name : mesh.name) + "'"};
+    const std::string& node = rig.nodes[mesh.node].name;
+    return {rig.file, "mesh '" + (mesh.name.empty() || mesh.name == node ? node : mesh.name + "' of '" + node) + "'"};
 }
 
 Location mesh_location(const Scene& rig, const Mesh& mesh, size_t vertex) {

@@ -44,13 +44,17 @@ struct Binding {
     std::vector<Site> sites;
     uint32_t place_count = 0;
 
-    /// Model-from-mesh matrices, by slot.
+    std::vector<uint32_t> placements;  ///< Further joints that carry the same rigid meshes.
+
+    /// Model-from-mesh matrices, by slot. With placements it is an even scale, as large as any of them stretches.
     std::vector<Affine> palette(std::span<const Affine> model) const;
 };
 
 /// One for each skin or joint that has a mesh with vertices. The weights must have been repaired, and the result
 /// refers to `rig`. `morph_limits` holds the largest magnitude of each morph's weight.
-std::vector<Binding> bind_meshes(const Scene& rig, std::span<const double> morph_limits);
+/// The meshes that `repeats`, from `find_repeats`, gives an original are left out.
+std::vector<Binding> bind_meshes(const Scene& rig, std::span<const double> morph_limits,
+                                 std::span<const uint32_t> repeats = {});
 
 /// Where a joint stood in the mesh when it was bound.
 Vec3 bind_pivot(const Affine& inverse_bind);
@@ -59,7 +63,7 @@ std::span<const Influence> vertex_influences(const Mesh& mesh, size_t vertex);
 /// Gives equal records one number, counting up in order of first appearance. Returns how many numbers there are.
 size_t number_records(const void* records, size_t count, size_t record_size, std::vector<uint32_t>& numbers);
 
-/// "mesh 'Body'", and "mesh 'Body', vertex 19".
+/// "mesh 'Body'", or "mesh 'Cube.003' of 'Sword'" if its node has another name; and "mesh 'Body', vertex 19".
 Location mesh_location(const Scene& rig, const Mesh& mesh);
 Location mesh_location(const Scene& rig, const Mesh& mesh, size_t vertex);
 

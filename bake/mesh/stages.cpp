@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "bake/mesh/instances.h"
 #include "bake/mesh/judge.h"
 #include "bake/mesh/levels.h"
 #include "bake/mesh/limit.h"
@@ -117,6 +118,7 @@ BakedLevel baked_level(const MeshBake& bake, std::span<const Binding> bindings, 
     std::vector<bool> used = bake.levels.kept_joints;
     for (size_t i = 0; i < bindings.size(); ++i) {
         level.error_metres = std::max(level.error_metres, baked[i].levels[index].error_metres);
+        for (const uint32_t joint : bindings[i].placements) used[joint] = true;
         for (const BakedMesh& mesh : baked[i].meshes) {
             for (const uint16_t slot : std::span(mesh.slots).subspan(index * mesh.palette_count, mesh.palette_count)) {
                 used[bindings[i].joints[slot]] = true;
@@ -132,7 +134,7 @@ BakedLevel baked_level(const MeshBake& bake, std::span<const Binding> bindings, 
 
 // The meshes keep the source's order.
 void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::span<BakedBinding> baked,
-                    BakedMeshes& result) {
+                    std::span<const uint32_t> repeats, BakedMeshes& result) {
     std::vector<BakedMesh*> by_source(rig.meshes.size());
     for (size_t i = 0; i < bindings.size(); ++i) {
         const bool is_skin = bindings[i].skin != kNone;
@@ -141,6 +143,10 @@ void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::sp
             by_source[bindings[i].meshes[k] - rig.meshes.data()] = &baked[i].meshes[k];
         }
         if (is_skin) result.skins.push_back(baked_skin(rig, bindings[i]));
+    }
+    std::vector<BakedMesh> again(repeats.size());
+    for (size_t i = 0; i < repeats.size(); ++i) {
+        if (repeats[i] != kNone) by_source[i] = &(again[i] = placed_again(*by_source[repeats[i]], rig, rig.meshes[i]));
     }
     for (BakedMesh* mesh : by_source) {
         if (mesh) result.meshes.push_back(std::move(*mesh));
@@ -199,8 +205,10 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
                         Diagnostics& diagnostics) {
     if (!check_mesh_limits(rig, diagnostics)) return {};
     MeshBake bake{rig, settings, context, morph_weight_limits(rig)};
-    std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits);
+    const std::vector<uint32_t> repeats = find_repeats(rig);
+    std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits, repeats);
     if (bindings.empty()) return {};
+    list_placements(rig, repeats, bindings);
     bake.moments = all_moments(rig);
     bake.levels = {
         settings.level_errors_metres, {}, named_by_any(settings.prune.keep_joints, rig.nodes), settings.keep_uv_seams};
@@ -219,7 +227,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     for (size_t level = 0; level <= settings.level_errors_metres.size(); ++level) {
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }
-    collect_meshes(rig, bindings, baked, result);
+    collect_meshes(rig, bindings, baked, repeats, result);
     report_stiff_levels(rig, result, settings, diagnostics);
     return result;
 }

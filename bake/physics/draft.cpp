@@ -9,6 +9,23 @@
 #include "formats/scene/evaluate.h"
 
 namespace rigbake::physics {
+namespace {
+
+// Going to model space and back leaves errors in the last bits, which would make each placement's collider a
+// different one.
+Affine without_dust(Affine m) {
+    constexpr int kKeptBits = 32;
+    int exponent = 0;
+    std::frexp(std::max({length(m.x), length(m.y), length(m.z)}) * 0.75, &exponent);
+    const auto round = [](Vec3& v, int power) {
+        for (size_t i = 0; i < 3; ++i) v[i] = std::ldexp(std::round(std::ldexp(v[i], -power)), power);
+    };
+    for (Vec3* axis : {&m.x, &m.y, &m.z}) round(*axis, exponent - kKeptBits);
+    round(m.origin, -kKeptBits);
+    return m;
+}
+
+}  // namespace
 
 uint32_t Draft::add(Body body) {
     body.name = claim_name(body.name, body_names);
@@ -36,16 +53,16 @@ TriangleMesh rest_triangles(const RestScene& rig, uint32_t joint, bool descendan
         if (descendants) joints.insert(joints.end(), rig.children[next].begin(), rig.children[next].end());
         for (const uint32_t index : rig.meshes[next]) {
             const Mesh& mesh = rig.scene.meshes[index];
-            TriangleMesh part{deform_mesh(rig.scene, mesh, rig.model, rig.weights)};
-            const bool mirrored = mesh.skin == kNone && determinant(rig.model[next]) < 0;
-            for (size_t corner = 0; corner + 2 < mesh.indices.size(); corner += 3) {
-                const uint32_t* corners = &mesh.indices[corner];
-                part.triangles.push_back({corners[0], corners[mirrored ? 2 : 1], corners[mirrored ? 1 : 2]});
-            }
-            append(all, part);
+            const bool rigid = mesh.skin == kNone;
+            TriangleMesh part{rigid ? morph_mesh(mesh, rig.weights)
+                                    : deform_mesh(rig.scene, mesh, rig.model, rig.weights)};
+            for (size_t k = 0; k + 2 < mesh.indices.size(); k += 3)
+                part.triangles.push_back({mesh.indices[k], mesh.indices[k + 1], mesh.indices[k + 2]});
+            const Affine from_model = into * *joint_from_model;
+            append(all, transformed(std::move(part), rigid ? without_dust(from_model * rig.model[next]) : from_model));
         }
     }
-    return transformed(std::move(all), into * *joint_from_model);
+    return all;
 }
 
 std::vector<uint32_t> matching_clips(const Scene& rig, const std::vector<std::string>& patterns, const Location& where,

@@ -73,7 +73,8 @@ Value mesh_json(const rbk_asset& asset, uint32_t index, const rbk_mesh& mesh, co
                           {"influences", info.influences},
                           {"attributes", mesh_attributes_json(mesh)},
                           {"morphs", morphs},
-                          {"bytes", mesh_buffer_bytes(mesh, info)},
+                          {"original", info.original},
+                          {"bytes", info.original == index ? mesh_buffer_bytes(mesh, info) : 0},
                           {"source_bytes", info.source_byte_count},
                           {"quantisation_error", info.quantisation_error},
                           {"limited_vertices", info.limited_count},
@@ -140,6 +141,12 @@ Value images_json(const rbk_asset& asset) {
 
 std::string count_cell(double number) { return std::to_string(static_cast<uint64_t>(number)); }
 
+// Artists name the node, and leave the mesh as "Cube.003".
+std::string mesh_cell(const Value& mesh) {
+    const std::string &name = mesh["name"].text(), &node = mesh["joint"].text();
+    return name == node ? name : node + " (" + name + ")";
+}
+
 struct MeshTableRow {
     std::string name;
     double vertices = 0, primitives = 0, draws = 0, bytes = 0, source_bytes = 0, error = 0;
@@ -159,7 +166,7 @@ Table meshes_table(const std::vector<Value>& meshes, Detail detail) {
     Table table{"Meshes", {"mesh", ">vertices", ">primitives", ">draws", ">bytes", ">of source", ">error at most"}};
     MeshTableRow total{"all " + std::to_string(meshes.size())};
     for (const Value& mesh : meshes) {
-        const MeshTableRow row{mesh["name"].text(),
+        const MeshTableRow row{mesh_cell(mesh),
                                mesh["vertices"].number(),
                                mesh["primitives"].number(),
                                mesh["draws"].number(),
@@ -184,7 +191,7 @@ Table limited_weights_table(const std::vector<Value>& meshes) {
                 {"mesh", ">vertices", ">RMS error", ">worst", ">RMS with the heaviest", ">worst"}};
     for (const Value& mesh : meshes) {
         if (mesh["limited_vertices"].number() == 0) continue;
-        table.rows.push_back({mesh["name"].text(), count_cell(mesh["limited_vertices"].number())});
+        table.rows.push_back({mesh_cell(mesh), count_cell(mesh["limited_vertices"].number())});
         for (const char* error : {"limit_error", "heaviest_error"}) {
             for (const char* figure : {"rms", "worst"})
                 table.rows.back().push_back(format_length(mesh[error][figure].number()));

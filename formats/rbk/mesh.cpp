@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/rbk/container.h"
+#include "formats/rbk/placements.h"
 
 namespace rigbake {
 namespace {
@@ -21,7 +22,7 @@ rbk::layout::ArrayRef append_mesh_elements(MeshChunk& chunk, const Bytes& bytes,
     return {chunk.append(bytes, 4).offset, static_cast<uint32_t>(bytes.size() / stride), stride};
 }
 
-void write_one_mesh(const BakedMesh& mesh, FileWriter& file) {
+Bytes mesh_chunk(const BakedMesh& mesh) {
     const size_t vertex_count = mesh.vertices.size() / mesh.vertex_size;
     MeshChunk chunk;
     std::vector<rbk::layout::TargetRecord> targets;
@@ -48,7 +49,7 @@ void write_one_mesh(const BakedMesh& mesh, FileWriter& file) {
                                          .targets = chunk.append(targets),
                                          .vertices = append_mesh_elements(chunk, mesh.vertices, mesh.vertex_size),
                                          .indices = append_mesh_indices(chunk, mesh.indices, vertex_count)};
-    file.add({.tag = RBK_MESH, .name = mesh.name}, chunk.finish(header));
+    return chunk.finish(header);
 }
 
 void write_one_skin(const BakedSkin& skin, FileWriter& file) {
@@ -115,7 +116,8 @@ void write_meshes(const BakedMeshes& baked, FileWriter& file) {
     if (baked.meshes.empty()) return;
     write_mesh_set(baked, file);
     for (const BakedSkin& skin : baked.skins) write_one_skin(skin, file);
-    for (const BakedMesh& mesh : baked.meshes) write_one_mesh(mesh, file);
+    MeshPlacer placer(baked, file);
+    for (const BakedMesh& mesh : baked.meshes) placer.add(mesh_chunk(mesh));
     for (const Material& material : baked.materials) write_one_material(material, file);
     for (const Image& image : baked.images) write_one_image(image, file);
 }

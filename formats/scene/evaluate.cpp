@@ -66,8 +66,7 @@ std::vector<Affine> model_pose(const Scene& scene, std::span<const Transform> lo
     return model;
 }
 
-std::vector<Vec3> deform_mesh(const Scene& scene, const Mesh& mesh, std::span<const Affine> model,
-                              std::span<const double> weights) {
+std::vector<Vec3> morph_mesh(const Mesh& mesh, std::span<const double> weights) {
     std::vector<Vec3> points(mesh.positions.size());
     std::transform(mesh.positions.begin(), mesh.positions.end(), points.begin(), widen);
     for (const MorphTarget& target : mesh.targets) {
@@ -75,6 +74,12 @@ std::vector<Vec3> deform_mesh(const Scene& scene, const Mesh& mesh, std::span<co
             points[target.vertices[i]] += widen(target.positions[i]) * weights[target.morph];
         }
     }
+    return points;
+}
+
+std::vector<Vec3> deform_mesh(const Scene& scene, const Mesh& mesh, std::span<const Affine> model,
+                              std::span<const double> weights) {
+    std::vector<Vec3> points = morph_mesh(mesh, weights);
     if (mesh.skin == kNone) {
         for (Vec3& point : points) point = transform_point(model[mesh.node], point);
         return points;

@@ -23,6 +23,8 @@ std::array<double, 4> evaluate_track(const Track& track, double seconds, Side si
 Pose rest_pose(const Scene& scene);
 /// Model-from-joint matrices. Parents must come before their children.
 std::vector<Affine> model_pose(const Scene& scene, std::span<const Transform> local);
+/// The mesh's vertices in its own space, morphed by `weights`.
+std::vector<Vec3> morph_mesh(const Mesh& mesh, std::span<const double> weights);
 /// The mesh's vertices in model space, morphed by `weights` and skinned with all of their influences, normalised.
 /// A vertex without any weight stays as it is stored.
 std::vector<Vec3> deform_mesh(const Scene& scene, const Mesh& mesh, std::span<const Affine> model,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/gltf/write/builder.h"
+#include "formats/json/document.h"
 
 namespace rigbake::gltf {
 namespace {
@@ -128,7 +129,8 @@ struct PrimitiveWriter {
 
 struct MeshWriter {
     Builder& builder;
-    std::map<uint32_t, uint32_t> skins;  ///< From the scene's index to the file's: only those in use are written.
+    std::map<uint32_t, uint32_t> skins;      ///< From the scene's index to the file's: only those in use are written.
+    std::map<std::string, uint32_t> meshes;  ///< By their JSON, so that placements share one.
 
     uint32_t root_of(uint32_t node) const {
         while (builder.parents[node] != kNone) node = builder.parents[node];
@@ -185,7 +187,9 @@ struct MeshWriter {
             json.member("weights").push(builder.scene.morphs[morph].rest_weight);
             json.member("extras").member("targetNames").push(builder.scene.morphs[morph].name);
         }
-        builder.nodes[node].set("mesh", builder.add("meshes", std::move(json)));
+        const auto [written, is_new] = meshes.try_emplace(print_json(json));
+        if (is_new) written->second = builder.add("meshes", std::move(json));
+        builder.nodes[node].set("mesh", written->second);
         if (parts[0]->skin == kNone) return;
         const uint32_t index = skin(parts[0]->skin);
         builder.nodes[node].set("skin", index);

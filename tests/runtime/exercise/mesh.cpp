@@ -45,6 +45,7 @@ void exercise_mesh_level(const rbk_asset& asset, const rbk_mesh& mesh, const rbk
     std::vector<rbk_dual_quaternion> duals(info.dual_capacity);
     rbk_level_local_to_model(&asset, level, rbk_rest_pose(&asset), model.data(), joints);
     rbk_mesh_palette(&mesh, level, model.data(), joints, palette.data(), info.palette_count);
+    rbk_mesh_winding(&mesh, model.data(), joints);
     rbk_mesh_dual_palette(&mesh, level, model.data(), joints, duals.data(), info.dual_capacity);
 
     std::vector<rbk_vertex> vertices(info.vertex_count);
@@ -87,6 +88,7 @@ void exercise_mesh_belongings(const rbk_asset& asset, uint32_t index) {
 }  // namespace
 
 void exercise_meshes(const rbk_asset& asset) {
+    rbk_mesh_find(&asset, "absent", 0);
     for (uint32_t index = 0; index < kMeshObjectsExercised; ++index) {
         exercise_mesh_belongings(asset, index);
         rbk_mesh mesh;

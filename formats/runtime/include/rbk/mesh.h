@@ -27,8 +27,11 @@ typedef struct rbk_mesh {
     rbk_private private_;
 } rbk_mesh;
 RBK_API rbk_status rbk_mesh_get(const rbk_asset* asset, uint32_t index, rbk_mesh* mesh);
+/* The lowest index from `first` on of a mesh that has this name, or whose joint has it; RBK_NONE if there is none.
+ * Artists mostly name the node, and a node has a mesh for each material. */
+RBK_API uint32_t rbk_mesh_find(const rbk_asset* asset, const char* name, uint32_t first);
 
-/* Plain lists; the front of a triangle is anticlockwise. */
+/* Plain lists. The front of a triangle is anticlockwise, unless rbk_mesh_winding says that a mirror has turned it. */
 typedef uint32_t rbk_topology;
 enum { RBK_TOPOLOGY_TRIANGLES = 0, RBK_TOPOLOGY_LINES = 1, RBK_TOPOLOGY_POINTS = 2 };
 
@@ -61,6 +64,9 @@ typedef struct rbk_mesh_info {
     uint32_t limited_count;        /* Source vertices that had too many influences. */
     rbk_mesh_error limit_error;    /* Of those vertices, with the weights that were chosen. */
     rbk_mesh_error heaviest_error; /* Of the same, had the heaviest weights been kept and normalised. */
+    /* The first mesh with the same vertex, index and target bytes: this one's own index, unless it is a further
+     * placement. Upload each original once, and draw its placements as instances. */
+    uint32_t original;
 } rbk_mesh_info;
 RBK_API rbk_status rbk_mesh_describe(const rbk_mesh* mesh, rbk_mesh_info* info);
 
@@ -150,6 +156,15 @@ RBK_API rbk_status rbk_mesh_target(const rbk_mesh* mesh, uint32_t index, rbk_tar
 /* Writes `palette_count` model-from-mesh matrices. `model` needs one element a joint. */
 RBK_API rbk_status rbk_mesh_palette(const rbk_mesh* mesh, uint32_t level, const rbk_matrix* model, uint32_t joint_count,
                                     rbk_matrix* palette, uint32_t capacity);
+
+/* Which way round the front of the mesh's triangles runs in this pose. A negative scale on its joint, or above it,
+ * makes that clockwise, and a clip may change it. To cull back faces, pass it to glFrontFace or the like for each mesh;
+ * instances of both kinds need a draw call each. A skinned mesh goes with most of its joints. Normals and tangents
+ * need nothing, but under a clockwise winding the bitangent is -handedness * cross(normal, tangent).
+ * `model` needs one element a joint; with fewer the answer is anticlockwise. */
+typedef uint32_t rbk_winding;
+enum { RBK_WINDING_ANTICLOCKWISE = 0, RBK_WINDING_CLOCKWISE = 1 };
+RBK_API rbk_winding rbk_mesh_winding(const rbk_mesh* mesh, const rbk_matrix* model, uint32_t joint_count);
 
 /* A palette entry for dual quaternion skinning, as five vec4s. Blend `stretch` linearly and apply it first: it holds
  * any scale, shear or mirror. Blend `real` and `dual` with each weight negated if its `real` has a negative dot

@@ -33,7 +33,7 @@ bool check_crowd_columns(const rbk_private& file, Chunk chunk, const layout::Cro
     }
     for (uint32_t i = 0; i < header.meshes.count; ++i) {
         const uint64_t start = packed<uint32_t>(chunk.bytes, header.meshes)[i];
-        const uint8_t* mesh = find_chunk(file, RBK_MESH, i).bytes;
+        const uint8_t* mesh = stored_mesh(file, i);
         if (mesh && start + mesh_header(mesh).slots.count > header.columns.count) return false;
     }
     for (uint32_t i = 0; i < header.columns.count; ++i) {

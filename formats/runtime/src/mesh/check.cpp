@@ -197,7 +197,26 @@ bool check_targets(const rbk_private& file, Chunk chunk, const layout::MeshHeade
     return true;
 }
 
+bool check_placement(const rbk_private& file, Chunk chunk) {
+    const auto* header = chunk.header<layout::PlacementHeader>();
+    if (!header || header->original >= chunk.index || header->joint >= joint_count(file) ||
+        !is_optional_index(file, RBK_SKIN, header->skin) || !is_optional_index(file, RBK_MATERIAL, header->material) ||
+        (header->header_size != sizeof(*header) && !chunk.header<layout::CostedPlacementHeader>())) {
+        return false;
+    }
+    const Chunk original = find_chunk(file, RBK_MESH, header->original);
+    if (original.version == layout::kPlacementVersion) return false;
+    if (!original.bytes) return true;
+    const uint32_t first_skin = mesh_header(original.bytes).skin;
+    if (first_skin == RBK_NONE || header->skin == RBK_NONE) return first_skin == header->skin;
+    const uint8_t *first = find_chunk(file, RBK_SKIN, first_skin).bytes,
+                  *own = find_chunk(file, RBK_SKIN, header->skin).bytes;
+    // An original whose skin is newer than this runtime was not checked, so nothing that can be played may rest on it.
+    return !own || (first && slot_count(first) == slot_count(own));
+}
+
 bool check_mesh(const rbk_private& file, Chunk chunk) {
+    if (chunk.version == layout::kPlacementVersion) return check_placement(file, chunk);
     const auto* header = chunk.header<layout::MeshHeader>();
     if (!header || header->topology > RBK_TOPOLOGY_POINTS || header->influences == 0 ||
         header->influences > layout::kMaxInfluences || header->joint >= joint_count(file) ||
@@ -221,6 +240,6 @@ bool check_mesh(const rbk_private& file, Chunk chunk) {
 
 const ChunkKind kMeshKinds[] = {{RBK_IMAGE, 1, check_image}, {RBK_MATERIAL, 1, check_material},
                                 {RBK_SKIN, 1, check_skin},   {layout::kMeshSetTag, 1, check_mesh_set},
-                                {RBK_MESH, 1, check_mesh},   {}};
+                                {RBK_MESH, 2, check_mesh},   {}};
 
 }  // namespace rbk::detail

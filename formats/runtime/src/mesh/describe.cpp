@@ -43,20 +43,40 @@ rbk_status rbk_skin_describe(const rbk_asset* asset, uint32_t skin, rbk_skin_inf
 rbk_status rbk_mesh_get(const rbk_asset* asset, uint32_t index, rbk_mesh* mesh) {
     rbk_private found;
     if (const rbk_status status = make_handle(asset->private_, RBK_MESH, index, found)) return status;
-    const uint32_t skin = mesh_header(found.chunk).skin;
+    if (const uint8_t* stored = stored_mesh(found, index); stored != found.chunk) {
+        if (!stored) return RBK_ERROR_VERSION;
+        found.pointers[1] = found.chunk;
+        found.chunk = stored;
+    }
+    const uint32_t skin = mesh_place(found).skin;
     found.pointers[0] = find_chunk(found, RBK_SKIN, skin).bytes;
     if ((skin != RBK_NONE && !skin_chunk(found)) || rbk_level_count(asset) == 0) return RBK_ERROR_VERSION;
     mesh->private_ = found;
     return RBK_OK;
 }
 
+uint32_t rbk_mesh_find(const rbk_asset* asset, const char* name, uint32_t first) {
+    for (uint32_t index = first; const char* own = rbk_name(asset, RBK_MESH, index); ++index) {
+        rbk_mesh mesh;
+        if (same_text(own, name) || (rbk_mesh_get(asset, index, &mesh) == RBK_OK &&
+                                     same_text(rbk_name(asset, RBK_JOINT, mesh_place(mesh.private_).joint), name))) {
+            return index;
+        }
+    }
+    return RBK_NONE;
+}
+
 rbk_status rbk_mesh_describe(const rbk_mesh* mesh, rbk_mesh_info* info) {
     const uint8_t* chunk = mesh->private_.chunk;
     const layout::MeshHeader& header = mesh_header(chunk);
+    const layout::PlacementHeader place = mesh_place(mesh->private_);
+    const layout::MeshCost& cost = place.header_size > sizeof(place)
+                                       ? at<layout::CostedPlacementHeader>(placement_chunk(mesh->private_)).cost
+                                       : header.cost;
     return copy_sized<rbk_mesh_info>({.topology = header.topology,
-                                      .joint = header.joint,
-                                      .skin = header.skin,
-                                      .material = header.material,
+                                      .joint = place.joint,
+                                      .skin = place.skin,
+                                      .material = place.material,
                                       .vertex_count = header.vertices.count,
                                       .index_count = header.indices.count,
                                       .index_size = header.indices.stride,
@@ -68,11 +88,12 @@ rbk_status rbk_mesh_describe(const rbk_mesh* mesh, rbk_mesh_info* info) {
                                       .vertex_byte_count = header.vertices.count * header.vertices.stride,
                                       .vertex_bytes = chunk + header.vertices.offset,
                                       .index_bytes = chunk + header.indices.offset,
-                                      .source_byte_count = header.cost.source_bytes,
-                                      .quantisation_error = header.cost.quantisation_error,
-                                      .limited_count = header.cost.limited_count,
-                                      .limit_error = header.cost.limit_error,
-                                      .heaviest_error = header.cost.heaviest_error},
+                                      .source_byte_count = cost.source_bytes,
+                                      .quantisation_error = cost.quantisation_error,
+                                      .limited_count = cost.limited_count,
+                                      .limit_error = cost.limit_error,
+                                      .heaviest_error = cost.heaviest_error,
+                                      .original = place.original},
                                      info);
 }
 
@@ -116,8 +137,8 @@ rbk_status rbk_mesh_target(const rbk_mesh* mesh, uint32_t index, rbk_target* tar
     if (index >= mesh_header(chunk).targets.count) return RBK_ERROR_NOT_FOUND;
     const auto& found = record<layout::TargetRecord>(chunk, mesh_header(chunk).targets, index);
     return copy_sized<rbk_target>(
-        {0, found.morph, found.vertices.count, found.vertices.stride, chunk + found.vertices.offset,
-         attribute_of(chunk, found.positions, 0, found.position_encoding),
+        {0, target_morph(mesh->private_, found), found.vertices.count, found.vertices.stride,
+         chunk + found.vertices.offset, attribute_of(chunk, found.positions, 0, found.position_encoding),
          found.normals.count ? attribute_of(chunk, found.normals, 0, found.normal_encoding) : rbk_attribute{}},
         target);
 }

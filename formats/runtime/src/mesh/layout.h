@@ -102,6 +102,25 @@ struct MeshHeader {
 };
 static_assert(sizeof(MeshHeader) == 152 && offsetof(MeshHeader, cost) == 24);
 
+/// A mesh chunk of this version is a placement: the buffers of an earlier mesh, in another place.
+inline constexpr uint16_t kPlacementVersion = 2;
+
+struct PlacementHeader {
+    uint32_t header_size;
+    uint32_t original;  ///< An earlier mesh that is not a placement.
+    uint32_t joint;
+    uint32_t skin;  ///< With as many slots as the original's.
+    uint32_t material;
+    uint32_t morph_shift;  ///< Added to the morph of each target.
+};
+static_assert(sizeof(PlacementHeader) == 24);
+
+/// The longer header of a placement whose cost is not the original's.
+struct CostedPlacementHeader : PlacementHeader {
+    MeshCost cost;
+};
+static_assert(sizeof(CostedPlacementHeader) == 56);
+
 struct LevelRecord {
     float error;
     uint32_t first_joint;

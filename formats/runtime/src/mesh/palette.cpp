@@ -22,6 +22,12 @@ Vec3 turn_by_matrix(const rbk_matrix& m, Vec3 v) {
 
 Vec3 place_by_matrix(const rbk_matrix& m, Vec3 point) { return turn_by_matrix(m, point) + matrix_column(m, 3); }
 
+// -1 if the matrix mirrors, 0 if it flattens, and else 1.
+int handedness(const rbk_matrix& m) {
+    const float volume = dot(load3(m.rows[0]), cross(load3(m.rows[1]), load3(m.rows[2])));
+    return (volume > 0) - (volume < 0);
+}
+
 // A rotation near the given axes. A mirror counts as a rotation times -1, which is the same whichever axis was flipped.
 Quat rotation_near_axes(Vec3 x, Vec3 y, Vec3 z) {
     constexpr Vec3 kNoAxis{0, 0, 0};
@@ -90,9 +96,25 @@ rbk_status rbk_mesh_palette(const rbk_mesh* mesh, uint32_t level, const rbk_matr
                                    packed<rbk_matrix>(skin, bound.inverse_binds), level_slots(handle.chunk, level)};
         RBK_KERNEL(handle.backend, make_palette)(source, header.palette_count, palette);
     } else {
-        for (uint32_t i = 0; i < header.palette_count; ++i) palette[i] = model[header.joint];
+        for (uint32_t i = 0; i < header.palette_count; ++i) palette[i] = model[mesh_place(handle).joint];
     }
     return RBK_OK;
+}
+
+rbk_winding rbk_mesh_winding(const rbk_mesh* mesh, const rbk_matrix* model, uint32_t joint_count) {
+    const rbk_private& handle = mesh->private_;
+    if (joint_count < detail::joint_count(handle)) return RBK_WINDING_ANTICLOCKWISE;
+    const uint8_t* skin = skin_chunk(handle);
+    int votes = skin ? 0 : handedness(model[mesh_place(handle).joint]);
+    // The coarsest level's joints are posed at every level.
+    const layout::MeshHeader& header = mesh_header(handle.chunk);
+    const uint16_t* slots = level_slots(handle.chunk, mesh_level_count(header) - 1);
+    for (uint32_t i = 0; skin && i < header.palette_count; ++i) {
+        const auto& bound = at<layout::SkinHeader>(skin);
+        votes += handedness(model[packed<uint16_t>(skin, bound.joints)[slots[i]]]) *
+                 handedness(packed<rbk_matrix>(skin, bound.inverse_binds)[slots[i]]);
+    }
+    return votes < 0 ? RBK_WINDING_CLOCKWISE : RBK_WINDING_ANTICLOCKWISE;
 }
 
 rbk_status rbk_mesh_dual_palette(const rbk_mesh* mesh, uint32_t level, const rbk_matrix* model, uint32_t joint_count,
@@ -109,7 +131,7 @@ rbk_status rbk_mesh_dual_palette(const rbk_mesh* mesh, uint32_t level, const rbk
     if (skin) {
         split_skin_slots(skin, slots, header.palette_count, model, by_slot);
     } else {
-        by_slot[0] = split_skinning_matrix(model[header.joint], kUnskinnedBind, {0, 0, 0}, nullptr);
+        by_slot[0] = split_skinning_matrix(model[mesh_place(handle).joint], kUnskinnedBind, {0, 0, 0}, nullptr);
     }
     for (uint32_t i = 0; i < header.palette_count; ++i) palette[i] = by_slot[slots[i]];
     return RBK_OK;

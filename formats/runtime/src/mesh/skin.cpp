@@ -38,10 +38,10 @@ SkinStreams skin_streams(const uint8_t* chunk, const rbk_skin_job& job) {
             .out_tangents = job.tangents};
 }
 
-bool any_target_applies(const uint8_t* chunk, const rbk_skin_job& job) {
-    const layout::ArrayRef targets = mesh_header(chunk).targets;
+bool any_target_applies(const rbk_private& mesh, const rbk_skin_job& job) {
+    const layout::ArrayRef targets = mesh_header(mesh.chunk).targets;
     for (uint32_t i = 0; job.morphs && i < targets.count; ++i) {
-        if (job.morphs[record<layout::TargetRecord>(chunk, targets, i).morph] != 0) return true;
+        if (job.morphs[target_morph(mesh, record<layout::TargetRecord>(mesh.chunk, targets, i))] != 0) return true;
     }
     return false;
 }
@@ -79,10 +79,11 @@ void decode_and_morph(const rbk_private& mesh, const rbk_skin_job& job, const Sk
     const layout::ArrayRef targets = mesh_header(mesh.chunk).targets;
     for (uint32_t i = 0; job.morphs && i < targets.count; ++i) {
         const auto& target = record<layout::TargetRecord>(mesh.chunk, targets, i);
-        if (job.morphs[target.morph] == 0) continue;
+        if (job.morphs[target_morph(mesh, target)] == 0) continue;
         const uint32_t first = first_moved_from(mesh.chunk, target.vertices, span.first);
         const uint32_t end = first_moved_from(mesh.chunk, target.vertices, span.end);
-        RBK_KERNEL(mesh.backend, add_target)(mesh.chunk, target, first, end, job.morphs[target.morph], job.vertices);
+        RBK_KERNEL(mesh.backend, add_target)
+        (mesh.chunk, target, first, end, job.morphs[target_morph(mesh, target)], job.vertices);
     }
 }
 
@@ -95,7 +96,7 @@ rbk_status rbk_mesh_skin(const rbk_mesh* mesh, const rbk_matrix* palette, uint32
     if (palette_count < mesh_header(handle.chunk).palette_count) return RBK_ERROR_CAPACITY;
     const SkinStreams streams = skin_streams(handle.chunk, *job);
     const bool direct = streams.position.format == RBK_FORMAT_UNORM16 && streams.weight_format != RBK_FORMAT_FLOAT32 &&
-                        !any_target_applies(handle.chunk, *job);
+                        !any_target_applies(handle, *job);
     for_each_skin_draw(handle.chunk, job->level, [&](const layout::DrawRecord& draw, SkinSpan span) {
         if (!direct) decode_and_morph(handle, *job, streams, span);
         RBK_KERNEL(handle.backend, skin_linear)(streams, span, palette + draw.first_matrix, draw.matrix_count, direct);
