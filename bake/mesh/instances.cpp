@@ -13,11 +13,11 @@ std::string_view raw_text(const std::vector<T>& values) {
 
 /// All that decides how a rigid mesh is baked.
 struct RigidShape {
-    std::array<uint32_t, 2> kind;
+    std::array<uint32_t, 4> kind;
     std::vector<std::string_view> arrays;
 
     explicit RigidShape(const Mesh& mesh)
-        : kind{static_cast<uint32_t>(mesh.topology), mesh.material},
+        : kind{static_cast<uint32_t>(mesh.topology), mesh.material, mesh.first_level, mesh.last_level},
           arrays{raw_text(mesh.positions), raw_text(mesh.indices), raw_text(mesh.normals), raw_text(mesh.tangents),
                  raw_text(mesh.colours)} {
         for (const auto& uvs : mesh.uv_sets) arrays.push_back(raw_text(uvs));
