@@ -71,7 +71,8 @@ bool surrounds(std::span<const Vec3> vertices, std::span<const Corners> triangle
     for (const Corners& corners : triangles) {
         const Vec3 a = vertices[corners[0]] - point, b = vertices[corners[1]] - point, c = vertices[corners[2]] - point;
         const double la = length(a), lb = length(b), lc = length(c);
-        half_angles += trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
+        half_angles +=
+            trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
     }
     return std::abs(half_angles) > kPi;
 }

@@ -1,25 +1,14 @@
 // Whether compression's time and memory grow in step with the input: each case runs at a tenth and at full size.
-#include <malloc.h>
-
 #include <ctime>
-#include <fstream>
 
 #include "bake/clip/compress.h"
 #include "cli/system/parallel.h"
 #include "tests/bake/clip/random_rig.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/peak_memory.h"
 
 namespace rigbake::test {
 namespace {
-
-double status_megabytes(const std::string& key) {
-    std::ifstream status("/proc/self/status");
-    double kilobytes = 0;
-    for (std::string word; status >> word;) {
-        if (word == key) status >> kilobytes;
-    }
-    return kilobytes / 1024;
-}
 
 void compress_at_scale(benchmark::State& state) {
     Random random(1);
@@ -40,9 +29,7 @@ void compress_at_scale(benchmark::State& state) {
         inside = false;
         shared += std::clock() - start;
     }};
-    malloc_trim(0);
-    std::ofstream("/proc/self/clear_refs") << "5";  // restarts the peak
-    const double before = status_megabytes("VmRSS:");
+    const PeakMemory memory;
     const std::clock_t start = std::clock();
     while (state.KeepRunning()) {
         Diagnostics diagnostics;
@@ -50,7 +37,7 @@ void compress_at_scale(benchmark::State& state) {
         if (!diagnostics.all().empty()) state.SkipWithError(diagnostics.all()[0].message.c_str());
     }
     state.counters["parallel_share"] = static_cast<double>(shared) / static_cast<double>(std::clock() - start);
-    state.counters["added_MB"] = status_megabytes("VmHWM:") - before;
+    state.counters["added_MB"] = memory.added_megabytes();
 }
 BENCHMARK(compress_at_scale)
     ->ArgNames({"joints", "frames", "clips", "threads"})

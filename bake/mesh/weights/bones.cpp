@@ -112,8 +112,7 @@ std::vector<Bone> find_bones(const Scene& rig, std::span<const uint32_t> joints,
         for (const uint32_t joint : joints) kept[joint] = true;
     }
     const auto is_inside = [&](uint32_t joint) {
-        return painted[joint] ||
-               surrounds(shell.points, shell.triangles, pose[joint].origin);
+        return painted[joint] || surrounds(shell.points, shell.triangles, pose[joint].origin);
     };
     drop_outer_roots(JointTree(rig, kept), is_inside, kept);
     return bones_of(JointTree(rig, kept), pose);

@@ -116,7 +116,9 @@ private:
         is_bare_[bone] = !holders_[bone].empty() && !surrounds(body_.mesh.vertices, body_.mesh.triangles, middle);
     }
 
-    bool holds(size_t point, size_t bone) const { return std::ranges::binary_search(holders_[bone], shell_.piece_of[point]); }
+    bool holds(size_t point, size_t bone) const {
+        return std::ranges::binary_search(holders_[bone], shell_.piece_of[point]);
+    }
 
     double distance_to_bone(size_t point, size_t bone) const {
         const Vec3 out =
@@ -165,7 +167,7 @@ private:
     std::vector<Vec3> normals_;
     Faces own_, under_;
     std::vector<std::vector<uint32_t>> holders_;  ///< By bone, the pieces that lie round its middle, ascending.
-    std::vector<uint8_t> is_bare_;  ///< By bone: a piece lies round it, and the body does not.
+    std::vector<uint8_t> is_bare_;                ///< By bone: a piece lies round it, and the body does not.
     std::vector<bool> holds_bone_;
 };
 

@@ -61,7 +61,8 @@ TEST(AutoSkin, FindsThePoseThatTheMeshStandsOn) {
     const Outfit plain({bare_arm()}, kWeighAll);
     Scene posed = bare_arm(), rebound = bare_arm(), skinless = bare_arm();
     posed.nodes[1].rest.rotation = posed.nodes[0].rest.rotation = from_euler({0, 0, 60});
-    rebound.skins[0].inverse_bind = {to_affine({{}, from_euler({0, 0, 90})}), {.origin = {1, 0, 0}}, {.origin = {2, 0, 0}}};
+    rebound.skins[0].inverse_bind = {
+        to_affine({{}, from_euler({0, 0, 90})}), {.origin = {1, 0, 0}}, {.origin = {2, 0, 0}}};
     skinless.skins.clear();
     for (const Scene& rig : {posed, rebound, skinless}) expect_same_weights(plain, Outfit({rig}, kWeighAll), 1e-5);
 }

@@ -1,5 +1,5 @@
-#include "formats/base/codes/input.h"
 #include "formats/base/codes/parts.h"
+#include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/euler.h"
 #include "tests/bake/parts/outfit.h"
