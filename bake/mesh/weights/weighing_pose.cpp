@@ -44,9 +44,9 @@ MeshSpace typical_view(const Skin& skin, std::span<const Affine> rest) {
     return best;
 }
 
-// A skin that shares no joint with a larger one lies at its typical view if that is agreed, and else at `fallback`.
+// `choose` says where a skin lay, given its typical view. One that shares a joint with a larger one goes by that.
 std::vector<Affine> pose_as_bound(const Scene& rig, std::span<const Affine> rest,
-                                  const std::optional<Affine>& fallback) {
+                                  const std::function<Affine(const MeshSpace&)>& choose) {
     std::vector<const Skin*> skins;
     for (const Skin& skin : rig.skins) skins.push_back(&skin);
     std::ranges::stable_sort(skins, std::greater(), [](const Skin* skin) { return skin->joints.size(); });
@@ -55,10 +55,8 @@ std::vector<Affine> pose_as_bound(const Scene& rig, std::span<const Affine> rest
     for (const Skin* skin : skins) {
         const size_t shared = std::ranges::find_if(skin->joints, [&](uint32_t joint) -> bool { return bound[joint]; }) -
                               skin->joints.begin();
-        const MeshSpace space = shared < skin->joints.size()
-                                    ? MeshSpace{pose[skin->joints[shared]] * skin->inverse_bind[shared], true}
-                                    : typical_view(*skin, rest);
-        const Affine place = space.agreed ? space.model_from_mesh : fallback.value_or(space.model_from_mesh);
+        const Affine place = shared < skin->joints.size() ? pose[skin->joints[shared]] * skin->inverse_bind[shared]
+                                                          : choose(typical_view(*skin, rest));
         for (size_t slot = 0; slot < skin->joints.size(); ++slot) {
             const std::optional<Affine> bind = inverse(skin->inverse_bind[slot]);
             if (!bind || bound[skin->joints[slot]]) continue;
@@ -137,8 +135,10 @@ std::vector<Affine> weighing_pose(const Scene& rig, const Affine& file_axes, std
                                   std::span<const uint32_t> meshes) {
     std::vector<Affine> rest = rest_model(rig);
     if (joints.empty()) return rest;
-    std::vector<Affine> best = pose_as_bound(rig, rest, file_axes);
-    for (const std::vector<Affine>& other : {pose_as_bound(rig, rest, std::nullopt), rest}) {
+    const auto likeliest = [&](const MeshSpace& view) { return view.agreed ? view.model_from_mesh : file_axes; };
+    const auto second = [&](const MeshSpace& view) { return view.agreed ? file_axes : view.model_from_mesh; };
+    std::vector<Affine> best = pose_as_bound(rig, rest, likeliest);
+    for (const std::vector<Affine>& other : {pose_as_bound(rig, rest, second), rest}) {
         if (misfit(rig, joints, meshes, other) < kClearlyBetterFit * misfit(rig, joints, meshes, best)) best = other;
     }
     return best;
