@@ -6,7 +6,7 @@
 
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/names.h"
-#include "bake/rig/parts.h"  // TEMP
+#include "bake/rig/parts.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/limits.h"
@@ -143,7 +143,7 @@ void add_materials(Scene& rig, Scene& part) {
         if (mesh.material != kNone) mesh.material += static_cast<uint32_t>(rig.materials.size());
     }
     for (Material& material : part.materials) {
-        for (Texture* texture : textures_of(material)) {
+        for (Texture* texture : core_textures_of(material)) {
             if (texture->image != kNone) texture->image = new_image[texture->image];
         }
         rig.materials.push_back(std::move(material));
