@@ -77,6 +77,11 @@ bool RestScene::descends(uint32_t joint, uint32_t ancestor) const {
     return joint == ancestor;
 }
 
+uint32_t RestScene::common_ancestor(uint32_t a, uint32_t b) const {
+    while (a != b && a != kNone && b != kNone) (a > b ? a : b) = scene.nodes[std::max(a, b)].parent;
+    return a == b ? a : kNone;
+}
+
 double RestScene::bone_length(uint32_t joint) const {
     const uint32_t parent = scene.nodes[joint].parent;
     return parent == kNone ? 0 : distance(model[joint].origin, model[parent].origin);

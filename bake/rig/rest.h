@@ -22,6 +22,8 @@ public:
 
     /// A joint descends from itself.
     bool descends(uint32_t joint, uint32_t ancestor) const;
+    /// The lowest joint that both descend from; kNone if there is none, or either is kNone.
+    uint32_t common_ancestor(uint32_t a, uint32_t b) const;
     /// Metres from the joint's parent; 0 for a root.
     double bone_length(uint32_t joint) const;
     /// Metres for each unit of the joint's translation.
