@@ -18,8 +18,10 @@
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
 #include "bake/rig/prune.h"
+#include "bake/rig/roles.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
 
 namespace rigbake {
@@ -34,6 +36,9 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
         input.joint_names.insert(input.joint_names.begin(), shared.begin(), shared.end());
         canonicalise(sources[i], input, diagnostics);
     }
+    assign_roles(settings.input.roles, sources, diagnostics);
+    for (size_t i = 0; i < sources.size(); ++i)
+        assign_roles(input_settings(settings, i).roles, {&sources[i], 1}, diagnostics);
 }
 
 // A later file whose moving node is taken as a path has given what it was listed for.
@@ -47,10 +52,13 @@ Source& rig_source(std::vector<Source>& sources) {
     return first == sources.end() ? sources.front() : *first;
 }
 
-void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, Diagnostics& diagnostics) {
+void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, const Context& context,
+                  Diagnostics& diagnostics) {
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
+        const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
-        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
+        if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
@@ -87,8 +95,9 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     asset.paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, diagnostics);
     Source& first = rig_source(sources);
     Scene& rig = first.scene;
+    report_unit_guess(first, diagnostics);
     check_size(first, diagnostics);
-    gather_clips(sources, first, settings, diagnostics);
+    gather_clips(sources, first, settings, context, diagnostics);
 
     // Which clips there are.
     if (ok()) select_clips(rig, settings.selection, diagnostics);

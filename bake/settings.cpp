@@ -115,6 +115,7 @@ SettingRole role_of_setting(std::string_view key) {
 InputSettings input_settings(const Settings& settings, size_t index) {
     InputSettings merged = settings.input;
     merged.joint_names.clear();
+    merged.roles.clear();
     if (index >= settings.inputs.size()) return merged;
     const InputSettings& own = settings.inputs[index].settings;
     if (own.metres_per_unit) merged.metres_per_unit = own.metres_per_unit;
@@ -123,6 +124,8 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     if (own.tidy_names) merged.tidy_names = own.tidy_names;
     if (!own.encoding.empty()) merged.encoding = own.encoding;
     merged.joint_names = own.joint_names;
+    if (own.retarget) merged.retarget = own.retarget;
+    merged.roles = own.roles;
     return merged;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/motion/rebind.h"
+#include "bake/motion/retarget/retarget.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "formats/base/codes/rig.h"
@@ -67,14 +68,7 @@ void report_differences(const Scene& rig, const Scene& later, const RigMatch& bi
     for (size_t node = 0; node < later.nodes.size(); ++node) {
         if (binding.joint_of_node[node] == kNone) left_out.push_back(later.nodes[node].name);
     }
-    for (size_t morph = 0; morph < later.morphs.size(); ++morph) {
-        if (binding.morph_of_later[morph] == kNone) left_out.push_back(later.morphs[morph].name);
-    }
-    std::string parts =
-        left_out.empty() ? "" : fmt::format("{}, which '{}' does not have", quoted_list(left_out), rig.file);
-    if (!later.meshes.empty())
-        parts += (parts.empty() ? "its " : ", and its ") + counted(later.meshes.size(), "mesh", "meshes");
-    if (!parts.empty()) diagnostics.note(codes::kLeftOut, {later.file}, "left out: " + parts);
+    note_left_out(rig, later, binding, std::move(left_out), diagnostics);
 
     bool only_tops = true;
     for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
@@ -92,25 +86,35 @@ void report_differences(const Scene& rig, const Scene& later, const RigMatch& bi
                      quoted_list(moved), rig.file, only_tops ? "" : "; export both from one skeleton")});
 }
 
-}  // namespace
-
-void merge_clips(Scene& rig, const Scene& later, Diagnostics& diagnostics) {
-    RigMatch binding;
-    binding.joint_of_node = pair_by_name(names_of(later.nodes), names_of(rig.nodes), bare_joint_name);
-    binding.node_of_joint = reversed_pairs(binding.joint_of_node, rig.nodes.size());
-    binding.morph_of_later = pair_by_name(names_of(later.morphs), names_of(rig.morphs), bare_morph_name);
+std::vector<Clip> rebind_clips(const Scene& rig, const Scene& later, RigMatch binding, Diagnostics& diagnostics) {
     if (!binds_any_track(later, binding)) {
         diagnostics.error(
             codes::kNothingBound, {later.file},
             fmt::format("none of its animated joints is in '{}': it has {}, and that file has {}; use "
                         "clips made for that skeleton, or pair the names with --joint-names",
                         rig.file, quoted_list(names_of(later.nodes), 3), quoted_list(names_of(rig.nodes), 3)));
-        return;
+        return {};
     }
     compare_sizes(rig, later, binding, diagnostics);
     report_differences(rig, later, binding, diagnostics);
-    for (const Clip& clip : later.clips) {
-        Clip& added = rig.clips.emplace_back(rebind_clip(rig, later, binding, clip));
+    std::vector<Clip> clips;
+    clips.reserve(later.clips.size());
+    for (const Clip& clip : later.clips) clips.push_back(rebind_clip(rig, later, binding, clip));
+    return clips;
+}
+
+}  // namespace
+
+void merge_clips(Scene& rig, const Scene& later, RetargetMode mode, const Context& context, Diagnostics& diagnostics) {
+    RigMatch binding;
+    binding.joint_of_node = pair_by_name(names_of(later.nodes), names_of(rig.nodes), bare_joint_name);
+    binding.node_of_joint = reversed_pairs(binding.joint_of_node, rig.nodes.size());
+    binding.morph_of_later = pair_by_name(names_of(later.morphs), names_of(rig.morphs), bare_morph_name);
+    std::optional<std::vector<Clip>> clips = retarget_clips(rig, later, binding, mode, context, diagnostics);
+    if (!clips) clips = rebind_clips(rig, later, binding, diagnostics);
+    for (size_t index = 0; index < clips->size(); ++index) {
+        const Clip& clip = later.clips[index];
+        Clip& added = rig.clips.emplace_back(std::move((*clips)[index]));
         if (is_meaningless_clip_name(clip.name)) added.name = file_stem(later.file);
     }
 }

@@ -1,8 +1,12 @@
 #include "bake/motion/rebind.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "bake/rig/sampling.h"
+#include "formats/base/codes/rig.h"
+#include "formats/base/text.h"
 #include "formats/scene/edit.h"
 
 namespace rigbake {
@@ -113,6 +117,18 @@ bool is_reparented(const Scene& rig, const Scene& later, const RigMatch& binding
 bool is_top_in_both(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint) {
     return chain_above(rig, binding.node_of_joint, joint).anchor == kNone &&
            chain_above(later, binding.joint_of_node, binding.node_of_joint[joint]).anchor == kNone;
+}
+
+void note_left_out(const Scene& rig, const Scene& later, const RigMatch& names, std::vector<std::string> left_out,
+                   Diagnostics& diagnostics) {
+    for (size_t morph = 0; morph < later.morphs.size(); ++morph) {
+        if (names.morph_of_later[morph] == kNone) left_out.push_back(later.morphs[morph].name);
+    }
+    std::string parts =
+        left_out.empty() ? "" : fmt::format("{}, which '{}' does not have", quoted_list(left_out), rig.file);
+    if (!later.meshes.empty())
+        parts += (parts.empty() ? "its " : ", and its ") + counted(later.meshes.size(), "mesh", "meshes");
+    if (!parts.empty()) diagnostics.note(codes::kLeftOut, {later.file}, "left out: " + parts);
 }
 
 Clip rebind_clip(const Scene& rig, const Scene& later, const RigMatch& binding, const Clip& clip) {

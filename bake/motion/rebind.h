@@ -1,6 +1,7 @@
 // Moves a clip from one skeleton to another that shares its joints.
 #pragma once
 
+#include "formats/base/diagnostics.h"
 #include "formats/scene/scene.h"
 
 namespace rigbake {
@@ -17,6 +18,10 @@ struct RigMatch {
 bool is_reparented(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint);
 /// Whether nothing above a bound joint is bound, in either scene.
 bool is_top_in_both(const Scene& rig, const Scene& later, const RigMatch& binding, uint32_t joint);
+
+/// Names the nodes in `left_out`, the morphs without a partner, and the later input's meshes.
+void note_left_out(const Scene& rig, const Scene& later, const RigMatch& names, std::vector<std::string> left_out,
+                   Diagnostics& diagnostics);
 
 /// `clip` of `later`, for the rig. A bound joint without a track gets the later file's rest transform.
 Clip rebind_clip(const Scene& rig, const Scene& later, const RigMatch& binding, const Clip& clip);

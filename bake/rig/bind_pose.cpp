@@ -17,7 +17,8 @@ Binds bound_matrices(const Scene& scene) {
     std::ranges::stable_sort(skins, std::greater(), [](const Skin* skin) { return skin->joints.size(); });
     Binds bound(scene.nodes.size());
     for (const Skin* skin : skins) {
-        const auto shared = std::ranges::find_if(skin->joints, [&](uint32_t joint) { return bound[joint].has_value(); });
+        const auto shared =
+            std::ranges::find_if(skin->joints, [&](uint32_t joint) { return bound[joint].has_value(); });
         Affine space;
         if (shared != skin->joints.end())
             space = bound[*shared].value_or(Affine{}) * skin->inverse_bind[shared - skin->joints.begin()];

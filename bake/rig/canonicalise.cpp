@@ -64,16 +64,6 @@ Box skin_bounds(const Scene& scene) {
     return box;
 }
 
-double guess_unit(const Scene& scene, const Affine& axes, Diagnostics& diagnostics) {
-    const Box box = joint_bounds(rest_model(scene));
-    if (longest_side(box) < kLargestSpanInMetres) return 1;
-    diagnostics.warn(codes::kUnitGuessed, {scene.file},
-                     fmt::format("the file has no unit; as centimetres the skeleton is {} tall. If that is wrong, give "
-                                 "the length of one unit with --scale",
-                                 format_length(std::abs(transform_vector(axes, box.size()).y) * 0.01)));
-    return 0.01;
-}
-
 void fold_unit(Scene& scene, double metres_per_unit) {
     if (metres_per_unit == 1) return;
     const auto scale_all = [&](std::vector<Vec3f>& points) {
@@ -135,11 +125,20 @@ void canonicalise(Source& source, const InputSettings& settings, Diagnostics& di
     constexpr Affine kFromZUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {}};
     source.axes = !settings.up ? scene.axes : *settings.up == UpAxis::kZ ? kFromZUp : Affine{};
     const std::optional<double> unit = settings.metres_per_unit ? settings.metres_per_unit : scene.metres_per_unit;
-    source.metres_per_unit = unit ? *unit : guess_unit(scene, source.axes, diagnostics);
+    source.unit_guessed = !unit && longest_side(joint_bounds(rest_model(scene))) >= kLargestSpanInMetres;
+    source.metres_per_unit = unit.value_or(source.unit_guessed ? 0.01 : 1);
     fold_unit(scene, source.metres_per_unit);
     turn_roots(scene, source.axes);
     scene.metres_per_unit = 1;
     scene.axes = {};
+}
+
+void report_unit_guess(const Source& source, Diagnostics& diagnostics) {
+    if (!source.unit_guessed) return;
+    diagnostics.warn(codes::kUnitGuessed, {source.scene.file},
+                     fmt::format("the file has no unit; as centimetres the skeleton is {} tall. If that is wrong, give "
+                                 "the length of one unit with --scale",
+                                 format_length(joint_bounds(rest_model(source.scene)).size().y)));
 }
 
 void check_size(const Source& source, Diagnostics& diagnostics) {

@@ -10,6 +10,9 @@ namespace rigbake {
 /// and axes that it applied.
 void canonicalise(Source& source, const InputSettings& settings, Diagnostics& diagnostics);
 
+/// Warns if `canonicalise` had to guess the unit. That is of no account for a file whose clips are retargeted.
+void report_unit_guess(const Source& source, Diagnostics& diagnostics);
+
 /// Warns if the scene is a character of a size that suggests a wrong unit.
 void check_size(const Source& source, Diagnostics& diagnostics);
 

@@ -81,7 +81,8 @@ private:
         int best_rank = -1;
         for (uint32_t joint = below + 1; joint < rig_.model.size(); ++joint) {
             if (!is_named(joint, part, side) || (below != kNone && !rig_.descends(joint, below))) continue;
-            const bool leads_on = next != BodyWord::kUnknown && (parts_below_[joint] >> static_cast<int>(next) & 1) != 0;
+            const bool leads_on =
+                next != BodyWord::kUnknown && (parts_below_[joint] >> static_cast<int>(next) & 1) != 0;
             const int rank = (leads_on ? 4 : 0) + (rig_.shows[joint] ? 2 : 0) + (rig_.weighted[joint] ? 1 : 0);
             if (rank > best_rank && (best == kNone || !rig_.descends(joint, best))) best = joint, best_rank = rank;
         }
@@ -175,7 +176,7 @@ private:
         for (const BodyWord word : {BodyWord::kCollar, BodyWord::kShoulder})
             fill_role(own.collar, named_above(own.arm.upper, word, false));
         const uint32_t above = clues_.parent(own.arm.upper);
-        if (above != kNone && clues_.is_bone[above] && !rig_.descends(body_.head, above) &&
+        if (above != kNone && is_main_bone(above) && !rig_.descends(body_.head, above) &&
             !rig_.descends(body_.sides[1 - side].arm.upper, above)) {
             fill_role(own.collar, above);
         }
@@ -212,7 +213,7 @@ RoleClues::RoleClues(const RestScene& posed) : rig(posed), model(model_pose(pose
         const bool holds_mesh = !rig.meshes[joint].empty() && !rig.weighted[joint] && rig.children[joint].empty();
         // Where there are no skins, the parts of a body may be all the joints that it has.
         const bool is_part = rig.scene.skins.empty() && node.parent != kNone && !rig.meshes[node.parent].empty();
-        words.push_back(read_joint_name(node.name));
+        words.push_back(node.is_helper ? JointWords{.twist = true} : read_joint_name(node.name));
         is_bone.push_back(!words.back().control && node.role != kNoRole && (!holds_mesh || is_part));
     }
 }

@@ -116,13 +116,12 @@ void find_legs_by_shape(const RoleClues& clues, Humanoid& body) {
 }
 
 void find_arms_by_shape(const RoleClues& clues, Humanoid& body) {
-    auto& [left, right] = body.sides;
+    BodySide &left = body.sides[0], &right = body.sides[1];
     if (left.arm.has_bones() && right.arm.has_bones()) return;
     JointChain tips = body_tips(clues);
     std::erase_if(tips, [&](uint32_t tip) {
-        return std::ranges::any_of(
-            std::array{left.leg.upper, right.leg.upper, left.leg.end, right.leg.end, body.head},
-            [&](uint32_t joint) { return joint != kNone && clues.rig.descends(tip, joint); });
+        return std::ranges::any_of(std::array{left.leg.upper, right.leg.upper, left.leg.end, right.leg.end, body.head},
+                                   [&](uint32_t joint) { return joint != kNone && clues.rig.descends(tip, joint); });
     });
     if (tips.empty()) return;
     const Vec3 across = clues.at(left.leg.upper) - clues.at(right.leg.upper);
@@ -135,7 +134,7 @@ void find_arms_by_shape(const RoleClues& clues, Humanoid& body) {
 
 void find_head_by_shape(const RoleClues& clues, Humanoid& body) {
     if (body.head != kNone) return;
-    const auto& [left, right] = body.sides;
+    const BodySide &left = body.sides[0], &right = body.sides[1];
     const auto leads_to_limb = [&](uint32_t joint) {
         return std::ranges::any_of(std::array{left.arm.upper, right.arm.upper, left.leg.upper, right.leg.upper},
                                    [&](uint32_t limb) { return limb != kNone && clues.rig.descends(limb, joint); });
@@ -144,7 +143,8 @@ void find_head_by_shape(const RoleClues& clues, Humanoid& body) {
     JointChain neck;
     for (const uint32_t tip : body_tips(clues)) {
         const Vec3 hips = clues.at(left.leg.upper), offset = clues.at(tip) - (hips + clues.at(right.leg.upper)) / 2;
-        if (offset.y <= 0 || std::abs(dot(offset, normalised(hips - clues.at(right.leg.upper)))) > offset.y / 3) continue;
+        if (offset.y <= 0 || std::abs(dot(offset, normalised(hips - clues.at(right.leg.upper)))) > offset.y / 3)
+            continue;
         if (!neck.empty() && clues.at(tip).y <= clues.at(neck.back()).y) continue;
         uint32_t fork = tip;
         while (fork != kNone && !leads_to_limb(fork)) fork = clues.parent(fork);
@@ -155,7 +155,8 @@ void find_head_by_shape(const RoleClues& clues, Humanoid& body) {
     // The head is where the chain forks into a face, or else its last bone that is more than a marker.
     const std::vector<double> loads = skin_loads(clues.rig.scene);
     while (neck.size() > 1 && (clues.words[neck.back()].tip || loads[neck.back()] == 0)) neck.pop_back();
-    const auto face = std::ranges::find_if(neck, [&](uint32_t joint) { return body_children(clues, joint).size() > 1; });
+    const auto face =
+        std::ranges::find_if(neck, [&](uint32_t joint) { return body_children(clues, joint).size() > 1; });
     if (clues.rig.scene.skins.empty()) {
         body.head = face == neck.end() ? neck.back() : *face;
     } else {

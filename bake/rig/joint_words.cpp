@@ -50,7 +50,11 @@ BodyWord body_word(const std::string& word) {
 std::vector<std::string> split_words(std::string_view name) {
     const auto kind = [&](size_t at) {
         const auto c = static_cast<unsigned char>(at < name.size() ? name[at] : ' ');
-        return c >= 'A' && c <= 'Z' ? 'A' : c >= 'a' && c <= 'z' ? 'a' : c >= '0' && c <= '9' ? '0' : c > 127 ? 'u' : ' ';
+        return c >= 'A' && c <= 'Z'   ? 'A'
+               : c >= 'a' && c <= 'z' ? 'a'
+               : c >= '0' && c <= '9' ? '0'
+               : c > 127              ? 'u'
+                                      : ' ';
     };
     std::vector<std::string> words;
     for (size_t start = 0, end = 1; start < name.size(); ++end) {

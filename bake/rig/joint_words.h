@@ -8,10 +8,30 @@ namespace rigbake {
 
 /// `kArm`, `kLeg`, `kShoulder` and `kHip` mean different bones in different rigs; the hierarchy must tell which.
 enum class BodyWord : uint8_t {
-    kUnknown, kHips, kPelvis, kSpine, kNeck, kHead,
-    kCollar, kShoulder, kUpperArm, kArm, kLowerArm, kHand,
-    kHip, kUpperLeg, kLeg, kLowerLeg, kFoot, kToes,
-    kPalm, kThumb, kIndex, kMiddle, kRing, kLittle
+    kUnknown,
+    kHips,
+    kPelvis,
+    kSpine,
+    kNeck,
+    kHead,
+    kCollar,
+    kShoulder,
+    kUpperArm,
+    kArm,
+    kLowerArm,
+    kHand,
+    kHip,
+    kUpperLeg,
+    kLeg,
+    kLowerLeg,
+    kFoot,
+    kToes,
+    kPalm,
+    kThumb,
+    kIndex,
+    kMiddle,
+    kRing,
+    kLittle
 };
 
 struct JointWords {

@@ -1,7 +1,12 @@
 #include "bake/rig/settings.h"
 
+#include <algorithm>
 #include "formats/base/encoding.h"
+
+#include "bake/rig/humanoid.h"
+#include "formats/base/codes/input.h"
 #include "formats/base/fields.h"
+#include "formats/base/text.h"
 
 namespace rigbake {
 
@@ -40,6 +45,19 @@ void describe(Fields& fields, InputSettings& settings) {
                 })
         .shown_as("NAME");
     fields.boolean("keep_hidden", settings.keep_hidden, "Keep meshes that are hidden, or outside the default scene");
+    fields.choice("retarget", settings.retarget, "Retarget later inputs' clips; by default where the skeletons differ",
+                  {"auto", "always", "never"});
+    describe_text_map(fields, "roles", "The joint that has a humanoid role, such as left_hand, where it is not found",
+                      [&settings](const Member& entry, const Cursor& at) {
+                          settings.roles.push_back({entry.key, entry.value.text()});
+                          if (entry.key != kNoRole && std::ranges::count(role_names(), entry.key) == 0) {
+                              return at.diagnostics.error(
+                                  codes::kUnknownKey, at.location(entry.value),
+                                  "there is no such role; " + suggestion(entry.key, role_names()));
+                          }
+                          return !entry.value.text().empty() || at.expected(entry.value, "a joint's name");
+                      })
+        .shown_as("ROLE=JOINT");
     describe_name_pairs(fields, "joint_names", settings.joint_names,
                         "New names for joints, so that clips from other files bind; 'rig_*=*' renames by pattern");
 }

@@ -14,6 +14,8 @@ struct Member;
 
 enum class UpAxis : uint8_t { kY, kZ };
 
+enum class RetargetMode : uint8_t { kAuto, kAlways, kNever };
+
 struct NamePair {
     std::string from, to;
 };
@@ -25,6 +27,8 @@ struct InputSettings {
     std::optional<bool> keep_hidden, tidy_names;
     std::string encoding;  ///< Empty unless it was given.
     std::vector<NamePair> joint_names;
+    std::optional<RetargetMode> retarget;  ///< kAuto unless it was given.
+    std::vector<NamePair> roles;           ///< From a role to a joint.
 };
 
 void describe(Fields& fields, InputSettings& settings);

@@ -9,6 +9,7 @@
 #include "cli/batch/depfile.h"
 #include "cli/batch/summary.h"
 #include "cli/inspect/asset.h"
+#include "cli/inspect/roles.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"
@@ -32,9 +33,10 @@ void describe(Fields& fields, BakeOptions& options) {
 
 // Bakes `recipe` into `output`, unless that is one of the files it came from.
 std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const std::string& output,
-                                  const BakeOptions& options, const Context& context, Diagnostics& diagnostics) {
+                                  const BakeOptions& options, const Context& context, Diagnostics& diagnostics,
+                                  Scene* rig = nullptr) {
     const std::string& depfile = options.depfile;
-    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics);
+    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics, rig);
     if (!bytes) return std::nullopt;
     std::vector<std::string> read;
     for (const auto& file : files.reads()) {
@@ -75,9 +77,12 @@ Report bake_one(const BakeOptions& options, const Invocation& invocation) {
     if (!options.depfile.empty() && relative_path(options.depfile, "") == relative_path(output, "")) {
         return usage_error("the depfile is also the output; give it another name");
     }
-    std::optional<Bytes> bytes = bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics);
+    Scene rig;
+    std::optional<Bytes> bytes =
+        bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics, &rig);
     if (const auto opened = bytes ? OpenAsset::open(std::move(*bytes), output, report.diagnostics) : std::nullopt) {
         inspect_asset(*opened, output, Detail::kSummary, report);
+        report_retargeting(rig, report);
     }
     return report;
 }

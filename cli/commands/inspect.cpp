@@ -1,6 +1,7 @@
 #include "cli/commands/inspect.h"
 
 #include "cli/inspect/asset.h"
+#include "cli/inspect/roles.h"
 #include "cli/options/misuse.h"
 
 namespace rigbake {
@@ -16,6 +17,8 @@ Report run_inspect(const InspectOptions& /*options*/, const Invocation& invocati
     if (const auto loaded =
             load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics)) {
         inspect_asset(loaded->opened, invocation.inputs[0], Detail::kFull, report);
+        inspect_roles(loaded->opened.asset(), loaded->rig, report);
+        report_retargeting(loaded->rig, report);
     }
     return report;
 }

@@ -140,6 +140,7 @@ std::optional<Source> read_gltf(const Input& input, Diagnostics& diagnostics) {
     Source source;
     source.scene.metres_per_unit = 1;
     gltf::read_nodes(file, source.scene);
+    gltf::read_humanoid(file, source.scene);
     gltf::read_materials(file, source.scene);
     gltf::read_meshes(file, source.scene);
     gltf::read_clips(file, source.scene);

@@ -21,6 +21,7 @@ struct Node {
     Transform rest;
     uint32_t source_index = kNone;  ///< Its index as imported. Set when the baker reorders the nodes.
     bool is_helper = false;         ///< Added by the reader, to take its parent's uneven scale off its children.
+    std::string role = {};          ///< Its part in a humanoid, if the file or the user says: "left_upper_arm".
 };
 
 /// One animatable morph weight. The meshes of a node share its morphs.
@@ -50,6 +51,12 @@ struct Track {
     std::vector<double> values;
 };
 
+/// How faithful a retargeted humanoid clip is to its source.
+struct RetargetFit {
+    double slide_metres = 0;  ///< The furthest that a planted foot strays, beyond what it does in the source.
+    double limb_radians = 0;  ///< The widest angle between a bone of a limb and the source's.
+};
+
 struct Clip {
     std::string name;
     std::string file;              ///< Where it came from, for diagnostics. Set by `import_file`.
@@ -60,6 +67,7 @@ struct Clip {
     std::vector<Track> tracks;     ///< At most one for each target and property; the rest pose fills in.
     bool empty_take = false;       ///< The file has no key for it at all.
     std::string former_name = {};  ///< What it would be called if empty takes were kept, where that is something else.
+    std::optional<RetargetFit> retargeted = {};
 };
 
 struct Skin {

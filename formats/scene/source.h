@@ -17,6 +17,7 @@ struct Source {
     /// What `canonicalise` applied to the scene: a point p of the file is at `axes * p * metres_per_unit`.
     double metres_per_unit = 1;
     Affine axes;
+    bool unit_guessed = false;  ///< The file has no unit, and is too large to be in metres.
 };
 
 }  // namespace rigbake

@@ -19,8 +19,9 @@ bool within(Vec3 a, Vec3 b, double angle_degrees) {
 // The joints below `top`, down to `bottom`. If that is no descendant, from where their lines part.
 Chain joints_down_to(const RestScene& rig, uint32_t top, uint32_t bottom) {
     Chain chain;
-    for (; bottom != kNone && !rig.descends(top, bottom); bottom = rig.scene.nodes[bottom].parent)
-        chain.push_back(bottom);
+    for (; bottom != kNone && !rig.descends(top, bottom); bottom = rig.scene.nodes[bottom].parent) {
+        if (!rig.scene.nodes[bottom].is_helper) chain.push_back(bottom);
+    }
     std::ranges::reverse(chain);
     return chain;
 }
@@ -28,7 +29,7 @@ Chain joints_down_to(const RestScene& rig, uint32_t top, uint32_t bottom) {
 Chain finger_chain(const Body& body, uint32_t first, uint32_t wrist, size_t finger) {
     Chain chain;
     for (uint32_t joint = first; joint != kNone;) {
-        chain.push_back(joint);
+        if (!body.rig.scene.nodes[joint].is_helper) chain.push_back(joint);
         const std::vector<uint32_t>& children = body.rig.children[joint];
         const auto next = std::ranges::find_if(
             children, [&](uint32_t child) { return !body.words[child].control && body.rig.meshes[child].empty(); });
@@ -90,8 +91,8 @@ void take_stance(Body& body, std::vector<Transform> locals) {
     // Hips are seldom quite square, and the axis is what the artist meant.
     const Vec3 across = within(level, nearest_axis(level), 10) ? nearest_axis(level) : level;
     body.upright = frame_of(across, cross(across, up));
-    body.stands = within(hips, across, 20) && within(centre - feet, up, 25) &&
-                  within(body.at(body.roles.head) - centre, up, 50);
+    body.stands =
+        within(hips, across, 20) && within(centre - feet, up, 25) && within(body.at(body.roles.head) - centre, up, 50);
     const auto mirrors = [&](uint32_t left_start, uint32_t left_end, uint32_t right_start, uint32_t right_end) {
         const Vec3 bone = body.at(left_end) - body.at(left_start);
         return within(bone - across * (2 * dot(bone, across)), body.at(right_end) - body.at(right_start), 15);
@@ -147,7 +148,8 @@ Body::Body(const RestScene& posed, const Humanoid& found) : rig(posed), roles(fo
     find_undersides(*this);
     for (size_t side = 0; side < 2; ++side) {
         const BodySide& own = roles.sides[side];
-        leg_metres += (distance(at(own.leg.upper), at(own.leg.lower)) + distance(at(own.leg.lower), at(own.leg.end))) / 2;
+        leg_metres +=
+            (distance(at(own.leg.upper), at(own.leg.lower)) + distance(at(own.leg.lower), at(own.leg.end))) / 2;
         for (size_t finger = 0; finger < kFingers && own.arm.whole(); ++finger)
             fingers[side][finger] = finger_chain(*this, own.fingers[finger], own.arm.end, finger);
     }

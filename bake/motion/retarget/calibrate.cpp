@@ -74,7 +74,8 @@ public:
             for (size_t i = 0; i < finger.size(); ++i) {
                 const Vec3 before = rotate(bone, kX);
                 if (i + 1 < finger.size())
-                    bone = rotation_between(before, normalised(body_.at(finger[i + 1]) - body_.at(finger[i]), before)) * bone;
+                    bone = rotation_between(before, normalised(body_.at(finger[i + 1]) - body_.at(finger[i]), before)) *
+                           bone;
                 set_at_rest(finger[i], bone);
             }
         }
@@ -100,7 +101,8 @@ public:
         if (flat.size() >= 3) level_sole(own, flat);
         if (own.toes == kNone) return;
         if (flat.size() < 3 && body_.stands) return set_at_rest(own.toes, body_.upright);
-        set(own.toes, mean_axes(own.toes, [&](ModelSpan pose) { return frame(pose, ankle); }, flat));
+        set(own.toes, mean_axes(
+                          own.toes, [&](ModelSpan pose) { return frame(pose, ankle); }, flat));
     }
 
     std::vector<Axes> finish() && {

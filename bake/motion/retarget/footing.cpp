@@ -76,13 +76,15 @@ double mesh_floor(const Body& body) {
 void stand_on_joints(const Body& body, std::span<const FootPoint> points, bool lands, Footing& footing) {
     const auto rest_height = [&](const FootPoint& point) { return body.rig.model[point.joint].origin.y; };
     const FootPoint& lowest = points.back();
-    const bool airborne = !lands && body.stands && std::abs(rest_height(lowest) - body.height_of(lowest.joint)) < 1e-6 &&
+    const bool airborne = !lands && body.stands &&
+                          std::abs(rest_height(lowest) - body.height_of(lowest.joint)) < 1e-6 &&
                           lowest.level - rest_height(lowest) / body.leg_metres > 3 * kPlantedHeight;
     const auto level = [&](const FootPoint& point) {
         return airborne ? rest_height(point) : point.level * body.leg_metres;
     };
     footing.floor = level(lowest) - (body.stands ? body.height_of(lowest.joint) : 0);
-    for (const FootPoint& point : points) footing.soles[point.side].add_joint(point.joint, level(point) - footing.floor);
+    for (const FootPoint& point : points)
+        footing.soles[point.side].add_joint(point.joint, level(point) - footing.floor);
 }
 
 }  // namespace
@@ -99,9 +101,9 @@ Footing find_footing(const Body& body, const Poses& poses, double poses_per_seco
             const Vec3 velocity = point.velocities[pose] - belt;
             const double lift = std::max(point.lift(pose), point.lift(pose > 0 ? pose - 1 : 0));
             // A foot that is quite still above the floor is on a step or a rung.
-            foot.planted[point.part] = std::max(
-                fade(lift, kPlantedHeight, 2 * kPlantedHeight) * fade(length(level_part(velocity)), 1.5 * slow, 4 * slow),
-                0.5 * fade(length(velocity), 0.4 * slow, slow));
+            foot.planted[point.part] = std::max(fade(lift, kPlantedHeight, 2 * kPlantedHeight) *
+                                                    fade(length(level_part(velocity)), 1.5 * slow, 4 * slow),
+                                                0.5 * fade(length(velocity), 0.4 * slow, slow));
             const bool down =
                 point.lift(pose) < kPlantedHeight && length(level_part(point.velocity_at(pose) - belt)) < slow;
             foot.flat = down && (point.part == 0 || foot.flat);

@@ -9,11 +9,16 @@
 namespace rigbake::retarget {
 namespace {
 
-double tune(const char* name, double value) { const char* text = std::getenv(name); return text ? std::atof(text) : value; }
+double tune(const char* name, double value) {
+    const char* text = std::getenv(name);
+    return text ? std::atof(text) : value;
+}
 // What a leg's length or a radian of each fault costs, at `kWeightsRate` moments a second.
 constexpr double kWeightsRate = 30;
-const double kSlipWeight = tune("SLIP", 90), kSoleWeight = tune("SOLE", 20), kSinkWeight = tune("SINK", 60), kTrunkSinkWeight = tune("TRUNK", 15);
-const double kPathWeight = tune("PATHW", 5), kHeightWeight = tune("HEIGHT", 2), kBendWeight = tune("BEND", 0.8), kKneeLimitWeight = 20;
+const double kSlipWeight = tune("SLIP", 90), kSoleWeight = tune("SOLE", 20), kSinkWeight = tune("SINK", 60),
+             kTrunkSinkWeight = tune("TRUNK", 15);
+const double kPathWeight = tune("PATHW", 5), kHeightWeight = tune("HEIGHT", 2), kBendWeight = tune("BEND", 0.8),
+             kKneeLimitWeight = 20;
 const double kHipsKinkWeight = tune("HKINK", 25), kBendKinkWeight = tune("BKINK", 5);
 // A knee is not taken outside this range, unless the source has it there.
 constexpr double kStraightestKnee = radians(3), kTightestKnee = radians(150);
@@ -137,7 +142,8 @@ private:
         for (size_t side = 0; side < 2; ++side) {
             const size_t leg = 3 + 3 * side;
             const double source = knees_[2 * moment + side], knee = source + now[leg + 1] - now[leg];
-            const double allowed = std::clamp(knee, std::min(source, kStraightestKnee), std::max(source, kTightestKnee));
+            const double allowed =
+                std::clamp(knee, std::min(source, kStraightestKnee), std::max(source, kTightestKnee));
             if (knee != allowed)
                 row(std::array<Term, 2>{{{first + leg, -1}, {first + leg + 1, 1}}}, knee - allowed, kKneeLimitWeight);
         }
@@ -163,7 +169,8 @@ private:
             }
             // A bone that is pulled taut swings back like a pendulum. Left out, that makes the steps overshoot.
             for (size_t i = 0; i < 3 && builds_ && moment > 0; ++i) {
-                system_.stiffen((moment - 1) * kSize + 3 + 3 * side + i, std::max(0.0, dot(pull_before, before.bones[i])));
+                system_.stiffen((moment - 1) * kSize + 3 + 3 * side + i,
+                                std::max(0.0, dot(pull_before, before.bones[i])));
             }
             before = move;
             pull_before = pull;

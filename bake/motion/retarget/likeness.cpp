@@ -74,7 +74,8 @@ std::vector<uint32_t> paired_bones(const RestScene& rig, std::span<const uint32_
     std::vector<bool> starts(rig.model.size()), in_body(rig.model.size());
     for (uint32_t joint = 0; joint < starts.size(); ++joint) {
         const auto is_limb = [&](uint32_t child) { return rig.has_limbs[child] || rig.weighted[child]; };
-        starts[joint] = rig.weighted[joint] || (rig.scene.skins.empty() && std::ranges::count_if(rig.children[joint], is_limb) > 1);
+        starts[joint] =
+            rig.weighted[joint] || (rig.scene.skins.empty() && std::ranges::count_if(rig.children[joint], is_limb) > 1);
     }
     const bool is_chain = std::ranges::count(starts, true) == 0;
     std::vector<uint32_t> bones;

@@ -99,7 +99,8 @@ private:
                                                 [](const Stop& each, double share) { return each.share < share; });
             const Stop& before = *(after - 1);
             const double share = (stop.share - before.share) / (after->share - before.share);
-            linkage_.drives[stop.joint] = share > 0.999 ? Drive{after->joint} : Drive{before.joint, after->joint, share};
+            linkage_.drives[stop.joint] =
+                share > 0.999 ? Drive{after->joint} : Drive{before.joint, after->joint, share};
         }
     }
 
@@ -138,9 +139,11 @@ private:
         const Vec3 start = target_.at(bone), along = target_.at(end) - start;
         for (uint32_t joint = bone + 1; joint < in_body_.size(); ++joint) {
             if (!target_.rig.descends(joint, bone) || target_.rig.descends(joint, end)) continue;
+            if (target_.rig.scene.nodes[joint].is_helper) continue;
             const bool in_line = target_.rig.descends(end, joint);
             const double share = dot(target_.at(joint) - start, along) / dot(along, along);
-            const bool on_axis = distance(target_.at(joint), start + along * share) < (in_line ? 0.02 : 0.1) * length(along);
+            const bool on_axis =
+                distance(target_.at(joint), start + along * share) < (in_line ? 0.02 : 0.1) * length(along);
             if (!on_axis || !(in_line || target_.words[joint].twist) || target_.words[joint].tip) continue;
             const double part = std::clamp(share, 0.0, 1.0);
             linkage_.twists.push_back(root == kNone ? Twist{joint, bone, bone, end, part}
@@ -270,7 +273,8 @@ Linkage link_creatures(const RestScene& target, const RestScene& source, std::sp
         const bool is_top = above == kNone || linkage.drives[above].from == kNone;
         const uint32_t anchor = is_top ? kNone : node_of_joint[above];
         if (!is_top && !stirs[node].slides && !stirs[node].grows) continue;
-        Slide& slide = linkage.slides.emplace_back(slide_of(pair.joints, pair.nodes, source.scene, joint, node, anchor));
+        Slide& slide =
+            linkage.slides.emplace_back(slide_of(pair.joints, pair.nodes, source.scene, joint, node, anchor));
         if (copies) slide.axes = {};
         // Where the source was saved says nothing of where it stands, so such a joint goes to the scaled place.
         const Vec3 place = target.model[joint].origin;

@@ -31,13 +31,25 @@ struct Rig {
     std::string fault() const {
         const std::vector<std::string> missing = roles.missing();
         if (!missing.empty()) return fmt::format("'{}' has no joint for {}", rest.scene.file, quoted_list(missing, 8));
-        return fmt::format("'{}' {}", rest.scene.file, roles.on_all_fours ? "stands on four legs" : "has legs of no length");
+        return fmt::format("'{}' {}", rest.scene.file,
+                           roles.on_all_fours ? "stands on four legs" : "has legs of no length");
     }
 
     RestScene rest;
     Humanoid roles;
     bool is_humanoid;
 };
+
+std::string worst_fit(std::span<const Clip> clips) {
+    if (clips.empty() || !clips[0].retargeted) return "";
+    RetargetFit worst;
+    for (const Clip& clip : clips) {
+        const RetargetFit fit = clip.retargeted.value_or(worst);
+        worst = {std::max(worst.slide_metres, fit.slide_metres), std::max(worst.limb_radians, fit.limb_radians)};
+    }
+    return fmt::format("; feet slide by up to {}, and limbs differ by up to {:.1f} degrees",
+                       format_length(worst.slide_metres), degrees(worst.limb_radians));
+}
 
 class Retargeter {
 public:
@@ -58,8 +70,8 @@ public:
         const bool forced = mode == RetargetMode::kAlways;
         const bool alike = likeness_.same_lengths && likeness_.same_axes;
         if (target_.is_humanoid && source_.is_humanoid) {
-            const bool same = alike && same_humanoid(target_.rest, target_.roles, source_.rest, source_.roles,
-                                                     names_.node_of_joint);
+            const bool same =
+                alike && same_humanoid(target_.rest, target_.roles, source_.rest, source_.roles, names_.node_of_joint);
             return same && !forced ? std::nullopt : std::optional(by_roles());
         }
         const bool small = moving_.size() < kFewestForABody;
@@ -72,7 +84,8 @@ public:
 private:
     // Half of what moves in the one has a partner, or half of what shows in the other.
     bool names_pair() const {
-        const size_t moved = std::ranges::count_if(moving_, [&](uint32_t node) { return names_.joint_of_node[node] != kNone; });
+        const size_t moved =
+            std::ranges::count_if(moving_, [&](uint32_t node) { return names_.joint_of_node[node] != kNone; });
         size_t shown = 0, driven = 0;
         for (size_t joint = 0; joint < names_.node_of_joint.size(); ++joint) {
             if (!target_.rest.shows[joint]) continue;
@@ -96,7 +109,8 @@ private:
     std::vector<Clip> by_roles() const {
         const Body target(target_.rest, target_.roles), source(source_.rest, source_.roles);
         for (size_t side = 0; side < 2; ++side) {
-            const bool ours = target.roles.sides[side].arm.has_bones(), theirs = source.roles.sides[side].arm.has_bones();
+            const bool ours = target.roles.sides[side].arm.has_bones(),
+                       theirs = source.roles.sides[side].arm.has_bones();
             if (ours == theirs) continue;
             diagnostics_.warn(codes::kRoleMissing, {(ours ? source : target).rig.scene.file},
                               fmt::format("has no joint for '{0}_upper_arm' or '{0}_lower_arm', so that arm will not "
@@ -120,25 +134,31 @@ private:
     std::vector<Clip> each_clip(const Linkage& linkage, std::string_view how,
                                 const std::function<Clip(const Clip&, std::span<const double>)>& transfer) const {
         const Scene &rig = target_.rest.scene, &later = source_.rest.scene;
-        diagnostics_.note(codes::kRetargeted, {later.file},
-                          fmt::format("retargeted to '{}' {}, with travel scaled by {:.3g}; --retarget never plays it "
-                                      "as it is",
-                                      rig.file, how, linkage.scale));
-        report_left_out(linkage);
         std::vector<Clip> clips(later.clips.size());
         const size_t most = kMostJointFrames / (rig.nodes.size() + later.nodes.size());
+        // Morphs, and all else that is not a joint, bind by name as ever.
+        RigMatch no_joints = names_;
+        std::ranges::fill(no_joints.node_of_joint, kNone);
+        std::ranges::fill(no_joints.joint_of_node, kNone);
         const uint64_t errors = diagnostics_.error_count();
         context_.for_each(clips.size(), diagnostics_, [&](size_t index, Diagnostics& found) {
             const Clip& clip = later.clips[index];
             if (const auto times = frame_times(clip, most)) {
-                clips[index] = transfer(clip, *times);
-                rebind_morphs(names_, clip, clips[index]);
+                Clip moved = transfer(clip, *times), &result = clips[index] = rebind_clip(rig, later, no_joints, clip);
+                std::ranges::move(moved.tracks, std::back_inserter(result.tracks));
+                result.frame_rate = moved.frame_rate;
+                result.retargeted = moved.retargeted;
             } else {
                 found.error(codes::kOverLimit, clip_location(clip),
                             fmt::format("has over {} frames, the most that these rigs can retarget; split it", most));
             }
         });
-        return diagnostics_.error_count() == errors ? clips : std::vector<Clip>{};
+        if (diagnostics_.error_count() != errors) return {};
+        diagnostics_.note(codes::kRetargeted, {later.file},
+                          fmt::format("retargeted to '{}' {}, with travel scaled by {:.3g}{}", rig.file, how,
+                                      linkage.scale, worst_fit(clips)));
+        report_left_out(linkage);
+        return clips;
     }
 
     // A node counts as taken if it or anything below it drives a joint.

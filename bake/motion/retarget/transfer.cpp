@@ -74,7 +74,8 @@ public:
         clip_ = {source.name, source.file, source.duration, source.frame_rate};
         // Cuts count frames in the rate that the source's keys suggest, which the new keys may not.
         const std::vector<double> keys = clip_.frame_rate > 0 ? std::vector<double>{} : key_times(source);
-        if (!keys.empty()) clip_.frame_rate = usual_rate(0, [&](double rate) { return on_frames(keys, 0, rate, 0.01); });
+        if (!keys.empty())
+            clip_.frame_rate = usual_rate(0, [&](double rate) { return on_frames(keys, 0, rate, 0.04); });
         for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
             if (poser.turns(joint)) clip_.tracks.push_back({joint, Property::kRotation});
             if (!poser.moves(joint)) continue;
@@ -221,7 +222,8 @@ private:
     void measure_bone(size_t knot, std::array<uint32_t, 2> ours, std::array<uint32_t, 2> theirs) {
         if (std::max({ours[0], ours[1], theirs[0], theirs[1]}) == kNone) return;
         const Vec3 a = poser_.model()[ours[1]].origin - poser_.model()[ours[0]].origin;
-        const Vec3 b = rotate(linkage_.turn, knots_.poses[knot][theirs[1]].origin - knots_.poses[knot][theirs[0]].origin);
+        const Vec3 b =
+            rotate(linkage_.turn, knots_.poses[knot][theirs[1]].origin - knots_.poses[knot][theirs[0]].origin);
         fit_.limb_radians = std::max(fit_.limb_radians, trig::atan2(length(cross(a, b)), dot(a, b)));
     }
 

@@ -24,9 +24,16 @@ inline constexpr Code kDifferentHierarchy{
     "different_hierarchy",
     "A joint has another parent in a later input than in the first. Its keys were converted to keep its place in the "
     "world; export both from one skeleton to avoid that."};
-inline constexpr Code kNothingBound{"nothing_bound",
-                                    "No animated joint of a later input has a name that the first input has. Use clips "
-                                    "made for this skeleton, or pair the names with `joint_names`."};
+inline constexpr Code kNothingBound{
+    "nothing_bound",
+    "Too few animated joints of a later input have a name that the first input has, and "
+    "the two are not both humanoids. Name the joints with `roles` or `joint_names`."};
+inline constexpr Code kRetargeted{"retargeted",
+                                  "A later input was made for another skeleton, so its clips were retargeted. "
+                                  "`--retarget never` binds them by name as they are."};
+inline constexpr Code kRoleMissing{"role_missing",
+                                   "Of two humanoids, only one has a known arm on some side, so retargeting cannot "
+                                   "move it. Name its joints with `roles`."};
 inline constexpr Code kRateGuessed{"rate_guessed",
                                    "A clip is cut by frames, but its file gives no frame rate and its keys fit none. "
                                    "Give the range in seconds, as in `0.5s-2s`."};

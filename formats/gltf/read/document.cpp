@@ -31,6 +31,9 @@ constexpr std::string_view kReadExtensions[] = {
     "KHR_physics_rigid_bodies",
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
     "MSFT_lod",
 };
 

@@ -53,6 +53,7 @@ bool expand_instances(File& file);
 void read_materials(File& file, Scene& scene);
 void read_meshes(File& file, Scene& scene);
 void read_clips(File& file, Scene& scene);
+void read_humanoid(File& file, Scene& scene);
 /// Marks the hidden meshes and sets their levels. Returns whether each node is only in scenes other than the default.
 std::vector<bool> mark_undrawn(const File& file, Scene& scene);
 
