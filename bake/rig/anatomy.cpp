@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bake/rig/humanoid.h"
 #include "bake/rig/names.h"
 #include "formats/base/text.h"
 
@@ -39,11 +40,23 @@ std::vector<uint32_t> feet(const Scene& rig) {
         in_a_foot[joint] = !has_any_word(name, {"ik", "control", "ctrl", "pole", "target", "roll", "step"});
         (in_a_foot[joint] ? found : controls).push_back(joint);
     }
-    return found.empty() ? controls : found;
+    const bool declared = std::ranges::any_of(rig.nodes, [](const Node& node) { return node.role.ends_with("foot"); });
+    if (!found.empty() && !declared) return found;
+    const Humanoid body = find_humanoid(RestScene(rig));
+    if (!body.understood() || !(declared || controls.empty())) return found.empty() ? controls : found;
+    const auto [first, second] = std::minmax(body.sides[0].leg.end, body.sides[1].leg.end);
+    return {first, second};
 }
 
 double leg_length(const Scene& rig, uint32_t foot) {
-    const std::vector<Affine> model = rest_model(rig);
+    const RestScene rest(rig);
+    const std::vector<Affine>& model = rest.model;
+    const Humanoid body = find_humanoid(rest);
+    for (const BodySide& side : body.sides) {
+        if (!body.understood() || !rest.descends(foot, side.leg.end)) continue;
+        const Vec3 knee = model[side.leg.lower].origin;
+        return distance(model[side.leg.upper].origin, knee) + distance(knee, model[side.leg.end].origin);
+    }
     const uint32_t knee = rig.nodes[foot].parent, hip = knee == kNone ? kNone : rig.nodes[knee].parent;
     const double bones = hip == kNone ? 0
                                       : distance(model[foot].origin, model[knee].origin) +
@@ -51,15 +64,33 @@ double leg_length(const Scene& rig, uint32_t foot) {
     return std::max(bones, joint_bounds(model).size().y / 2);
 }
 
-bool is_head(const Scene& rig, uint32_t joint) { return bare_joint_name(rig.nodes[joint].name).ends_with("head"); }
+bool is_head(const Scene& rig, uint32_t joint) {
+    return rig.nodes[joint].role == "head" || bare_joint_name(rig.nodes[joint].name).ends_with("head");
+}
 
 std::vector<uint32_t> mirror_twins(const Scene& rig) {
     const RestScene rest(rig);
     std::vector<uint32_t> twins(rig.nodes.size());
     std::iota(twins.begin(), twins.end(), 0);
+    const auto pair = [&](uint32_t a, uint32_t b) {
+        if (a != kNone && b != kNone && twins[a] == a && twins[b] == b) std::swap(twins[a], twins[b]);
+    };
+    if (Humanoid body = find_humanoid(rest); body.understood()) {
+        const std::vector<uint32_t> left = body.joints();
+        std::swap(body.sides[0], body.sides[1]);
+        const std::vector<uint32_t> right = body.joints();
+        for (size_t role = 0; role < left.size(); ++role) pair(left[role], right[role]);
+    }
+    for (uint32_t joint = 0; joint < twins.size(); ++joint)
+        pair(joint, right_hand_namesake(rest, rig.nodes[joint].name));
+    // What names leave over goes by shape, from the roots down.
+    const Box body = joint_bounds(rest.model);
     for (uint32_t joint = 0; joint < twins.size(); ++joint) {
-        const uint32_t other = right_hand_namesake(rest, rig.nodes[joint].name);
-        if (other != kNone && twins[joint] == joint && twins[other] == other) std::swap(twins[joint], twins[other]);
+        const uint32_t parent = rig.nodes[joint].parent;
+        if (twins[joint] != joint || parent == kNone || !rest.shows[joint]) continue;
+        for (const uint32_t other : rest.children[twins[parent]]) {
+            if (rest.shows[other] && look_like_twins(rest, body, joint, other)) pair(joint, other);
+        }
     }
     return twins;
 }

@@ -5,9 +5,10 @@
 
 namespace rigbake {
 
-/// The joints that are feet, ascending, leaving out rig controls and what hangs below another foot.
+/// The joints that are feet, ascending, leaving out rig controls and what hangs below another foot. Where names do not
+/// tell, or roles were declared, they are the humanoid's.
 std::vector<uint32_t> feet(const Scene& rig);
-/// The two bones above the foot; for a foot that is parented to the root, as on IK rigs, half of the rig's height.
+/// A humanoid's thigh and shin. Otherwise the two bones above the foot or, if that is more, half of the rig's height.
 double leg_length(const Scene& rig, uint32_t foot);
 
 bool is_head(const Scene& rig, uint32_t joint);

@@ -35,7 +35,13 @@ public:
                 set_at_rest(joint, body_.upright);
                 continue;
             }
-            Axes mean = mean_axes(joint, [&](ModelSpan pose) { return trunk_frame(pose); });
+            // A clip may keep the shoulders turned from the hips all through, and the spine shares that out.
+            const auto place = std::ranges::find(body_.spine, joint);
+            const double share = std::ranges::count(body_.pelvis, joint) > 0 ? 0
+                                 : place == body_.spine.end()
+                                     ? 1
+                                     : (place - body_.spine.begin() + 1.0) / body_.spine.size();
+            Axes mean = mean_axes(joint, [&](ModelSpan pose) { return trunk_frame(pose, share); });
             mean.x = squared_up(mean.x);
             if (joint == roles.head) mean.z = squared_up(mean.z);
             set(joint, mean);
@@ -124,12 +130,15 @@ private:
     void set_at_rest(uint32_t joint, Quat frame) { set(joint, axes_of(body_.model[joint], frame)); }
     Quat frame(ModelSpan pose, uint32_t joint) const { return frame_of(pose[joint], axes_[joint]); }
 
-    Quat trunk_frame(ModelSpan pose) const {
+    // With the line of the hips at a `share` of 0, and that of the shoulders at 1.
+    Quat trunk_frame(ModelSpan pose, double share = 0) const {
         const auto& [left, right] = body_.roles.sides;
-        const Vec3 across = pose[left.leg.upper].origin - pose[right.leg.upper].origin;
-        const Vec3 top = left.arm.has_bones() && right.arm.has_bones()
-                             ? (pose[left.arm.upper].origin + pose[right.arm.upper].origin) / 2
-                             : pose[body_.roles.head].origin;
+        Vec3 across = normalised(pose[left.leg.upper].origin - pose[right.leg.upper].origin);
+        Vec3 top = pose[body_.roles.head].origin;
+        if (left.arm.has_bones() && right.arm.has_bones()) {
+            top = (pose[left.arm.upper].origin + pose[right.arm.upper].origin) / 2;
+            across = lerp(across, normalised(pose[left.arm.upper].origin - pose[right.arm.upper].origin), share);
+        }
         return frame_of(across, cross(across, top - body_.centre(pose)));
     }
 

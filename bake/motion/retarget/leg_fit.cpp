@@ -1,7 +1,6 @@
 #include "bake/motion/retarget/leg_fit.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "bake/motion/retarget/banded.h"
 #include "formats/base/trig.h"
@@ -9,17 +8,11 @@
 namespace rigbake::retarget {
 namespace {
 
-double tune(const char* name, double value) {
-    const char* text = std::getenv(name);
-    return text ? std::atof(text) : value;
-}
 // What a leg's length or a radian of each fault costs, at `kWeightsRate` moments a second.
 constexpr double kWeightsRate = 30;
-const double kSlipWeight = tune("SLIP", 90), kSoleWeight = tune("SOLE", 20), kSinkWeight = tune("SINK", 60),
-             kTrunkSinkWeight = tune("TRUNK", 15);
-const double kPathWeight = tune("PATHW", 5), kHeightWeight = tune("HEIGHT", 2), kBendWeight = tune("BEND", 0.8),
-             kKneeLimitWeight = 20;
-const double kHipsKinkWeight = tune("HKINK", 25), kBendKinkWeight = tune("BKINK", 5);
+constexpr double kSlipWeight = 110, kSoleWeight = 30, kSinkWeight = 100, kTrunkSinkWeight = 15;
+constexpr double kPathWeight = 5, kHeightWeight = 2, kBendWeight = 0.8, kKneeLimitWeight = 20;
+constexpr double kHipsKinkWeight = 25, kBendKinkWeight = 2, kBoneKinkWeight = 6;
 // A knee is not taken outside this range, unless the source has it there.
 constexpr double kStraightestKnee = radians(3), kTightestKnee = radians(150);
 // A straight leg has no slope along which to shorten, so the search starts from a knee that is bent this far.
@@ -41,7 +34,8 @@ Vec3 spread_axis(Vec3 hinge, Vec3 leg) { return normalised(cross(hinge, leg), pe
 // How far a correction moves an ankle, and the slopes of that in the hips' shift and the leg's bend.
 struct AnkleMove {
     Vec3 shift;
-    std::array<Vec3, 3> bones, slopes;  // what each angle swings, and where that takes the ankle
+    std::array<Vec3, 3> bones, slopes;    // what each angle swings, and where that takes the ankle
+    std::array<Vec3, 2> swings, spreads;  // how each bone has changed, and the slope of that in the spread
 
     AnkleMove() = default;
     AnkleMove(const LegMoment& leg, const Correction& correction, size_t side) {
@@ -50,7 +44,10 @@ struct AnkleMove {
         const Vec3 hinge = rotate(thigh, leg.hinge);
         bones = {rotate(thigh, leg.thigh), rotate(shin, leg.shin)};
         bones[2] = bones[0] + bones[1];
-        slopes = {cross(hinge, bones[0]), cross(hinge, bones[1]), cross(spread_axis(leg.hinge, whole), bones[2])};
+        const Vec3 across = spread_axis(leg.hinge, whole);
+        swings = {bones[0] - leg.thigh, bones[1] - leg.shin};
+        spreads = {cross(across, bones[0]), cross(across, bones[1])};
+        slopes = {cross(hinge, bones[0]), cross(hinge, bones[1]), spreads[0] + spreads[1]};
         shift = correction.hips() + bones[2] - whole;
     }
 
@@ -67,7 +64,7 @@ struct AnkleMove {
 class LegFitter {
 public:
     LegFitter(std::vector<const BodyMoment*> moments, double rate)
-        : moments_(std::move(moments)), speed_(rate / kWeightsRate), system_(moments_.size() * kSize, 2 * kSize) {
+        : moments_(std::move(moments)), speed_(rate / kWeightsRate), system_(moments_.size() * kSize, 2 * kSize + 2) {
         double sum = 0, weights = 0;
         for (const BodyMoment* moment : moments_) {
             for (const LegMoment& leg : moment->legs) {
@@ -149,12 +146,32 @@ private:
         }
     }
 
+    // A thigh that rolls quickly takes its hinge along, so smooth angles are not enough to keep a bone from popping.
+    void weigh_kinks(const std::array<AnkleMove, 3>& moves, size_t last, size_t side) {
+        for (size_t bone = 0; bone < 2; ++bone) {
+            const double weight = kBoneKinkWeight * speed_ * speed_ / std::max(length(moves[2].bones[bone]), 1e-3);
+            const Vec3 kink = moves[0].swings[bone] - moves[1].swings[bone] * 2 + moves[2].swings[bone];
+            for (size_t axis = 0; axis < 3; ++axis) {
+                std::array<Term, 6> terms{};
+                for (size_t i = 0; i < 3 && builds_; ++i) {
+                    const size_t leg = (last - 2 + i) * kSize + 3 + 3 * side;
+                    const double factor = i == 1 ? -2 : 1;
+                    terms[2 * i] = {leg + bone, factor * moves[i].slopes[bone][axis]};
+                    terms[2 * i + 1] = {leg + 2, factor * moves[i].spreads[bone][axis]};
+                }
+                row(terms, kink[axis], weight);
+            }
+        }
+    }
+
     void weigh_foot(std::span<const Correction> corrections, size_t side) {
-        AnkleMove before;
+        std::array<AnkleMove, 3> moves;
+        const AnkleMove &before = moves[1], &move = moves[2];
         Vec3 pull_before;
         for (size_t moment = 0; moment < corrections.size(); ++moment) {
             const LegMoment& leg = moments_[moment]->legs[side];
-            const AnkleMove move(leg, corrections[moment], side);
+            moves = {before, move, {leg, corrections[moment], side}};
+            if (moment >= 2) weigh_kinks(moves, moment, side);
             const std::array<Term, 4> rise = move.terms(moment, side, 1, 1);
             const double sole = leg.sole + move.shift.y;
             Vec3 pull{0, row(rise, sole - leg.wanted_sole, kSoleWeight * leg.grounded), 0};
@@ -172,7 +189,6 @@ private:
                 system_.stiffen((moment - 1) * kSize + 3 + 3 * side + i,
                                 std::max(0.0, dot(pull_before, before.bones[i])));
             }
-            before = move;
             pull_before = pull;
         }
     }

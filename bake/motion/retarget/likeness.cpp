@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "bake/motion/retarget/frames.h"
-#include "formats/scene/evaluate.h"
 
 namespace rigbake::retarget {
 namespace {
 
 // Exporters round offsets, and artists nudge a joint, by less than this share of a bone.
 constexpr double kSameBoneShare = 0.03;
+// Other proportions turn a bone by less than this in its parent, and other axes by more.
+constexpr double kSameWayRadians = 0.3;
 // Skeletons differ when this share of their length does. A prop or a helper that is parked elsewhere is less.
 constexpr double kDifferingShare = 0.1;
 
@@ -26,16 +27,16 @@ bool changes(const Track& track) {
     return change > 1e-4 * size;
 }
 
-// For each joint, its translation at rest and at the start of each track.
-std::vector<std::vector<Vec3>> seen_offsets(const Scene& scene) {
-    std::vector<std::vector<Vec3>> offsets;
-    offsets.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) offsets.push_back({node.rest.translation});
+// For each joint, the box round its translations: at rest, and at every key.
+std::vector<Box> seen_offsets(const Scene& scene) {
+    std::vector<Box> offsets(scene.nodes.size());
+    for (size_t node = 0; node < offsets.size(); ++node) offsets[node].add(scene.nodes[node].rest.translation);
     for (const Clip& clip : scene.clips) {
         for (const Track& track : clip.tracks) {
             if (track.property != Property::kTranslation) continue;
-            const std::array<double, 4> value = evaluate_track(track, 0);
-            offsets[track.target].push_back({value[0], value[1], value[2]});
+            const size_t stride = track.values.size() / track.times.size();
+            for (size_t at = stride > 3 ? 3 : 0; at < track.values.size(); at += stride)
+                offsets[track.target].add({track.values[at], track.values[at + 1], track.values[at + 2]});
         }
     }
     return offsets;
@@ -91,26 +92,22 @@ std::vector<uint32_t> paired_bones(const RestScene& rig, std::span<const uint32_
 }
 
 Likeness compare_bones(const RestScene& rig, const RestScene& later, std::span<const uint32_t> node_of_joint) {
-    const std::vector<Stirs> stirs = find_stirs(later.scene);
-    const std::vector<std::vector<Vec3>> offsets = seen_offsets(later.scene);
+    const std::vector<Box> our_offsets = seen_offsets(rig.scene), their_offsets = seen_offsets(later.scene);
     double total = 0, other_lengths = 0, other_axes = 0;
     for (const uint32_t joint : paired_bones(rig, node_of_joint)) {
         const uint32_t node = node_of_joint[joint], parent = rig.scene.nodes[joint].parent;
         const uint32_t their_parent = later.scene.nodes[node].parent;
         if (their_parent == kNone || node_of_joint[parent] != their_parent) continue;
-        const Vec3 ours = in_metres(rig.model[parent], rig.scene.nodes[joint].rest.translation);
-        const double bone = length(ours);
-        bool same_length = false, same_way = false;
-        for (const Vec3 offset : offsets[node]) {
-            const Vec3 theirs = in_metres(later.model[their_parent], offset);
-            same_length |= std::abs(length(theirs) - bone) <= kSameBoneShare * bone;
-            same_way |= distance(normalised(theirs), normalised(ours)) <= 10 * kSameBoneShare;
-        }
-        // A joint that slides about, as a foot that is an IK target does, may have been saved anywhere.
-        if (stirs[node].slides && !(same_length && same_way)) continue;
+        const Box &our_box = our_offsets[joint], &their_box = their_offsets[node];
+        const Vec3 ours = in_metres(rig.model[parent], our_box.centre());
+        const Vec3 theirs = in_metres(later.model[their_parent], their_box.centre());
+        // A joint that slides about, as a foot that is an IK target does, may have been saved anywhere near its way.
+        const double leeway = length(in_metres(rig.model[parent], our_box.size())) +
+                              length(in_metres(later.model[their_parent], their_box.size()));
+        const double bone = length(ours), turned = distance(normalised(theirs), normalised(ours)) * bone;
         total += bone;
-        other_lengths += same_length ? 0 : bone;
-        other_axes += same_way ? 0 : bone;
+        if (std::abs(length(theirs) - bone) > kSameBoneShare * bone + leeway) other_lengths += bone;
+        if (turned > kSameWayRadians * bone + leeway) other_axes += bone;
     }
     return {total > 0, other_lengths <= kDifferingShare * total, other_axes <= kDifferingShare * total};
 }
@@ -125,8 +122,8 @@ bool same_humanoid(const RestScene& rig, const Humanoid& ours, const RestScene& 
     for (size_t side = 0; side < 2; ++side) {
         for (const Limb BodySide::*limb : {&BodySide::leg, &BodySide::arm}) {
             const Limb &a = ours.sides[side].*limb, &b = theirs.sides[side].*limb;
-            if (!a.has_bones() || !b.has_bones()) continue;
-            if (node_of_joint[a.upper] != b.upper || node_of_joint[a.lower] != b.lower) return false;
+            if (!a.whole() || !b.whole()) continue;
+            if (std::max({node_of_joint[a.upper], node_of_joint[a.lower], node_of_joint[a.end]}) == kNone) return false;
         }
         const uint32_t thigh = ours.sides[side].leg.upper;
         if (dot(hip_axis(rig, ours, thigh), hip_axis(later, theirs, node_of_joint[thigh])) < 0.35) ++rolled;

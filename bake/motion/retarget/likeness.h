@@ -23,8 +23,8 @@ struct Likeness {
 };
 Likeness compare_bones(const RestScene& rig, const RestScene& later, std::span<const uint32_t> node_of_joint);
 
-/// Whether the joints of the limbs and the head that have one role also have one name, and the knees bend about the
-/// same axis of their own. Bones that differ only in their roll have the same offsets.
+/// Whether names pair all the joints of the limbs, and the thighs are rolled alike.
+/// Bones that differ only in their roll have the same offsets.
 bool same_humanoid(const RestScene& rig, const Humanoid& ours, const RestScene& later, const Humanoid& theirs,
                    std::span<const uint32_t> node_of_joint);
 

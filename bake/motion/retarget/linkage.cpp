@@ -59,7 +59,7 @@ Slide slide_of(std::span<const Affine> joints, std::span<const Affine> nodes, co
 class HumanoidLinker {
 public:
     HumanoidLinker(const Body& target, const Body& source) : target_(target), source_(source) {
-        linkage_.aims.assign(source.model.size(), kNone);
+        linkage_.aims.assign(source.model.size(), {kNone, kNone});
         linkage_.drives.resize(target.model.size());
         linkage_.turn = target.facing * conjugate(source.facing);
         linkage_.scale = target.leg_metres / source.leg_metres;
@@ -107,6 +107,9 @@ private:
     void link_trunk() {
         const uint32_t pelvis = pelvis_of(source_), chest = source_.spine.empty() ? pelvis : source_.spine.back();
         for (const uint32_t joint : target_.pelvis) drive(joint, pelvis);
+        // Some animators turn the hips by sliding the thighs.
+        const uint32_t left = source_.roles.sides[0].leg.upper, right = source_.roles.sides[1].leg.upper;
+        if (stirs_[left].slides || stirs_[right].slides) linkage_.aims[pelvis] = {right, left};
         std::vector<Stop> spine = spine_stops(source_), neck = stops_along(source_, source_.neck, source_.roles.head);
         spine.insert(spine.begin(), {0, pelvis});
         if (spine.size() == 1) spine.push_back({1, pelvis});
@@ -122,8 +125,8 @@ private:
     }
 
     void link_limb(const Limb& ours, const Limb& theirs) {
-        linkage_.aims[theirs.upper] = theirs.lower;
-        linkage_.aims[theirs.lower] = theirs.end;
+        linkage_.aims[theirs.upper] = {theirs.upper, theirs.lower};
+        linkage_.aims[theirs.lower] = {theirs.lower, theirs.end};
         drive(ours.upper, theirs.upper);
         drive(ours.lower, theirs.lower);
         drive(ours.end, theirs.end);
@@ -188,18 +191,18 @@ private:
         std::vector<bool> ours = with_roles(target_);
         for (const Twist& twist : linkage_.twists) ours[twist.joint] = true;
         const std::vector<bool> theirs = with_roles(source_);
-        const std::vector<Stirs> stirs = find_stirs(source_.rig.scene);
         for (uint32_t joint = 0; joint < ours.size(); ++joint) {
             const uint32_t node = node_of_joint[joint];
             if (node == kNone || ours[joint] || theirs[node] || target_.carriers[joint] != kNone) continue;
-            if (stirs[node].turns) drive(joint, node);
-            if (!stirs[node].slides && !stirs[node].grows) continue;
+            if (stirs_[node].turns) drive(joint, node);
+            if (!stirs_[node].slides && !stirs_[node].grows) continue;
             linkage_.slides.push_back(slide_of(target_.model, source_.model, source_.rig.scene, joint, node,
                                                source_.rig.scene.nodes[node].parent));
         }
     }
 
     const Body &target_, &source_;
+    std::vector<Stirs> stirs_ = find_stirs(source_.rig.scene);
     std::vector<bool> in_body_;
     Linkage linkage_;
 };
@@ -257,7 +260,7 @@ Linkage link_creatures(const RestScene& target, const RestScene& source, std::sp
     // A file without a skin may be saved in mid-motion. With the same axes, the target's pose serves for both.
     const bool copies = same_bone_axes && source.scene.skins.empty();
     Linkage linkage{std::vector<Axes>(pair.nodes.size()), std::vector<Axes>(pair.joints.size()),
-                    std::vector<uint32_t>(pair.nodes.size(), kNone), std::vector<Drive>(pair.joints.size())};
+                    std::vector(pair.nodes.size(), std::array{kNone, kNone}), std::vector<Drive>(pair.joints.size())};
     linkage.locals = rest_pose(target.scene).joints;
     linkage.turn = copies ? Quat{} : pair.facing();
     linkage.scale = pair.size_ratio();

@@ -72,8 +72,9 @@ void Poser::find_frames(std::span<const Affine> source_model) {
     for (const uint32_t node : sources_) {
         const Affine& model = source_model[node];
         const Axes& axes = linkage_.node_axes[node];
-        const uint32_t aim = linkage_.aims[node];
-        const Vec3 x = aim == kNone ? transform_vector(model, axes.x) : source_model[aim].origin - model.origin;
+        const auto [from, to] = linkage_.aims[node];
+        const Vec3 x =
+            to == kNone ? transform_vector(model, axes.x) : source_model[to].origin - source_model[from].origin;
         node_frames_[node] = linkage_.turn * frame_of(x, transform_vector(model, axes.z));
     }
     for (size_t joint = 0; joint < frames_.size(); ++joint) {

@@ -29,8 +29,9 @@ struct Slide {
 /// What ties two rigs together.
 struct Linkage {
     std::vector<Axes> node_axes, joint_axes;
-    std::vector<uint32_t> aims;  ///< For each node, the one that its bone points at, if that is known.
-    std::vector<Drive> drives;   ///< For each joint.
+    /// For each node, two between which its frame's X runs, if those tell better than its own axes do.
+    std::vector<std::array<uint32_t, 2>> aims;
+    std::vector<Drive> drives;  ///< For each joint.
     std::vector<Twist> twists;
     std::vector<Slide> slides;
     std::vector<Transform> locals;  ///< What each joint has unless it is driven.

@@ -156,7 +156,8 @@ TEST(Merge, NeedsNamesInCommonOrAMapOfThem) {
 TEST(Merge, AnInputCanHaveAScaleOfItsOwn) {
     Scene later = figure("run.bvh");
     for (Node& node : later.nodes) node.rest.translation = node.rest.translation * 10;
-    EXPECT_TRUE(raised(assemble({figure("a"), later}).found, codes::kImplausibleSize, {"10 times"}));
+    EXPECT_TRUE(raised(assemble({figure("a"), later}, R"({"retarget": "never"})").found, codes::kImplausibleSize,
+                       {"10 times"}));
     expect_plays_as_alone(assemble({figure("a"), later}, R"({"inputs": ["a", {"file": "b", "scale": 0.1}]})"),
                           figure("a"), "Head");
 }
