@@ -6,6 +6,7 @@
 
 #include "bake/clip/compress.h"
 #include "bake/crowd/stages.h"
+#include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/motion/merge.h"
@@ -133,6 +134,9 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
     }
 
+    check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
+    if (settings.lint.reference)
+        check_binding({rig.file, playable}, *settings.lint.reference, Severity::kWarning, diagnostics);
     check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
     return ok() ? std::optional(std::move(bytes)) : std::nullopt;
 }

@@ -99,7 +99,7 @@ bool is_policy_setting(std::string_view key) { return key == "strict" || key == 
 
 SettingRole role_of_setting(std::string_view key) {
     // These differ from the rest of their groups.
-    if (is_policy_setting(key)) return SettingRole::kAssembles;
+    if (is_policy_setting(key) || key == "library") return SettingRole::kAssembles;
     SettingRole role = SettingRole::kBakes;
     if (key == "secondary_motion") return role;
     Settings settings;

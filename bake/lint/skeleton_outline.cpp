@@ -8,6 +8,7 @@
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "formats/base/codes/lint.h"
+#include "formats/base/codes/play.h"
 #include "formats/base/text.h"
 #include "formats/rbk/convert.h"
 #include "formats/scene/evaluate.h"
@@ -175,6 +176,26 @@ void compare_skeletons(const SkeletonOutline& skeleton, const SkeletonOutline& r
                                      counted(added.size(), "joint"), reference.file, quoted_list(added)));
     }
     compare_bones(skeleton, reference, diagnostics);
+}
+
+void check_binding(const BakedFile& file, const SkeletonOutline& reference, Severity refusal,
+                   Diagnostics& diagnostics) {
+    if (rbk_count(&file.asset, RBK_JOINT) == 0 || !reference.baked.bytes) return;
+    const bool is_library = rbk_count(&file.asset, RBK_CLIP) > 0 || rbk_count(&reference.baked.asset, RBK_CLIP) == 0;
+    const BakedFile &character = is_library ? reference.baked : file, &library = is_library ? file : reference.baked;
+    const LibraryBinding binding(character, library);
+    if (!binding.get()) {
+        diagnostics.add(
+            {refusal, codes::kCannotBind, {file.name}, "the runtime will not bind them: " + binding.refusal});
+        return;
+    }
+    const bool same = rbk_skeleton_hash(&character.asset) == rbk_skeleton_hash(&library.asset);
+    diagnostics.note(
+        codes::kBinds, {file.name},
+        fmt::format("clips of '{}' bind to '{}' at {}, through {}", library.name, character.name,
+                    counted(binding.info.joint_count, "joint"),
+                    same ? "rbk_clip_bind or rbk_binding_create" : "rbk_binding_create but not rbk_clip_bind"));
+    diagnostics.merge(binding.remarks);
 }
 
 }  // namespace rigbake

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "bake/motion/library.h"
 #include "formats/base/diagnostics.h"
 #include "formats/scene/scene.h"
 #include "rbk/core.h"
@@ -22,6 +23,7 @@ struct SkeletonOutline {
     std::string file;
     bool has_skin = false;  ///< Without one, nothing tells a bone from a camera or a light.
     std::vector<OutlineJoint> joints;
+    BakedFile baked;  ///< For a reference: what the runtime would be given. Its skeleton is enough.
 };
 
 /// `rig` must be canonical.
@@ -31,5 +33,8 @@ SkeletonOutline outline_of(const rbk_asset& asset, const std::string& file);
 /// Warns of bones that are missing, added, under another parent or of another length. Rest rotations are not
 /// compared: files exported from one rig are saved in all sorts of poses.
 void compare_skeletons(const SkeletonOutline& skeleton, const SkeletonOutline& reference, Diagnostics& diagnostics);
+
+/// Says whether the runtime binds the pair. The file is taken for the library, unless only the reference has clips.
+void check_binding(const BakedFile& file, const SkeletonOutline& reference, Severity refusal, Diagnostics& diagnostics);
 
 }  // namespace rigbake

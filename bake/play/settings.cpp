@@ -35,6 +35,10 @@ void describe(Fields& fields, PlaySettings& settings) {
                       }
                       return ok;
                   });
+    fields
+        .texts("library", settings.library_files,
+               "A file of clips that play on this asset, and that its trees may name")
+        .shown_as("FILE");
     fields.named("trees", settings.trees, "Blend trees and their states, by name");
 }
 

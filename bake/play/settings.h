@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/motion/library.h"
 #include "bake/motion/settings.h"
 #include "bake/play/tree_settings.h"
 
@@ -14,6 +15,8 @@ struct MaskSettings {
 struct PlaySettings {
     std::vector<MaskSettings> masks;
     std::vector<TreeSettings> trees;
+    std::vector<std::string> library_files;
+    std::vector<BakedFile> libraries;  ///< What the caller found there.
 };
 
 void describe(Fields& fields, PlaySettings& settings);

@@ -173,7 +173,9 @@ BakedPlay bake_play(Scene& rig, std::span<const MotionSettings> motion, const Pl
     });
     for (size_t i = 0; i < rig.clips.size(); ++i) set_additive_base(rig, motion[i], baked.motions[i], diagnostics);
     for (const MaskSettings& mask : settings.masks) baked.masks.push_back(bake_mask(rig, mask, diagnostics));
-    for (const TreeSettings& tree : settings.trees) baked.trees.push_back(bake_tree(tree, rig, baked, diagnostics));
+    if (settings.trees.empty()) return baked;
+    const TreeSources sources{rig, baked.masks, tree_clips(rig, baked, settings.libraries)};
+    for (const TreeSettings& tree : settings.trees) baked.trees.push_back(bake_tree(tree, sources, diagnostics));
     return baked;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "bake/play/tree_state.h"
 #include "bake/rig/names.h"
@@ -23,6 +24,8 @@ public:
         for (const TreeLayer& layer : parts_.tree.layers) add_layer(layer);
         if (diagnostics_.error_count() > errors) return {};
         parameters_.finish(baked_, diagnostics_);
+        list_library_clips();
+        if (!baked_.gaits.empty()) baked_.gaits.resize(baked_.inputs.size());
         for (size_t i = 0; i < parts_.blends.size(); ++i) {
             const TreeBlend& blend = parts_.tree.blends[i];
             if (parts_.blends[i].played) continue;
@@ -39,7 +42,19 @@ private:
     }
 
     void fail(const std::string& message) {
-        diagnostics_.error(codes::kBadValue, {parts_.rig.file, fmt::format("tree '{}'", baked_.name)}, message);
+        diagnostics_.error(codes::kBadValue, {parts_.sources.rig.file, fmt::format("tree '{}'", baked_.name)}, message);
+    }
+
+    // The file names only those that the tree plays, so that the rest may come and go.
+    void list_library_clips() {
+        const uint32_t own = size_of(parts_.sources.rig.clips);
+        std::map<uint32_t, uint32_t> numbers;
+        for (rbk::layout::NodeRecord& node : baked_.nodes) {
+            if (node.kind > rbk::layout::kNodeSyncedClip || node.clip < own) continue;
+            const auto [entry, is_new] = numbers.emplace(node.clip, own + size_of(numbers));
+            if (is_new) baked_.library_clips.push_back(parts_.sources.clips[node.clip].name);
+            node.clip = entry->second;
+        }
     }
 
     rbk::layout::Control control(const TreeControl& typed, double high) {
@@ -56,7 +71,7 @@ private:
         rbk::layout::LayerRecord record{
             0, RBK_NONE, control(layer.weight, 1), {size_of(baked_.states), size_of(layer.states)}};
         if (!layer.mask.name.empty()) {
-            record.mask = resolve_name(layer.mask, parts_.play.masks, "mask", diagnostics_).value_or(RBK_NONE);
+            record.mask = resolve_name(layer.mask, parts_.sources.masks, "mask", diagnostics_).value_or(RBK_NONE);
         }
         for (const TreeState& state : layer.states) {
             if (is_taken(baked_.states, state.name))
@@ -121,18 +136,18 @@ private:
 
 }  // namespace
 
-BakedTree bake_tree(const TreeSettings& settings, const Scene& rig, const BakedPlay& play, Diagnostics& diagnostics) {
+BakedTree bake_tree(const TreeSettings& settings, const TreeSources& sources, Diagnostics& diagnostics) {
     if (settings.parameters.size() > rbk::layout::kMaxParameters ||
         settings.layers.size() >= rbk::layout::kMaxTreeLayers) {
-        diagnostics.error(codes::kOverLimit, {rig.file, fmt::format("tree '{}'", settings.name)},
+        diagnostics.error(codes::kOverLimit, {sources.rig.file, fmt::format("tree '{}'", settings.name)},
                           fmt::format("a tree may have at most {} parameters and {} layers; split it in two",
                                       rbk::layout::kMaxParameters, rbk::layout::kMaxTreeLayers));
         return {};
     }
     TreeParameters parameters(settings);
-    std::optional<std::vector<CheckedBlend>> blends = check_blends(settings, rig, parameters, diagnostics);
+    std::optional<std::vector<CheckedBlend>> blends = check_blends(settings, sources, parameters, diagnostics);
     if (!blends) return {};
-    return TreeBaker({settings, rig, play, std::move(*blends)}, parameters, diagnostics).bake();
+    return TreeBaker({settings, sources, std::move(*blends)}, parameters, diagnostics).bake();
 }
 
 }  // namespace rigbake

@@ -1,13 +1,18 @@
 #pragma once
 
+#include "bake/play/tree_clips.h"
 #include "bake/play/tree_settings.h"
-#include "formats/rbk/play.h"
-#include "formats/scene/scene.h"
 
 namespace rigbake {
 
-/// Checks a tree and resolves its names. `play` has the clips' motions and the masks already. After an error the
-/// result must not be written.
-BakedTree bake_tree(const TreeSettings& settings, const Scene& rig, const BakedPlay& play, Diagnostics& diagnostics);
+/// What trees refer to.
+struct TreeSources {
+    const Scene& rig;
+    const std::vector<BakedMask>& masks;
+    std::vector<TreeClip> clips;
+};
+
+/// Checks a tree and resolves its names. After an error the result must not be written.
+BakedTree bake_tree(const TreeSettings& settings, const TreeSources& sources, Diagnostics& diagnostics);
 
 }  // namespace rigbake

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/play/tree_directional.h"
 #include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/play.h"
@@ -63,22 +64,23 @@ bool check_blend_shape(const TreeSettings& tree, const TreeBlend& blend, const S
                                  fmt::format("it has {} inputs, and the limit is {}; make it a blend of blends",
                                              blend.inputs.size(), rbk::layout::kMaxBlendInputs));
     }
-    return check_thresholds(blend, diagnostics);
+    if (!blend.directional) return check_thresholds(blend, diagnostics);
+    return blend.by.size() == 2 ||
+           diagnostics.error(
+               codes::kBadValue, where,
+               "a directional blend needs two parameters in 'by', for the velocity along X and Z; add one");
 }
 
-CheckedBlend check_blend(const TreeSettings& tree, const TreeBlend& blend, const Scene& rig, TreeParameters& parameters,
-                         Diagnostics& diagnostics) {
+CheckedBlend check_blend(const TreeSettings& tree, const TreeBlend& blend, const TreeSources& sources,
+                         TreeParameters& parameters, Diagnostics& diagnostics) {
     CheckedBlend checked;
-    const bool sound = check_blend_shape(tree, blend, rig, diagnostics);
-    checked.node.kind = blend.by.size() == 1 ? rbk::layout::kNodeBlend1D : rbk::layout::kNodeBlend2D;
-    for (size_t axis = 0; sound && axis < blend.by.size(); ++axis) {
-        const auto [low, high] =
-            std::minmax_element(blend.inputs.begin(), blend.inputs.end(),
-                                [&](const auto& a, const auto& b) { return a.at[axis] < b.at[axis]; });
-        checked.node.parameters[axis] = parameters.use(blend.by[axis], low->at[axis], high->at[axis], diagnostics);
-    }
+    const uint64_t errors = diagnostics.error_count();
+    check_blend_shape(tree, blend, sources.rig, diagnostics);
+    checked.node.kind = blend.directional      ? rbk::layout::kNodeDirectional
+                        : blend.by.size() == 1 ? rbk::layout::kNodeBlend1D
+                                               : rbk::layout::kNodeBlend2D;
     for (const TreeInput& input : blend.inputs) {
-        const std::optional<Playable> found = resolve_playable(input.play, tree, rig, diagnostics);
+        const std::optional<Playable> found = resolve_playable(input.play, tree, sources, diagnostics);
         checked.inputs.push_back(found.value_or(Playable{}));
         if (checked.inputs.back().is_blend && (input.speed || input.sync)) {
             diagnostics.error(
@@ -86,6 +88,15 @@ CheckedBlend check_blend(const TreeSettings& tree, const TreeBlend& blend, const
                 fmt::format("'speed' and 'sync' are for clips, and '{}' is a blend; set them on its inputs",
                             input.play.name));
         }
+    }
+    if (diagnostics.error_count() > errors) return checked;
+    if (blend.directional) checked.gaits = find_gaits(blend, checked.inputs, sources, diagnostics);
+    for (size_t axis = 0; axis < blend.by.size(); ++axis) {
+        std::vector<double> places;
+        for (const TreeInput& input : blend.inputs) places.push_back(blend.directional ? 0 : input.at[axis]);
+        for (const Gait& gait : checked.gaits) places.push_back(normalised(gait.velocity)[2 * axis] * gait.speed);
+        const auto [low, high] = std::ranges::minmax(places);
+        checked.node.parameters[axis] = parameters.use(blend.by[axis], low, high, diagnostics);
     }
     return checked;
 }
@@ -151,22 +162,26 @@ void TreeParameters::finish(BakedTree& baked, Diagnostics& diagnostics) const {
     }
 }
 
-std::optional<Playable> resolve_playable(const NameRef& ref, const TreeSettings& tree, const Scene& rig,
+std::optional<Playable> resolve_playable(const NameRef& ref, const TreeSettings& tree, const TreeSources& sources,
                                          Diagnostics& diagnostics) {
-    std::vector<std::string> names = names_of(rig.clips);
-    for (const TreeBlend& blend : tree.blends) names.push_back(blend.name);
+    std::vector<std::string> names = names_of(tree.blends);
+    // A blend hides a library's clip of its name, so that a library cannot break a tree by growing.
+    const auto blends = static_cast<uint32_t>(names.size());
+    const auto blend = static_cast<uint32_t>(std::ranges::find(names, ref.name) - names.begin());
+    if (blend < blends) return Playable{blend, true};
+    for (const TreeClip& clip : sources.clips) names.push_back(clip.name);
     const std::optional<uint32_t> index = resolve_name(ref, names, "clip or blend", diagnostics);
     if (!index) return std::nullopt;
-    const auto clips = static_cast<uint32_t>(rig.clips.size());
-    return *index < clips ? Playable{*index, false} : Playable{*index - clips, true};
+    return *index < blends ? Playable{*index, true} : Playable{*index - blends, false};
 }
 
-std::optional<std::vector<CheckedBlend>> check_blends(const TreeSettings& tree, const Scene& rig,
+std::optional<std::vector<CheckedBlend>> check_blends(const TreeSettings& tree, const TreeSources& sources,
                                                       TreeParameters& parameters, Diagnostics& diagnostics) {
     const uint64_t errors = diagnostics.error_count();
     std::vector<CheckedBlend> blends;
     blends.reserve(tree.blends.size());
-    for (const TreeBlend& blend : tree.blends) blends.push_back(check_blend(tree, blend, rig, parameters, diagnostics));
+    for (const TreeBlend& blend : tree.blends)
+        blends.push_back(check_blend(tree, blend, sources, parameters, diagnostics));
     if (!check_no_cycle(tree, blends, diagnostics) || diagnostics.error_count() > errors) return std::nullopt;
     return blends;
 }

@@ -27,18 +27,28 @@ struct Playable {
     bool is_blend = false;
 };
 
+/// An input of a directional blend.
+struct Gait {
+    uint32_t input = 0;
+    uint32_t spoke = RBK_NONE;  ///< RBK_NONE if it stands still.
+    double speed = 0;           ///< At which it plays alone.
+    Vec3 velocity;              ///< In the clip's own time.
+    Vec3 added;                 ///< The part of that which its root motion lacks.
+};
+
 struct CheckedBlend {
     rbk::layout::NodeRecord node{};  ///< Without its inputs.
     std::vector<Playable> inputs;
+    std::vector<Gait> gaits;  ///< Empty unless it is directional.
     bool played = false;
 };
 
 /// Nothing, with an error, if the name is no clip and no blend.
-std::optional<Playable> resolve_playable(const NameRef& ref, const TreeSettings& tree, const Scene& rig,
+std::optional<Playable> resolve_playable(const NameRef& ref, const TreeSettings& tree, const TreeSources& sources,
                                          Diagnostics& diagnostics);
 
 /// One for each of the tree's blends; nothing if any has a fault, such as a bad threshold or a cycle.
-std::optional<std::vector<CheckedBlend>> check_blends(const TreeSettings& tree, const Scene& rig,
+std::optional<std::vector<CheckedBlend>> check_blends(const TreeSettings& tree, const TreeSources& sources,
                                                       TreeParameters& parameters, Diagnostics& diagnostics);
 
 }  // namespace rigbake

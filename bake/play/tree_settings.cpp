@@ -79,10 +79,10 @@ void describe(Fields& fields, TreeInput& input) {
         place = value.number();
         return is_parameter_value(value) || at.expected(value, "a number, or a list of two");
     };
-    fields
-        .custom("at", "The value of the parameter, or of the two, at which it plays alone",
-                schema_of_types({"number", "array"}), one_or_many(input.at, read_place))
-        .required();
+    fields.custom(
+        "at",
+        "The value of the parameter, or of the two, at which it plays alone; optional if the blend is directional",
+        schema_of_types({"number", "array"}), one_or_many(input.at, read_place));
     fields.number("speed", input.speed, "How fast a clip plays", {1e-3, 1e3});
     fields.boolean("sync", input.sync, "Whether a clip is kept in step with the others");
 }
@@ -91,6 +91,8 @@ void describe(Fields& fields, TreeBlend& blend) {
     describe_names(fields, "by", blend.by, "The parameter that chooses among the inputs, or two for a plane")
         .required();
     fields.list("inputs", blend.inputs, "What is blended").required();
+    fields.boolean("directional", blend.directional,
+                   "The parameters are a velocity along X and Z, at which the character then travels");
 }
 
 void describe(Fields& fields, TreeState& state) {

@@ -29,6 +29,7 @@ struct TreeBlend {
     std::string name;
     std::vector<NameRef> by;
     std::vector<TreeInput> inputs;
+    bool directional = false;
 };
 
 struct TreeState {

@@ -18,19 +18,37 @@ using rbk::layout::NodeRecord;
 // Lists what a state plays, inputs first. A blend or a clip that is reached twice becomes one node.
 class StateNodes {
 public:
-    StateNodes(TreeParts& parts, BakedTree& baked) : parts_(parts), inputs_(baked.inputs) {}
+    StateNodes(TreeParts& parts, BakedTree& baked) : parts_(parts), baked_(baked) {}
 
-    uint32_t add(Playable what, const TreeInput& input, size_t depth) {
+    // A clip that a directional blend paces is not shared with other blends, so it has its gait as its `owner`.
+    uint32_t add(Playable what, const TreeInput& input, size_t depth, const Gait* owner = nullptr) {
         if (depth > rbk::layout::kMaxStateNodes || nodes.size() > rbk::layout::kMaxStateNodes) too_many = true;
         if (too_many) return 0;
         const float speed = narrow(input.speed.value_or(1));
-        const auto key = std::tuple(what.is_blend, what.index, speed, input.sync);
+        const auto key = std::tuple(what.is_blend, what.index, speed, input.sync, owner);
         if (const auto found = known_.find(key); found != known_.end()) return found->second;
         nodes.push_back(what.is_blend ? blend_node(what.index, depth)
                                       : NodeRecord{rbk::layout::kNodeFreeClip, what.index, speed});
         const auto node = static_cast<uint32_t>(nodes.size() - 1);
         if (!what.is_blend) clips.emplace_back(node, input.sync);
         return known_[key] = node;
+    }
+
+    // A stride is what a clip covers while the phase rises by one, so it is known only once the clips are in step.
+    void add_gaits(bool by_markers) {
+        for (const auto& [input, node, gait] : gaits_) {
+            baked_.gaits.resize(baked_.inputs.size());
+            baked_.gaits[input].spoke = gait.spoke;
+            if (gait.spoke == RBK_NONE) continue;
+            const TreeClip& clip = parts_.sources.clips[nodes[node].clip];
+            const double seconds =
+                clip.duration / static_cast<double>(by_markers ? std::max<size_t>(clip.markers.size(), 1) : 1);
+            baked_.inputs[input] = {node, {narrow(gait.velocity.x * seconds), narrow(gait.velocity.z * seconds)}};
+            baked_.gaits[input] = {gait.spoke,
+                                   narrow(gait.speed),
+                                   narrow(seconds / nodes[node].speed),
+                                   {narrow(gait.added.x), narrow(gait.added.z)}};
+        }
     }
 
     std::vector<NodeRecord> nodes;
@@ -42,20 +60,29 @@ private:
         CheckedBlend& blend = parts_.blends[index];
         blend.played = true;
         std::vector<rbk::layout::InputRecord> inputs;
-        for (size_t i = 0; i < blend.inputs.size(); ++i) {
-            const TreeInput& input = parts_.tree.blends[index].inputs[i];
-            inputs.push_back({add(blend.inputs[i], input, depth + 1),
-                              {narrow(input.at[0]), input.at.size() > 1 ? narrow(input.at[1]) : 0}});
+        const std::vector<TreeInput>& typed = parts_.tree.blends[index].inputs;
+        for (size_t i = 0; i < typed.size() && blend.gaits.empty(); ++i) {
+            inputs.push_back({add(blend.inputs[i], typed[i], depth + 1),
+                              {narrow(typed[i].at[0]), typed[i].at.size() > 1 ? narrow(typed[i].at[1]) : 0}});
+        }
+        for (const Gait& gait : blend.gaits) {
+            TreeInput input = typed[gait.input];
+            const bool moves = gait.spoke != RBK_NONE;
+            input.sync = moves;
+            inputs.push_back({add(blend.inputs[gait.input], input, depth + 1, moves ? &gait : nullptr)});
         }
         NodeRecord node = blend.node;
-        node.inputs = {static_cast<uint32_t>(inputs_.size()), static_cast<uint32_t>(inputs.size())};
-        inputs_.insert(inputs_.end(), inputs.begin(), inputs.end());
+        node.inputs = {static_cast<uint32_t>(baked_.inputs.size()), static_cast<uint32_t>(inputs.size())};
+        for (size_t i = 0; i < blend.gaits.size(); ++i)
+            gaits_.emplace_back(node.inputs.first + i, inputs[i].node, blend.gaits[i]);
+        baked_.inputs.insert(baked_.inputs.end(), inputs.begin(), inputs.end());
         return node;
     }
 
     TreeParts& parts_;
-    std::vector<rbk::layout::InputRecord>& inputs_;
-    std::map<std::tuple<bool, uint32_t, float, std::optional<bool>>, uint32_t> known_;
+    BakedTree& baked_;
+    std::vector<std::tuple<size_t, uint32_t, Gait>> gaits_;  ///< Each with its input in the tree, and its node.
+    std::map<std::tuple<bool, uint32_t, float, std::optional<bool>, const Gait*>, uint32_t> known_;
 };
 
 // The first marker from which the round of names is least. Clips of one gait agree on it, in any state.
@@ -88,10 +115,8 @@ double phase_at_start(const std::vector<ClipEvent>& markers, uint32_t first_mark
 
 void keep_in_step(const TreeState& state, const TreeParts& parts, StateNodes& list, rbk::layout::StateRecord& record,
                   Diagnostics& diagnostics) {
-    const auto markers_of = [&](uint32_t node) -> const auto& {
-        return parts.play.motions[list.nodes[node].clip].markers;
-    };
-    const auto clip_of = [&](uint32_t node) -> const Clip& { return parts.rig.clips[list.nodes[node].clip]; };
+    const auto clip_of = [&](uint32_t node) -> const TreeClip& { return parts.sources.clips[list.nodes[node].clip]; };
+    const auto markers_of = [&](uint32_t node) -> const auto& { return clip_of(node).markers; };
     const bool by_markers =
         record.wrap == RBK_WRAP_LOOP && std::any_of(list.clips.begin(), list.clips.end(), [&](const auto& clip) {
             return clip.second.value_or(true) && !markers_of(clip.first).empty();
@@ -129,7 +154,7 @@ rbk::layout::StateRecord bake_state(const TreeState& state, TreeParts& parts, Ba
                                     Diagnostics& diagnostics) {
     rbk::layout::StateRecord record{.nodes = {static_cast<uint32_t>(baked.nodes.size()), 0}};
     if (state.play.name.empty()) return record;
-    const std::optional<Playable> root = resolve_playable(state.play, parts.tree, parts.rig, diagnostics);
+    const std::optional<Playable> root = resolve_playable(state.play, parts.tree, parts.sources, diagnostics);
     if (!root) return record;
     StateNodes list(parts, baked);
     list.add(*root, {}, 0);
@@ -142,11 +167,12 @@ rbk::layout::StateRecord bake_state(const TreeState& state, TreeParts& parts, Ba
         return record;
     }
     const bool all_loop = std::all_of(list.clips.begin(), list.clips.end(), [&](const auto& clip) {
-        const Clip& found = parts.rig.clips[list.nodes[clip.first].clip];
+        const TreeClip& found = parts.sources.clips[list.nodes[clip.first].clip];
         return found.loops || found.duration <= 0;
     });
     record.wrap = state.wrap.value_or(all_loop ? RBK_WRAP_LOOP : RBK_WRAP_CLAMP);
     keep_in_step(state, parts, list, record, diagnostics);
+    list.add_gaits(record.markers > 0);
     record.nodes.count = static_cast<uint32_t>(list.nodes.size());
     baked.nodes.insert(baked.nodes.end(), list.nodes.begin(), list.nodes.end());
     return record;

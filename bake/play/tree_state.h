@@ -8,8 +8,7 @@ namespace rigbake {
 /// What the states of one tree are made from.
 struct TreeParts {
     const TreeSettings& tree;
-    const Scene& rig;
-    const BakedPlay& play;
+    const TreeSources& sources;
     std::vector<CheckedBlend> blends;
 };
 

@@ -186,13 +186,17 @@ private:
 
 }  // namespace
 
-Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index) {
-    Clip clip{rbk_name(&asset, RBK_CLIP, index)};
-    rbk_clip baked;
-    if (rbk_clip_get(&asset, index, &baked) != RBK_OK) return clip;
+Clip unbake_clip(const rbk_clip& baked, const Scene& skeleton, std::string name) {
+    Clip clip{std::move(name)};
     clip.duration = rbk_clip_duration(&baked);
     clip.tracks = ClipUnbaker(baked, skeleton).tracks();
     return clip;
+}
+
+Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index) {
+    const char* name = rbk_name(&asset, RBK_CLIP, index);
+    rbk_clip baked;
+    return rbk_clip_get(&asset, index, &baked) == RBK_OK ? unbake_clip(baked, skeleton, name) : Clip{name};
 }
 
 }  // namespace rigbake

@@ -3,7 +3,7 @@
 
 #include "bake/context.h"
 #include "formats/scene/source.h"
-#include "rbk/core.h"
+#include "rbk/clip.h"
 
 namespace rigbake {
 
@@ -14,6 +14,8 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context);
 /// The parts of that.
 void unbake_meshes(const rbk_asset& asset, Scene& scene);
 Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index);
+/// For any handle that gives poses of `skeleton`.
+Clip unbake_clip(const rbk_clip& baked, const Scene& skeleton, std::string name);
 
 /// Warns where a clip of the baked `file` drives the skin through itself.
 void judge_baked_intersections(const rbk_asset& asset, const std::string& file, const Context& context,

@@ -5,6 +5,7 @@
 #include "bake/lint/stages.h"
 #include "bake/unbake/unbake.h"
 #include "cli/asset/idle_settings.h"
+#include "cli/asset/libraries.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/codes/run.h"
 #include "formats/scene/check.h"
@@ -38,7 +39,7 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
     std::vector<std::string> left_out;
     std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
     if (recipe) recipe = as_authored(*recipe, left_out, diagnostics);
-    if (!recipe) return std::nullopt;
+    if (!recipe || !load_libraries(*recipe, files, invocation.context, diagnostics)) return std::nullopt;
 
     Diagnostics found;
     std::optional<Prepared> prepared = prepare_recipe(*recipe, files, invocation.context, found);
@@ -53,7 +54,8 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
     Bytes bytes;
     if (rbk_asset checked; prepared) {
         prepared->asset.play = {};  // it refers to clips, and this file has none
-        write_and_open(*prepared, bytes, checked, found);
+        if (write_and_open(*prepared, bytes, checked, found))
+            check_libraries({inputs[0], checked}, recipe->settings.play.libraries, found);
     }
     found = apply_policy(found, recipe->settings.lint);
     diagnostics.merge(found);

@@ -7,6 +7,7 @@
 #include "bake/lint/stages.h"
 #include "bake/rig/names.h"
 #include "cli/asset/idle_settings.h"
+#include "cli/asset/libraries.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/lint.h"
@@ -81,6 +82,11 @@ std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, c
 
 std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
                                  Diagnostics& diagnostics, Scene* rig) {
+    if (recipe.settings.play.libraries.size() < recipe.settings.play.library_files.size()) {
+        Recipe whole = recipe;
+        if (!load_libraries(whole, files, context, diagnostics)) return std::nullopt;
+        return bake_recipe(whole, files, context, diagnostics, rig);
+    }
     Diagnostics found;
     std::optional<Prepared> prepared = prepare_recipe(recipe, files, context, found);
     std::optional<Bytes> bytes = prepared ? bake(*prepared, recipe.settings, context, found) : std::nullopt;
@@ -135,12 +141,17 @@ std::optional<LoadedAsset> load_asset(std::span<const std::string> inputs, const
     const bool baked = inputs.size() == 1 && is_baked_file(inputs[0]);
     std::optional<Recipe> recipe =
         baked ? read_recipe(flags, inputs[0], diagnostics) : load_recipe(inputs, flags, files, diagnostics);
-    if (!recipe) return std::nullopt;
+    if (!recipe || !load_libraries(*recipe, files, context, diagnostics)) return std::nullopt;
     Scene rig;
     std::optional<Bytes> bytes =
         baked ? read_whole_file(inputs[0], diagnostics) : bake_recipe(*recipe, files, context, diagnostics, &rig);
     std::optional<OpenAsset> opened = bytes ? OpenAsset::open(std::move(*bytes), inputs[0], diagnostics) : std::nullopt;
     if (!opened) return std::nullopt;
+    Diagnostics found;
+    if (baked) check_libraries({inputs[0], opened->asset()}, recipe->settings.play.libraries, found);
+    found = apply_policy(found, recipe->settings.lint);
+    diagnostics.merge(found);
+    if (found.failed()) return std::nullopt;
     return LoadedAsset{std::move(*recipe), std::move(*opened), std::move(rig)};
 }
 

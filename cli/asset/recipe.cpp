@@ -92,7 +92,9 @@ std::optional<Value> read_recipe_file(const std::string& file, FileSource& sourc
 }  // namespace
 
 bool Recipe::lists_input(const std::string& path) const {
-    return std::ranges::any_of(settings.inputs, [&](const InputFile& input) { return same_file(input.file, path); });
+    return std::ranges::any_of(settings.inputs, [&](const InputFile& input) { return same_file(input.file, path); }) ||
+           std::ranges::any_of(settings.play.library_files,
+                               [&](const std::string& file) { return same_file(file, path); });
 }
 
 Value as_list(const Value& value) {
@@ -115,7 +117,7 @@ void describe(Fields& fields, Recipe& recipe) {
 }
 
 void rebase_paths(Value& document, const std::string& folder) {
-    for (const char* key : {"inputs", "output", "allow_read", "reference_skeleton"}) {
+    for (const char* key : {"inputs", "output", "allow_read", "reference_skeleton", "library"}) {
         if (document.contains(key)) document.set(key, rebased(document[key], folder));
     }
 }

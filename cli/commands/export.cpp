@@ -5,6 +5,7 @@
 #include "bake/lint/stages.h"
 #include "bake/unbake/unbake.h"
 #include "cli/asset/contents.h"
+#include "cli/asset/libraries.h"
 #include "cli/options/misuse.h"
 #include "cli/system/disk.h"
 #include "cli/system/output.h"
@@ -69,6 +70,9 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
     std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics);
     if (!contents) return report;
     if (contents->recipe.lists_input(options.output)) return usage_error(kOutputIsAnInput);
+    if (!add_library_clips(contents->scene, contents->cooked.asset(), contents->recipe, invocation.context,
+                           report.diagnostics))
+        return report;
     std::string summary;
     count_exported(*contents, report, summary);
 

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "bake/rig/names.h"
 #include "cli/asset/inputs.h"
 #include "cli/options/misuse.h"
 #include "cli/report/text.h"
 #include "cli/sample/path.h"
 #include "cli/sample/play.h"
 #include "cli/sample/poses.h"
+#include "formats/base/codes/run.h"
 
 namespace rigbake {
 namespace {
@@ -32,16 +34,23 @@ void describe(Fields& fields, SampleOptions& options) {
     fields.boolean("csv", options.csv, "Print the first table as CSV");
 }
 
-void sample_skeleton(const rbk_asset& asset, const std::string& file, const SampleOptions& options, Report& report) {
+void sample_skeleton(const LoadedAsset& loaded, const std::string& file, const SampleOptions& options, Report& report) {
+    const rbk_asset& asset = loaded.opened.asset();
+    const Repertoire repertoire(asset, loaded.recipe.settings.play.libraries);
     const std::vector<double> times = options.times.empty() ? std::vector{0.0} : options.times;
     std::vector<SampledFrame> frames;
     if (!options.play.tree.empty()) {
-        frames = sample_tree(asset, file, options.play, times, report);
+        frames = sample_tree(asset, repertoire, file, options.play, times, report);
     } else if (options.clip.empty()) {
         frames.assign(times.size(), rest_frame(asset));
-    } else if (const auto clip = find_named(asset, RBK_CLIP, "clip", options.clip, file, report.diagnostics)) {
-        frames = sample_clip(asset, file, *clip, times, options.wrap, report.diagnostics);
-        sample_motion(asset, *clip, times, options.wrap, report);
+    } else if (const auto index = resolve_name({options.clip, {file}}, repertoire.clips, "clip", report.diagnostics)) {
+        const Offered<rbk_clip>& clip = repertoire.clips[*index];
+        if (clip.status != RBK_OK) {
+            report.diagnostics.error(codes::kBadBakedFile, {file}, "the clip needs a newer runtime; update rigbake");
+            return;
+        }
+        frames = sample_clip(asset, clip.handle, times, options.wrap);
+        sample_motion(clip, times, options.wrap, report);
     }
     if (!report.diagnostics.failed()) report_frames(asset, file, frames, times, options.pose, report);
 }
@@ -67,7 +76,7 @@ Report run_sample(SampleOptions options, const Invocation& invocation) {
     const auto loaded = load_asset(invocation.inputs, invocation.settings, invocation.context, report.diagnostics);
     if (!loaded) return report;
     if (options.path.path.empty()) {
-        sample_skeleton(loaded->opened.asset(), file, options, report);
+        sample_skeleton(*loaded, file, options, report);
     } else {
         sample_path(loaded->opened.asset(), file, options.path, options.times, options.wrap, report);
     }
@@ -87,6 +96,7 @@ Command sample_command() {
              "in model space. With --json every number reads back exactly.",
          .examples = {"rigbake sample hero.rbk --clip walk --times 0,0.5 --joints Head",
                       "rigbake sample hero.rbk --clip walk --times 0.5 --vertices --json",
+                      "rigbake sample hero.rbk --library moves.rbk --clip run --times 0.2",
                       "rigbake sample rail.rbk --path rail --distances 0,1.5 --csv"},
          .inputs = "FILE",
          .most_inputs = 1,

@@ -28,13 +28,22 @@ void describe(Fields& fields, ValidateOptions& options) {
     fields.boolean("list_codes", options.list_codes, "Explain every diagnostic code, and check nothing");
 }
 
+SkeletonOutline with_baked(SkeletonOutline outline, OpenAsset baked) {
+    const auto kept = std::make_shared<const OpenAsset>(std::move(baked));
+    outline.baked = {outline.file, kept->asset(), {kept, &kept->bytes()}};
+    return outline;
+}
+
 std::optional<SkeletonOutline> read_outline(const std::string& path, Diagnostics& diagnostics) {
     if (is_baked_file(path)) {
-        const std::optional<OpenAsset> baked = open_baked_file(path, diagnostics);
-        return baked ? std::optional(outline_of(baked->asset(), path)) : std::nullopt;
+        std::optional<OpenAsset> baked = open_baked_file(path, diagnostics);
+        if (!baked) return std::nullopt;
+        SkeletonOutline outline = outline_of(baked->asset(), path);
+        return with_baked(std::move(outline), std::move(*baked));
     }
-    const std::optional<Contents> contents = load_contents({&path, 1}, {}, SourceForm::kAuthored, diagnostics);
-    return contents ? std::optional(outline_of(contents->scene)) : std::nullopt;
+    std::optional<Contents> contents = load_contents({&path, 1}, {}, SourceForm::kAuthored, diagnostics);
+    return contents ? std::optional(with_baked(outline_of(contents->scene), std::move(contents->cooked)))
+                    : std::nullopt;
 }
 
 /// A reference skeleton, or why there is none.
@@ -80,6 +89,7 @@ void validate_baked(const std::string& path, const Settings& settings, const Con
     if (const std::optional<OpenAsset> baked = open_baked_file(path, found)) {
         if (lint.reference && rbk_count(&baked->asset(), RBK_JOINT) > 0) {
             compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
+            check_binding({path, baked->asset()}, *lint.reference, Severity::kError, found);
         }
         check_budgets(baked->asset(), baked->bytes().size(), path, lint, found);
         if (settings.mesh.check_intersections) judge_baked_intersections(baked->asset(), path, context, found);

@@ -33,7 +33,7 @@ std::string output_misuse(const Invocation& invocation, const std::string& outpu
 std::string settings_misuse(const Invocation& invocation) {
     if (!is_baked_file(invocation.inputs[0])) return "";
     for (const Member& setting : invocation.settings.members()) {
-        if (is_policy_setting(setting.key)) continue;
+        if (is_policy_setting(setting.key) || setting.key == "library") continue;
         return fmt::format(
             "'{}' is already baked, so {} cannot apply; give settings with its source, or leave them out",
             invocation.inputs[0], flag_for(setting));

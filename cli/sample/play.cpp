@@ -11,7 +11,6 @@
 #include "cli/inspect/play.h"
 #include "cli/sample/poses.h"
 #include "formats/base/codes/input.h"
-#include "formats/base/codes/run.h"
 #include "formats/base/text.h"
 
 namespace rigbake {
@@ -62,11 +61,11 @@ public:
         missed_ += step.events_missed;
     }
 
-    void report(const rbk_asset& asset, Report& report) const {
+    void report(const std::function<const char*(uint32_t)>& clip_name, Report& report) const {
         Table table{"Events", {">time", "event", "clip", ">weight"}};
         Value& list = report.json.set("events", Value::array());
         for (const rbk_event& event : std::span(events_).first(count_)) {
-            const char* clip = rbk_name(&asset, RBK_CLIP, event.clip);
+            const char* clip = clip_name(event.clip);
             list.push(Value::object({{"time", event.after},
                                      {"name", event.name},
                                      {"clip", clip},
@@ -90,10 +89,8 @@ private:
 // A player with a clock, a place, and parameters to set as their times come.
 class TreeRun {
 public:
-    TreeRun(const rbk_asset& asset, const rbk_tree& tree, double step_seconds)
-        : asset_(asset), tree_(tree), step_seconds_(step_seconds), memory_(rbk_player_size(&tree)) {
-        rbk_player_create(&tree, memory_.data(), memory_.size(), &player_);
-    }
+    TreeRun(const rbk_asset& asset, const rbk_tree& tree, rbk_player* player, double step_seconds)
+        : asset_(asset), tree_(tree), player_(player), step_seconds_(step_seconds) {}
 
     bool schedule(std::span<const ParameterChange> changes, const std::string& file, Diagnostics& diagnostics) {
         const std::vector<std::string> names = tree_part_names(tree_, RBK_PARAMETER);
@@ -134,7 +131,7 @@ public:
         rbk_player_playing(player_, clips.data(), static_cast<uint32_t>(clips.size()));
         Value list = Value::array();
         for (const rbk_playing& clip : clips) {
-            list.push(Value::object({{"clip", rbk_name(&asset_, RBK_CLIP, clip.clip)},
+            list.push(Value::object({{"clip", rbk_tree_name(&tree_, RBK_CLIP, clip.clip)},
                                      {"layer", clip.layer},
                                      {"time", clip.seconds},
                                      {"weight", clip.weight}}));
@@ -165,9 +162,8 @@ private:
 
     const rbk_asset& asset_;
     rbk_tree tree_;
+    rbk_player* player_;
     double step_seconds_, now_ = 0;
-    Bytes memory_;
-    rbk_player* player_ = nullptr;
     std::vector<PendingChange> pending_;
     size_t next_ = 0;
 };
@@ -206,16 +202,15 @@ void describe(Fields& fields, PlaySampleOptions& options) {
     fields.number("step", options.step_seconds, "The longest step in which the tree advances, in seconds", {1e-6, 1e9});
 }
 
-std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const std::string& file, const PlaySampleOptions& options,
-                                      std::span<const double> times, Report& report) {
-    const auto index = find_named(asset, RBK_TREE, "tree", options.tree, file, report.diagnostics);
+std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const Repertoire& repertoire, const std::string& file,
+                                      const PlaySampleOptions& options, std::span<const double> times, Report& report) {
+    const auto index = resolve_name({options.tree, {file}}, repertoire.trees, "tree", report.diagnostics);
     if (!index || !check_tree_times(times, options.step_seconds, report.diagnostics)) return {};
-    rbk_tree tree;
-    if (rbk_tree_get(&asset, *index, &tree) != RBK_OK) {
-        report.diagnostics.error(codes::kBadBakedFile, {file}, "the tree needs a newer runtime; update rigbake");
-        return {};
-    }
-    TreeRun run(asset, tree, options.step_seconds);
+    const rbk_tree& tree = repertoire.trees[*index].handle;
+    Bytes memory;
+    rbk_player* player = start_player(repertoire.trees[*index], repertoire, file, memory, report.diagnostics);
+    if (!player) return {};
+    TreeRun run(asset, tree, player, options.step_seconds);
     if (!run.schedule(options.changes, file, report.diagnostics)) return {};
     std::vector<size_t> order(times.size());
     std::iota(order.begin(), order.end(), 0);
@@ -234,15 +229,14 @@ std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const std::string&
     report.json.set("playing", Value::array_of(playing));
     report.tables.push_back(playing_table(times, states, playing));
     report_root_motion(times, places, report);
-    run.events.report(asset, report);
+    run.events.report([&](uint32_t clip) { return rbk_tree_name(&tree, RBK_CLIP, clip); }, report);
     return frames;
 }
 
-void sample_motion(const rbk_asset& asset, uint32_t clip, std::span<const double> times, rbk_wrap wrap,
-                   Report& report) {
-    rbk_clip handle;
+void sample_motion(const Offered<rbk_clip>& clip, std::span<const double> times, rbk_wrap wrap, Report& report) {
+    const rbk_clip& handle = clip.handle;
     rbk_playback_info info{sizeof(info)};
-    if (rbk_clip_get(&asset, clip, &handle) != RBK_OK || rbk_playback_describe(&handle, &info) != RBK_OK) return;
+    rbk_playback_describe(&handle, &info);
     if (info.root_joint != RBK_NONE) {
         std::vector<rbk_motion> places(times.size());
         for (size_t i = 0; i < times.size(); ++i) rbk_clip_root_motion(&handle, 0, times[i], wrap, &places[i]);
@@ -253,7 +247,7 @@ void sample_motion(const rbk_asset& asset, uint32_t clip, std::span<const double
     rbk_step step = events.next_step();
     rbk_clip_step(&handle, 0, times.back(), wrap, &step);
     events.add(step, 0, times.back() < 0 ? -1 : 1);
-    events.report(asset, report);
+    events.report([&](uint32_t) { return clip.name.c_str(); }, report);
 }
 
 }  // namespace rigbake

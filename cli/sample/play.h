@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "cli/asset/libraries.h"
 #include "cli/report/report.h"
 #include "cli/sample/frame.h"
 
@@ -25,10 +26,10 @@ struct PlaySampleOptions {
 void describe(Fields& fields, PlaySampleOptions& options);
 
 /// Plays a tree from time zero, and adds its states, clips, events and root motion to the report.
-std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const std::string& file, const PlaySampleOptions& options,
-                                      std::span<const double> times, Report& report);
+std::vector<SampledFrame> sample_tree(const rbk_asset& asset, const Repertoire& repertoire, const std::string& file,
+                                      const PlaySampleOptions& options, std::span<const double> times, Report& report);
 
 /// Adds a clip's root motion from zero to each time, and the events from zero to the last, if it has any.
-void sample_motion(const rbk_asset& asset, uint32_t clip, std::span<const double> times, rbk_wrap wrap, Report& report);
+void sample_motion(const Offered<rbk_clip>& clip, std::span<const double> times, rbk_wrap wrap, Report& report);
 
 }  // namespace rigbake

@@ -6,7 +6,6 @@
 
 #include "bake/rig/names.h"
 #include "cli/asset/inputs.h"
-#include "formats/base/codes/run.h"
 #include "formats/base/fields.h"
 #include "formats/rbk/convert.h"
 
@@ -50,13 +49,8 @@ SampledFrame rest_frame(const rbk_asset& asset) {
     return {{pose, pose + rbk_count(&asset, RBK_JOINT)}, {morphs, morphs + rbk_count(&asset, RBK_MORPH)}};
 }
 
-std::vector<SampledFrame> sample_clip(const rbk_asset& asset, const std::string& file, uint32_t clip,
-                                      std::span<const double> times, rbk_wrap wrap, Diagnostics& diagnostics) {
-    rbk_clip handle;
-    if (rbk_clip_get(&asset, clip, &handle) != RBK_OK) {
-        diagnostics.error(codes::kBadBakedFile, {file}, "the clip needs a newer runtime; update rigbake");
-        return {};
-    }
+std::vector<SampledFrame> sample_clip(const rbk_asset& asset, const rbk_clip& handle, std::span<const double> times,
+                                      rbk_wrap wrap) {
     std::vector<SampledFrame> frames(times.size(), rest_frame(asset));
     for (size_t i = 0; i < times.size(); ++i) {
         const double seconds = rbk_wrap_value(times[i], rbk_clip_duration(&handle), wrap);

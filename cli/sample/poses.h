@@ -18,8 +18,8 @@ struct PoseSampleOptions {
 void describe(Fields& fields, PoseSampleOptions& options);
 
 SampledFrame rest_frame(const rbk_asset& asset);
-std::vector<SampledFrame> sample_clip(const rbk_asset& asset, const std::string& file, uint32_t clip,
-                                      std::span<const double> times, rbk_wrap wrap, Diagnostics& diagnostics);
+std::vector<SampledFrame> sample_clip(const rbk_asset& asset, const rbk_clip& handle, std::span<const double> times,
+                                      rbk_wrap wrap);
 
 /// Adds the joints' model matrices, the morph weights and, on request, the vertices. Its table comes first.
 void report_frames(const rbk_asset& asset, const std::string& file, std::span<const SampledFrame> frames,

@@ -44,16 +44,31 @@ std::vector<Record> with_names(const std::vector<NamedRecord<Record>>& named, Fi
     return records;
 }
 
+template <class Header>
+rbk::layout::TreeHeader append_tree(const BakedTree& tree, ChunkWriter<Header>& chunk, FileWriter& file) {
+    return {.parameters = chunk.append(with_names(tree.parameters, file)),
+            .layers = chunk.append(with_names(tree.layers, file)),
+            .states = chunk.append(with_names(tree.states, file)),
+            .nodes = chunk.append(tree.nodes),
+            .inputs = chunk.append(tree.inputs),
+            .transitions = chunk.append(tree.transitions),
+            .conditions = chunk.append(tree.conditions)};
+}
+
+// The older version is written where it will do, so that older runtimes still play such trees.
 void write_tree(const BakedTree& tree, FileWriter& file) {
-    ChunkWriter<rbk::layout::TreeHeader> chunk;
-    const rbk::layout::TreeHeader header{.parameters = chunk.append(with_names(tree.parameters, file)),
-                                         .layers = chunk.append(with_names(tree.layers, file)),
-                                         .states = chunk.append(with_names(tree.states, file)),
-                                         .nodes = chunk.append(tree.nodes),
-                                         .inputs = chunk.append(tree.inputs),
-                                         .transitions = chunk.append(tree.transitions),
-                                         .conditions = chunk.append(tree.conditions)};
-    file.add({.tag = RBK_TREE, .name = tree.name}, chunk.finish(header));
+    if (tree.library_clips.empty() && tree.gaits.empty()) {
+        ChunkWriter<rbk::layout::TreeHeader> chunk;
+        const rbk::layout::TreeHeader header = append_tree(tree, chunk, file);
+        return file.add({.tag = RBK_TREE, .name = tree.name}, chunk.finish(header));
+    }
+    std::vector<uint32_t> names;
+    names.reserve(tree.library_clips.size());
+    for (const std::string& name : tree.library_clips) names.push_back(file.name(name));
+    ChunkWriter<rbk::layout::WideTreeHeader> chunk;
+    const rbk::layout::WideTreeHeader header{append_tree(tree, chunk, file), chunk.append(names),
+                                             chunk.append(tree.gaits)};
+    file.add({.tag = RBK_TREE, .name = tree.name, .version = 2}, chunk.finish(header));
 }
 
 }  // namespace

@@ -48,6 +48,8 @@ struct BakedTree {
     std::vector<rbk::layout::InputRecord> inputs;
     std::vector<rbk::layout::TransitionRecord> transitions;
     std::vector<rbk::layout::ConditionRecord> conditions;
+    std::vector<std::string> library_clips;
+    std::vector<rbk::layout::GaitRecord> gaits;  ///< One for each input, or none.
 };
 
 struct BakedPlay {

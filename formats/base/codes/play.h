@@ -34,5 +34,16 @@ inline constexpr Code kMarkersDiffer{"markers_differ",
 inline constexpr Code kUnusedInTree{"unused_in_tree",
                                     "A blend is played by no state, or a parameter is read by nothing. Use it or "
                                     "remove it."};
+inline constexpr Code kCannotBind{
+    "cannot_bind",
+    "The runtime will not play one file's clips on the other: a bone has another parent, no joint is shared, or a "
+    "tree's library is missing. Bake the clips with the character as the first input."};
+inline constexpr Code kBinds{"binds",
+                             "The clips of one file play on the other in the runtime, by the call that is named."};
+inline constexpr Code kPoorBinding{"poor_binding",
+                                   "A library binds, but its bones have another unit or other axes, so its clips will "
+                                   "look wrong. Bake them with the character as the first input."};
+inline constexpr Code kTracksSkipped{
+    "tracks_skipped", "A library's clips move joints or morphs that the character lacks. The rest of each clip plays."};
 
 }  // namespace rigbake::codes

@@ -90,6 +90,12 @@ bool check_skeleton(const rbk_private& file, Chunk chunk);
 /// The value that belongs in `FileHeader::crc`. `size` must be at least that of the header.
 uint32_t file_crc(const uint8_t* bytes, size_t size);
 
+/// Whether memory of the caller's will hold an object of `needed` bytes.
+inline rbk_status check_memory(const void* memory, size_t size, size_t needed) {
+    if (reinterpret_cast<uintptr_t>(memory) % RBK_ALIGNMENT != 0) return RBK_ERROR_ALIGNMENT;
+    return size < needed ? RBK_ERROR_CAPACITY : RBK_OK;
+}
+
 /// Copies as much of `value` as the caller's struct has room for, for structs that open with their `size`.
 template <class Sized>
 rbk_status copy_sized(Sized value, Sized* out) {

@@ -57,7 +57,7 @@ RBK_API rbk_status rbk_mixer_layer(rbk_mixer* mixer, float weight, const float* 
 /* A clip that takes part in the pose. */
 typedef struct rbk_playing {
     double seconds; /* Its time, wrapped. */
-    uint32_t clip;  /* Its index in its file. */
+    uint32_t clip;  /* Its index in its file; in a player, for rbk_tree_name. */
     float weight;
     uint32_t finished; /* 1 if it is clamped and has run to its end. */
     uint32_t layer;    /* In a tree; otherwise 0. */

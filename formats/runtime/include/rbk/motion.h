@@ -38,7 +38,7 @@ typedef struct rbk_event {
     const char* name; /* Inside the clip's file. */
     double seconds;   /* Its time in the clip. */
     double after;     /* How far into the step or interval it happened, in seconds. */
-    uint32_t clip;    /* The clip's index in its file. */
+    uint32_t clip;    /* The clip's index in its file; in a player, for rbk_tree_name. */
     uint32_t marker;  /* 1 for a sync marker, such as a foot contact. */
     float weight;     /* The clip's share of the pose; 1 outside a mixer. */
     uint32_t layer;   /* In a tree; otherwise 0. */
@@ -66,7 +66,7 @@ RBK_API rbk_status rbk_clip_step(const rbk_clip* clip, double from, double to, r
 RBK_API rbk_status rbk_clip_sample_base(const rbk_clip* clip, rbk_transform* pose, uint32_t capacity);
 
 /* rbk_clip_get for a clip of another file, `library`, that is to play on `character`. RBK_ERROR_SKELETON if the two
- * were baked for different skeletons. */
+ * were baked for different skeletons; rbk/library.h binds those by name. */
 RBK_API rbk_status rbk_clip_bind(const rbk_asset* character, const rbk_asset* library, uint32_t index, rbk_clip* clip);
 
 #endif

@@ -15,7 +15,8 @@ typedef struct rbk_tree {
 
 RBK_API rbk_status rbk_tree_get(const rbk_asset* asset, uint32_t index, rbk_tree* tree);
 
-/* The named parts of a tree, each numbered from 0. States are numbered through all layers. */
+/* The named parts of a tree, each numbered from 0. States are numbered through all layers. RBK_CLIP serves too:
+ * the clips of the tree's file, and then those that it names in libraries. */
 #define RBK_PARAMETER RBK_KIND('P', 'A', 'R', 'M')
 #define RBK_LAYER RBK_KIND('L', 'A', 'Y', 'R')
 #define RBK_STATE RBK_KIND('S', 'T', 'A', 'T')
@@ -35,7 +36,8 @@ RBK_API rbk_status rbk_parameter_describe(const rbk_tree* tree, uint32_t paramet
 typedef struct rbk_player rbk_player;
 
 RBK_API size_t rbk_player_size(const rbk_tree* tree);
-/* `memory` must be aligned to RBK_ALIGNMENT; `*player` becomes that address. Each layer starts in its first state. */
+/* `memory` must be aligned to RBK_ALIGNMENT; `*player` becomes that address. Each layer starts in its first state.
+ * RBK_ERROR_NOT_FOUND for a tree that names clips of a library, which needs rbk_player_create_bound. */
 RBK_API rbk_status rbk_player_create(const rbk_tree* tree, void* memory, size_t size, rbk_player** player);
 
 /* `value` must be finite. Blends follow at once, and transitions at the next advance. */

@@ -15,6 +15,10 @@ struct ClipMoment {
 /// Copies `count` floats from `rest` to `out`, and applies the blocks, whose targets have `stride` floats each.
 RBK_DECLARE_KERNEL(void sample_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment& moment,
                                       size_t stride, const float* rest, size_t count, float* out))
+/// The same, with each target looked up in `places`, which gives its float of `out` or RBK_NONE.
+RBK_DECLARE_KERNEL(void sample_bound_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment& moment,
+                                            size_t stride, const float* rest, size_t count, float* out,
+                                            const uint32_t* places))
 /// Applies one block to one joint, which is counted from the block's first.
 RBK_DECLARE_KERNEL(void sample_block_joint(const uint8_t* block, const ClipMoment& moment, uint32_t joint, float* out))
 RBK_DECLARE_KERNEL(void local_to_model(const rbk_transform* pose, const uint16_t* parents, uint32_t count,

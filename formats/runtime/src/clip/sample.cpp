@@ -1,13 +1,11 @@
 // Finds the frames around a time, and hands them to the kernels.
+#include "../library/binding.h"
 #include "../scalar_math.h"
 #include "handle.h"
 #include "kernels.h"
 
 namespace rbk::detail {
 namespace {
-
-// What a clip's handle keeps in its pointers and words.
-enum ClipSlot { kJointBlocks = 0, kMorphBlocks = 1, kClipBytes = 0 };
 
 // About the size of a typical block's tracks. With a cold cache, their loads would otherwise wait for one another.
 constexpr int kTrackLines = 14;
@@ -51,6 +49,33 @@ RBK_INLINE ClipMoment clip_moment(const uint8_t* chunk, const layout::ClipHeader
     return {kClipBasis.at(length, frame), segment, static_cast<float>(place.fraction)};
 }
 
+// `stride` is the floats of a joint, or 1 for morphs.
+RBK_INLINE void sample_floats(const rbk_private& handle, const uint8_t* blocks, uint32_t block_count,
+                              const ClipMoment& moment, size_t stride, const float* rest, size_t count, float* out) {
+    if (const rbk_binding* binding = binding_of(handle)) {
+        const auto* places = shelf<uint32_t>(binding, stride == 1 ? binding->morphs : binding->joint_targets);
+        const auto kernel = RBK_KERNEL(handle.backend, sample_bound_blocks);
+        kernel(blocks, block_count, moment, stride, rest, count * stride, out, places);
+    } else {
+        RBK_KERNEL(handle.backend, sample_blocks)(blocks, block_count, moment, stride, rest, count * stride, out);
+    }
+}
+
+// `joint` is one of the clip's own file.
+void apply_joint_tracks(const rbk_private& handle, double seconds, uint32_t joint, rbk_transform* local) {
+    const uint8_t* owner = nullptr;
+    for (const uint8_t* block = handle.pointers[kJointBlocks]; block < handle.pointers[kMorphBlocks];) {
+        const auto header = read_unaligned<layout::BlockHeader>(block);
+        if (header.first > joint) break;
+        owner = block;
+        block += header.size;
+    }
+    if (!owner) return;
+    const auto kernel = RBK_KERNEL(handle.backend, sample_block_joint);
+    kernel(owner, clip_moment(handle.chunk, read_unaligned<layout::ClipHeader>(handle.chunk), seconds),
+           joint - read_unaligned<layout::BlockHeader>(owner).first, reinterpret_cast<float*>(local));
+}
+
 }  // namespace
 
 rbk_clip clip_handle(const rbk_private& file, Chunk chunk) {
@@ -88,7 +113,8 @@ rbk_status rbk_clip_describe(const rbk_clip* clip, rbk_clip_info* info) {
     const uint64_t frame_bytes = joint_count(handle) * sizeof(rbk_transform) + morph_count(handle) * sizeof(float);
     return copy_sized(
         rbk_clip_info{0, frames, handle.words[kClipBytes], frames * frame_bytes, header.bound, header.worst_error,
-                      header.worst_seconds, header.worst_joint == layout::kNoParent ? RBK_NONE : header.worst_joint,
+                      header.worst_seconds,
+                      header.worst_joint == layout::kNoParent ? RBK_NONE : played_joint(handle, header.worst_joint),
                       header.resampling_error, header.flags & layout::kClipClosed ? 1u : 0u},
         info);
 }
@@ -106,28 +132,29 @@ rbk_status rbk_clip_sample(const rbk_clip* clip, double seconds, rbk_transform* 
     if (capacity < joint_count(handle)) return RBK_ERROR_CAPACITY;
     prefetch<kTrackLines>(handle.pointers[kJointBlocks]);
     const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
-    const auto kernel = RBK_KERNEL(handle.backend, sample_blocks);
-    kernel(handle.pointers[kJointBlocks], header.joint_blocks, clip_moment(handle.chunk, header, seconds),
-           layout::kTransformFloats, packed<float>(handle.skeleton, skeleton(handle).rest_pose),
-           size_t{joint_count(handle)} * layout::kTransformFloats, reinterpret_cast<float*>(pose));
+    sample_floats(handle, handle.pointers[kJointBlocks], header.joint_blocks,
+                  clip_moment(handle.chunk, header, seconds), layout::kTransformFloats,
+                  reinterpret_cast<const float*>(untracked_pose(handle)), joint_count(handle),
+                  reinterpret_cast<float*>(pose));
     return RBK_OK;
 }
 
 rbk_status rbk_clip_sample_joint(const rbk_clip* clip, double seconds, uint32_t joint, rbk_transform* local) {
     const rbk_private& handle = clip->private_;
     if (joint >= joint_count(handle)) return RBK_ERROR_ARGUMENT;
-    *local = packed<rbk_transform>(handle.skeleton, skeleton(handle).rest_pose)[joint];
-    const uint8_t* owner = nullptr;
-    for (const uint8_t* block = handle.pointers[kJointBlocks]; block < handle.pointers[kMorphBlocks];) {
-        const auto header = read_unaligned<layout::BlockHeader>(block);
-        if (header.first > joint) break;
-        owner = block;
-        block += header.size;
+    *local = untracked_pose(handle)[joint];
+    const rbk_binding* binding = binding_of(handle);
+    if (!binding) {
+        apply_joint_tracks(handle, seconds, joint, local);
+    } else if (const uint32_t source = shelf<uint32_t>(binding, binding->source_joints)[joint]; source != RBK_NONE) {
+        rbk_transform played = *local;
+        apply_joint_tracks(handle, seconds, source, &played);
+        const auto* places =
+            shelf<uint32_t>(binding, binding->joint_targets) + size_t{source} * layout::kTransformFloats;
+        for (uint32_t i = 0; i < layout::kTransformFloats; ++i) {
+            if (places[i] != RBK_NONE) reinterpret_cast<float*>(local)[i] = reinterpret_cast<const float*>(&played)[i];
+        }
     }
-    if (!owner) return RBK_OK;
-    const auto kernel = RBK_KERNEL(handle.backend, sample_block_joint);
-    kernel(owner, clip_moment(handle.chunk, read_unaligned<layout::ClipHeader>(handle.chunk), seconds),
-           joint - read_unaligned<layout::BlockHeader>(owner).first, reinterpret_cast<float*>(local));
     return RBK_OK;
 }
 
@@ -135,8 +162,8 @@ rbk_status rbk_clip_sample_morphs(const rbk_clip* clip, double seconds, float* w
     const rbk_private& handle = clip->private_;
     if (capacity < morph_count(handle)) return RBK_ERROR_CAPACITY;
     const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
-    const auto kernel = RBK_KERNEL(handle.backend, sample_blocks);
-    kernel(handle.pointers[kMorphBlocks], header.morph_blocks, clip_moment(handle.chunk, header, seconds), 1,
-           packed<float>(handle.skeleton, skeleton(handle).rest_weights), morph_count(handle), weights);
+    sample_floats(handle, handle.pointers[kMorphBlocks], header.morph_blocks,
+                  clip_moment(handle.chunk, header, seconds), 1, untracked_morphs(handle), morph_count(handle),
+                  weights);
     return RBK_OK;
 }

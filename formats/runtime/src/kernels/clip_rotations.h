@@ -109,13 +109,34 @@ RBK_INLINE Rotations apply_axes(const RotationBatch& batch, Rotations r) {
     return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
-RBK_INLINE void scatter_rotations(Rotations r, const uint8_t* joints, size_t count, float* out) {
+/// Where the targets of a block lie: in the order of the clip's own file, or wherever a binding leads them.
+struct OwnTargets {
+    float* out;
+
+    RBK_INLINE OwnTargets from(size_t first) const { return {out + first}; }
+    RBK_INLINE static bool has(size_t /*target*/) { return true; }
+    RBK_INLINE float* at(size_t target) const { return out + target; }
+};
+struct BoundTargets {
+    float* out;
+    const uint32_t* places;
+
+    RBK_INLINE BoundTargets from(size_t first) const { return {out, places + first}; }
+    RBK_INLINE bool has(size_t target) const { return places[target] != RBK_NONE; }
+    RBK_INLINE float* at(size_t target) const { return out + places[target]; }
+};
+
+template <class Targets>
+RBK_INLINE void scatter_rotations(Rotations r, const uint8_t* joints, size_t count, Targets out) {
     transpose(r.x, r.y, r.z, r.w);
     const F8 by_joint[4] = {r.x, r.y, r.z, r.w};
     RBK_UNROLL
     for (size_t i = 0; i < 8; ++i) {
         if (i == count) break;
-        float* rotation = out + size_t{joints[i]} * layout::kTransformFloats;
+        const size_t target = size_t{joints[i]} * layout::kTransformFloats;
+        if (!out.has(target)) [[unlikely]]
+            continue;
+        float* rotation = out.at(target);
         i < 4 ? store_low(rotation, by_joint[i % 4]) : store_high(rotation, by_joint[i % 4]);
     }
 }
@@ -133,8 +154,9 @@ RBK_INLINE Rotations decode_rotations(const RotationBatch& batch, const ChannelV
     return apply_axes(batch, interpolate_rotations(values, reinterpret_cast<const uint8_t*>(padded), 8, slerp));
 }
 
+template <class Targets>
 RBK_NOINLINE void write_moving_rotations(const uint8_t* planes, size_t count, size_t fine_count,
-                                         const ChannelValues& values, const SlerpPair& slerp, float* out) {
+                                         const ChannelValues& values, const SlerpPair& slerp, Targets out) {
     constexpr size_t kWhole = layout::kBatchRotations;
     const uint8_t* fine_planes = planes + layout::kRotationPlanes * count;
     for (; count >= kWhole; count -= kWhole, planes += layout::kRotationPlanes * kWhole) {

@@ -19,18 +19,19 @@ RBK_INLINE void copy_floats(const float* from, size_t count, float* to) {
     copy_run(count - kRun);
 }
 
-void sample_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment& moment, size_t stride,
-                   const float* rest, size_t count, float* out) {
+template <class Targets>
+RBK_INLINE void apply_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment& moment, size_t stride,
+                             const float* rest, size_t count, Targets pose) {
     RowWeights weights;
     ChannelValues values;
     spread_weights(moment, weights);
     const float fraction = moment.fraction;
     const SlerpPair slerp = slerp_pair(fraction);
-    copy_floats(rest, count, out);
+    copy_floats(rest, count, pose.out);
     for (; block_count > 0; --block_count) {
         const auto header = read_unaligned<layout::BlockHeader>(block);
         const layout::BlockArrays arrays(header);
-        float* targets = out + header.first * stride;
+        const Targets targets = pose.from(header.first * stride);
         decode_channels<true>(block, block + arrays.segment_offsets, moment.segment, weights, 0, values);
         const uint8_t* next = block + arrays.constant_rotations;
         for (size_t left = header.constant_rotations, width = 0; left > 0; left -= width) {
@@ -39,15 +40,27 @@ void sample_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment&
             next += layout::kConstantRotationBytes * width;
         }
         for (; next < block + arrays.segment_offsets; next += layout::kConstantScalarBytes) {
-            targets[read_unaligned<uint16_t>(next)] = read_unaligned<float>(next + 2);
+            const size_t target = read_unaligned<uint16_t>(next);
+            if (targets.has(target)) *targets.at(target) = read_unaligned<float>(next + 2);
         }
         for (next = block + arrays.scalars; next < block + arrays.constant_rotations; next += layout::kScalarBytes) {
-            targets[read_unaligned<uint16_t>(next)] += scalar_offset(values, next[2], fraction);
+            const size_t target = read_unaligned<uint16_t>(next);
+            if (targets.has(target)) *targets.at(target) += scalar_offset(values, next[2], fraction);
         }
         write_moving_rotations(block + arrays.rotations, header.rotations, header.fine_rotations, values, slerp,
                                targets);
         block += header.size;
     }
+}
+
+void sample_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment& moment, size_t stride,
+                   const float* rest, size_t count, float* out) {
+    apply_blocks(block, block_count, moment, stride, rest, count, OwnTargets{out});
+}
+
+void sample_bound_blocks(const uint8_t* block, uint32_t block_count, const ClipMoment& moment, size_t stride,
+                         const float* rest, size_t count, float* out, const uint32_t* places) {
+    apply_blocks(block, block_count, moment, stride, rest, count, BoundTargets{out, places});
 }
 
 /// The index of the last of a block's rotations that is for `joint`, or `count`.
@@ -82,7 +95,8 @@ void sample_block_joint(const uint8_t* block, const ClipMoment& moment, uint32_t
     const size_t constant = find_rotation(constants, header.constant_rotations, layout::kConstantRotationBytes, joint);
     if (constant < header.constant_rotations) {
         const layout::BatchPlace place(constant, header.constant_rotations, layout::kConstantRotationBytes);
-        scatter_rotations(decode_constant_rotations(constants + place.batch, place.width, place.lane), &only, 1, out);
+        scatter_rotations(decode_constant_rotations(constants + place.batch, place.width, place.lane), &only, 1,
+                          OwnTargets{out});
     }
     for (const uint8_t* next = block + arrays.constant_scalars; next < block + arrays.segment_offsets;
          next += layout::kConstantScalarBytes) {
@@ -109,5 +123,5 @@ void sample_block_joint(const uint8_t* block, const ClipMoment& moment, uint32_t
             out[own_float(next)] += scalar_offset(values, next[2], moment.fraction);
     }
     if (batch.count == 1)
-        scatter_rotations(decode_rotations(batch, values, slerp_pair(moment.fraction)), &only, 1, out);
+        scatter_rotations(decode_rotations(batch, values, slerp_pair(moment.fraction)), &only, 1, OwnTargets{out});
 }

@@ -1,26 +1,12 @@
 // From a pose to what a mesh is skinned with.
 #include "../kernels/skin_declarations.h"
-#include "../scalar_math.h"
+#include "../matrix.h"
 #include "access.h"
 
 using namespace rbk;
 using namespace rbk::detail;
 
 namespace {
-
-constexpr rbk_matrix kUnskinnedBind{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-
-Vec3 matrix_column(const rbk_matrix& m, uint32_t c) { return {m.rows[0][c], m.rows[1][c], m.rows[2][c]}; }
-
-void set_matrix_column(rbk_matrix& m, uint32_t c, Vec3 v) {
-    m.rows[0][c] = v.x, m.rows[1][c] = v.y, m.rows[2][c] = v.z;
-}
-
-Vec3 turn_by_matrix(const rbk_matrix& m, Vec3 v) {
-    return {dot(load3(m.rows[0]), v), dot(load3(m.rows[1]), v), dot(load3(m.rows[2]), v)};
-}
-
-Vec3 place_by_matrix(const rbk_matrix& m, Vec3 point) { return turn_by_matrix(m, point) + matrix_column(m, 3); }
 
 // A rotation near the given axes. A mirror counts as a rotation times -1, which is the same whichever axis was flipped.
 Quat rotation_near_axes(Vec3 x, Vec3 y, Vec3 z) {
@@ -109,7 +95,7 @@ rbk_status rbk_mesh_dual_palette(const rbk_mesh* mesh, uint32_t level, const rbk
     if (skin) {
         split_skin_slots(skin, slots, header.palette_count, model, by_slot);
     } else {
-        by_slot[0] = split_skinning_matrix(model[header.joint], kUnskinnedBind, {0, 0, 0}, nullptr);
+        by_slot[0] = split_skinning_matrix(model[header.joint], kIdentityMatrix, {0, 0, 0}, nullptr);
     }
     for (uint32_t i = 0; i < header.palette_count; ++i) palette[i] = by_slot[slots[i]];
     return RBK_OK;

@@ -44,10 +44,13 @@ bool check_mask(const rbk_private& file, Chunk chunk) {
 
 class TreeCheck {
 public:
-    TreeCheck(const rbk_private& file, const uint8_t* chunk)
-        : file_(file), chunk_(chunk), header_(at<layout::TreeHeader>(chunk)) {}
+    TreeCheck(const rbk_private& file, const uint8_t* chunk, const layout::WideTreeHeader& header)
+        : file_(file), chunk_(chunk), header_(header) {}
 
     bool passes() {
+        for (uint32_t i = 0; i < header_.library_clips.count; ++i) {
+            if (!is_name(file_, record<uint32_t>(chunk_, header_.library_clips, i))) return false;
+        }
         for (uint32_t i = 0; i < header_.parameters.count; ++i) {
             if (!is_name(file_, record<layout::ParameterRecord>(chunk_, header_.parameters, i).name)) return false;
         }
@@ -98,15 +101,18 @@ private:
         for (uint32_t i = 0; i < state.nodes.count; ++i) {
             const auto& node = record<layout::NodeRecord>(chunk_, header_.nodes, state.nodes.first + i);
             const bool is_clip = node.kind <= layout::kNodeSyncedClip;
-            if (!(is_clip ? is_clip_index(file_, node.clip) : check_blend(node, i))) return false;
+            if (!(is_clip ? node.clip < chunk_count(file_, RBK_CLIP) + header_.library_clips.count
+                          : check_blend(node, i)))
+                return false;
             clips += is_clip ? 1 : 0;
         }
         return clips <= layout::kMaxStateClips;
     }
 
     bool check_blend(const layout::NodeRecord& node, uint32_t place) {
-        if (node.kind > layout::kNodeBlend2D || !is_parameter(node.parameters[0]) ||
-            (node.kind == layout::kNodeBlend2D && !is_parameter(node.parameters[1])) || node.inputs.count == 0 ||
+        const uint32_t last_kind = header_.gaits.count > 0 ? layout::kNodeDirectional : layout::kNodeBlend2D;
+        if (node.kind > last_kind || !is_parameter(node.parameters[0]) ||
+            (node.kind >= layout::kNodeBlend2D && !is_parameter(node.parameters[1])) || node.inputs.count == 0 ||
             node.inputs.count > layout::kMaxBlendInputs || !takes_next(node.inputs, header_.inputs, next_input_)) {
             return false;
         }
@@ -118,24 +124,35 @@ private:
 
     const rbk_private& file_;
     const uint8_t* chunk_;
-    const layout::TreeHeader& header_;
+    const layout::WideTreeHeader& header_;
     uint32_t next_state_ = 0, next_node_ = 0, next_input_ = 0, next_transition_ = 0, next_condition_ = 0;
 };
 
 bool check_tree(const rbk_private& file, Chunk chunk) {
     const auto* header = chunk.header<layout::TreeHeader>();
-    return header && chunk.holds<layout::ParameterRecord>(header->parameters) &&
+    if (!header) return false;
+    layout::WideTreeHeader wide{*header};
+    if (chunk.version >= 2) {
+        if (!chunk.header<layout::WideTreeHeader>()) return false;
+        wide = at<layout::WideTreeHeader>(chunk.bytes);
+        if (!chunk.holds<uint32_t>(wide.library_clips) || !chunk.holds<layout::GaitRecord>(wide.gaits) ||
+            wide.library_clips.count > layout::kMaxLibraryClips ||
+            (wide.gaits.count != 0 && wide.gaits.count != wide.inputs.count)) {
+            return false;
+        }
+    }
+    return chunk.holds<layout::ParameterRecord>(header->parameters) &&
            chunk.holds<layout::LayerRecord>(header->layers) && chunk.holds<layout::StateRecord>(header->states) &&
            chunk.holds<layout::NodeRecord>(header->nodes) && chunk.holds<layout::InputRecord>(header->inputs) &&
            chunk.holds<layout::TransitionRecord>(header->transitions) &&
            chunk.holds<layout::ConditionRecord>(header->conditions) &&
            header->parameters.count <= layout::kMaxParameters && header->layers.count <= layout::kMaxTreeLayers &&
-           TreeCheck(file, chunk.bytes).passes();
+           TreeCheck(file, chunk.bytes, wide).passes();
 }
 
 }  // namespace
 
 const ChunkKind kPlayKinds[] = {
-    {layout::kMotionTag, 1, check_motion}, {RBK_MASK, 1, check_mask}, {RBK_TREE, 1, check_tree}, {}};
+    {layout::kMotionTag, 1, check_motion}, {RBK_MASK, 1, check_mask}, {RBK_TREE, 2, check_tree}, {}};
 
 }  // namespace rbk::detail

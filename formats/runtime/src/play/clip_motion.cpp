@@ -65,7 +65,7 @@ bool same_skeleton(const rbk_private& a, const rbk_private& b) {
 
 ClipMotion clip_motion(const rbk_clip& clip) {
     ClipMotion motion{clip, greater(kShortestClipSeconds, rbk_clip_duration(&clip)),
-                      find_chunk(clip.private_, layout::kMotionTag, 0).bytes, &kNoMotion};
+                      find_chunk(clip.private_, layout::kMotionTag, 0).bytes, &kNoMotion, clip.private_.index};
     if (!motion.chunk) return motion;
     const layout::ArrayRef clips = at<layout::MotionHeader>(motion.chunk).clips;
     for (uint32_t low = 0, high = clips.count; low < high;) {
@@ -82,8 +82,7 @@ ClipMotion clip_motion(const rbk_clip& clip) {
 }
 
 bool base_clip(const ClipMotion& motion, rbk_clip& base) {
-    const rbk_asset asset = asset_of(motion.clip.private_);
-    return motion.is_additive() && rbk_clip_get(&asset, motion.found->base_clip, &base) == RBK_OK;
+    return motion.is_additive() && clip_beside(motion.clip.private_, motion.found->base_clip, base) == RBK_OK;
 }
 
 rbk_motion root_motion(const ClipMotion& motion, double from, double to, rbk_wrap wrap) {
@@ -145,10 +144,13 @@ void rbk_motion_matrix(const rbk_motion* place, rbk_matrix* world_from_model) {
 rbk_status rbk_playback_describe(const rbk_clip* clip, rbk_playback_info* info) {
     const ClipMotion motion = clip_motion(*clip);
     const layout::MotionRecord& found = *motion.found;
+    // The motion plays even on a character that lacks the joint which it followed.
+    uint32_t root = played_joint(clip->private_, found.root_joint);
+    if (root == RBK_NONE && found.root_joint != RBK_NONE) root = 0;
     return copy_sized<rbk_playback_info>({.wrap = found.flags & layout::kMotionLoops ? RBK_WRAP_LOOP : RBK_WRAP_CLAMP,
                                           .closed = (found.flags & layout::kMotionClosed) != 0,
                                           .seam = found.seam,
-                                          .root_joint = found.root_joint,
+                                          .root_joint = root,
                                           .event_count = found.events.count + found.markers.count,
                                           .additive = motion.is_additive(),
                                           .base_clip = found.base_clip,
@@ -168,8 +170,7 @@ rbk_status rbk_clip_sample_base(const rbk_clip* clip, rbk_transform* pose, uint3
     const ClipMotion motion = clip_motion(*clip);
     if (rbk_clip base; base_clip(motion, base))
         return rbk_clip_sample(&base, motion.found->base_seconds, pose, capacity);
-    const rbk_asset asset = asset_of(clip->private_);
-    const rbk_transform* rest = rbk_rest_pose(&asset);
+    const rbk_transform* rest = untracked_pose(clip->private_);
     for (uint32_t joint = 0; joint < joints; ++joint) pose[joint] = rest[joint];
     return RBK_OK;
 }

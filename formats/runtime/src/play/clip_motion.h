@@ -1,18 +1,13 @@
 // One clip's part of the motion chunk.
 #pragma once
 
-#include "../file.h"
+#include "../library/binding.h"
 #include "layout.h"
 
 namespace rbk::detail {
 
 /// Times beyond this have lost the precision to tell frames apart.
 inline constexpr double kMaxSeconds = 1e9;
-
-/// The asset that a handle was taken from.
-inline rbk_asset asset_of(const rbk_private& handle) {
-    return {{handle.file, nullptr, handle.skeleton, {}, handle.backend, 0, {}}};
-}
 
 /// Whether poses of one handle's file fit the other's skeleton.
 bool same_skeleton(const rbk_private& a, const rbk_private& b);
@@ -23,6 +18,7 @@ struct ClipMotion {
     double length;
     const uint8_t* chunk;
     const layout::MotionRecord* found;  ///< An empty record for a clip that has none.
+    uint32_t number;                    ///< What events and lists of playing clips call it.
 
     bool is_additive() const { return (found->flags & layout::kMotionAdditive) != 0; }
     bool is_still() const { return rbk_clip_duration(&clip) <= 0; }

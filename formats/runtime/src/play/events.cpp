@@ -7,7 +7,7 @@ namespace {
 
 rbk_event event_of(const ClipMotion& clip, uint32_t index, const Sweep& sweep) {
     const layout::EventRecord& found = clip.event(index);
-    return {name_text(clip.clip.private_, found.name), found.seconds, 0,          clip.clip.private_.index,
+    return {name_text(clip.clip.private_, found.name), found.seconds, 0,          clip.number,
             index >= clip.found->events.count,         sweep.weight,  sweep.layer};
 }
 

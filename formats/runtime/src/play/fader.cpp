@@ -66,7 +66,7 @@ void advance_voices(Fader& fader, const Desk& desk, double seconds, double end_p
     rbk_motion motion{};
     for (uint32_t i = 0; i < fader.count; ++i) {
         const Voice before = fader.voices[i];
-        const Parts parts(before, desk.parameters);
+        const Parts parts(before, desk.controls);
         Voice& after = fader.voices[i] = advanced(before, parts, seconds);
         if (i + 1 == fader.count && end_phase > before.phase) after.phase = end_phase;
         if (!stride.step) continue;
@@ -75,6 +75,8 @@ void advance_voices(Fader& fader, const Desk& desk, double seconds, double end_p
             if (part.clip.is_additive()) continue;
             const double from = part_seconds(part, before), to = part_seconds(part, after);
             add_motion(motion, root_motion(part.clip, from, to, before.wrap), weight * part.weight);
+            if (part.travel)
+                add_motion(motion, {{part.travel[0], 0, part.travel[1]}}, (to - from) * weight * part.weight);
             stride.covered_seconds += weight * part.weight * seconds;
         }
         if (!(stride.weight > 0)) continue;
@@ -98,11 +100,6 @@ double Fader::progress() const { return is_fading() ? eased(ease, faded_seconds 
 size_t pose_buffer_bytes(const rbk_private& character) {
     const size_t morph_pairs = (size_t{morph_count(character)} + 1) / 2;
     return joint_count(character) * sizeof(rbk_transform) + morph_pairs * 2 * sizeof(float);
-}
-
-rbk_status check_memory(const void* memory, size_t size, size_t needed) {
-    if (reinterpret_cast<uintptr_t>(memory) % RBK_ALIGNMENT != 0) return RBK_ERROR_ALIGNMENT;
-    return size < needed ? RBK_ERROR_CAPACITY : RBK_OK;
 }
 
 void reset_fader(Fader& fader, const Voice& voice) {
@@ -157,18 +154,17 @@ void advance_fader(Fader& fader, const Desk& desk, double seconds, double end_ph
     if (!fader.is_fading()) reset_fader(fader, Voice(fader.current()));
 }
 
-uint32_t list_playing(const Fader& fader, const float* parameters, uint32_t layer, uint32_t total, rbk_playing* playing,
+uint32_t list_playing(const Fader& fader, Controls controls, uint32_t layer, uint32_t total, rbk_playing* playing,
                       uint32_t capacity) {
     for (uint32_t i = fader.count; i-- > 0;) {
         const Voice& voice = fader.voices[i];
-        const Parts parts(voice, parameters);
+        const Parts parts(voice, controls);
         for (const Part& part : parts) {
             if (!(part.weight > 0) || total++ >= capacity) continue;
             const double seconds = part_seconds(part, voice);
             const bool at_end = parts.speed < 0 ? seconds <= 0 : seconds >= part.clip.length;
             playing[total - 1] = {rbk_wrap_value(seconds, rbk_clip_duration(&part.clip.clip), voice.wrap),
-                                  part.clip.clip.private_.index,
-                                  static_cast<float>(fader.weight(i, fader.progress()) * part.weight),
+                                  part.clip.number, static_cast<float>(fader.weight(i, fader.progress()) * part.weight),
                                   voice.wrap == RBK_WRAP_CLAMP && at_end, layer};
         }
     }

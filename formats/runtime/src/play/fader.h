@@ -35,7 +35,7 @@ struct Fader {
 /// What a fader borrows from the mixer or player that holds it. A buffer is a pose, then the morph weights.
 struct Desk {
     const rbk_private& character;
-    const float* parameters;
+    Controls controls;
     uint8_t* scratch;  ///< kScratchBuffers buffers.
     uint8_t* held;     ///< kSumKinds buffers, which belong to the fader.
     uint32_t layer;
@@ -47,7 +47,6 @@ size_t pose_buffer_bytes(const rbk_private& character);
 inline bool is_fade(double seconds, rbk_ease ease) {
     return seconds >= 0 && seconds <= kMaxSeconds && ease <= RBK_EASE_OUT;
 }
-rbk_status check_memory(const void* memory, size_t size, size_t needed);
 
 void reset_fader(Fader& fader, const Voice& voice);
 void fade_to(Fader& fader, const Desk& desk, const Voice& voice, double fade_seconds, rbk_ease ease);
@@ -65,7 +64,7 @@ struct Stride {
 void advance_fader(Fader& fader, const Desk& desk, double seconds, double end_phase, Stride& stride);
 
 /// Appends to `playing` as far as `capacity` allows, and returns the new total.
-uint32_t list_playing(const Fader& fader, const float* parameters, uint32_t layer, uint32_t total, rbk_playing* playing,
+uint32_t list_playing(const Fader& fader, Controls controls, uint32_t layer, uint32_t total, rbk_playing* playing,
                       uint32_t capacity);
 
 }  // namespace rbk::detail

@@ -55,8 +55,8 @@ void sample_part(const Part& part, const Voice& voice, PoseBuffer pose) {
 
 void subtract_base(const ClipMotion& clip, PoseBuffer pose, PoseBuffer spare) {
     const rbk_asset asset = asset_of(clip.clip.private_);
-    const rbk_transform* joints = rbk_rest_pose(&asset);
-    const float* morphs = rbk_rest_morphs(&asset);
+    const rbk_transform* joints = untracked_pose(clip.clip.private_);
+    const float* morphs = untracked_morphs(clip.clip.private_);
     if (rbk_clip base; base_clip(clip, base)) {
         sample_into(base, clip.found->base_seconds, spare);
         joints = spare.joints;
@@ -126,7 +126,7 @@ void lay_fader(const Fader& fader, const Desk& desk, float weight, const float* 
                    fader.held_weights[kind]);
     }
     for (uint32_t i = 0; i < fader.count; ++i) {
-        const Parts parts(fader.voices[i], desk.parameters);
+        const Parts parts(fader.voices[i], desk.controls);
         // One clip alone is the usual case, and then gives the sampler's own bits.
         if (!fader.is_fading() && parts.count == 1 && !parts.items[0].clip.is_additive() && weight == 1 && !mask) {
             sample_part(parts.items[0], fader.voices[i], {pose.joints, pose.morphs});
@@ -145,7 +145,7 @@ void hold_voice(Fader& fader, const Desk& desk, uint32_t voice) {
         // Adding nothing applies the scale, which both sums share.
         if (sums[kind].total() > 0) add_to_sum(desk.character, sums[kind], buffer, 0);
     }
-    add_parts(fader.voices[voice], Parts(fader.voices[voice], desk.parameters), fader.shares[voice], desk, sums);
+    add_parts(fader.voices[voice], Parts(fader.voices[voice], desk.controls), fader.shares[voice], desk, sums);
     for (const SumKind kind : kEverySumKind) fader.held_weights[kind] = sums[kind].total();
     fader.held_scale = 1;
 }

@@ -65,6 +65,7 @@ inline constexpr uint32_t kMaxTreeLayers = 16;
 inline constexpr uint32_t kMaxStateNodes = 128;
 inline constexpr uint32_t kMaxStateClips = 64;
 inline constexpr uint32_t kMaxBlendInputs = 32;
+inline constexpr uint32_t kMaxLibraryClips = 0xFFFF;
 
 struct ParameterRecord {
     uint32_t name;
@@ -100,7 +101,7 @@ struct StateRecord {
 };
 static_assert(sizeof(StateRecord) == 40);
 
-enum NodeKind : uint32_t { kNodeFreeClip, kNodeSyncedClip, kNodeBlend1D, kNodeBlend2D };
+enum NodeKind : uint32_t { kNodeFreeClip, kNodeSyncedClip, kNodeBlend1D, kNodeBlend2D, kNodeDirectional };
 
 struct NodeRecord {
     uint32_t kind;
@@ -114,9 +115,18 @@ static_assert(sizeof(NodeRecord) == 32);
 
 struct InputRecord {
     uint32_t node;  ///< Counted from the state's first.
-    float at[2];
+    float at[2];    ///< In a directional blend, its stride: how far it goes along X and Z while the phase rises by 1.
 };
 static_assert(sizeof(InputRecord) == 12);
+
+/// What a directional blend knows of an input. Those of one spoke stand together, the slowest first.
+struct GaitRecord {
+    uint32_t spoke;   ///< RBK_NONE for the input that stands still.
+    float speed;      ///< At which it plays alone.
+    float seconds;    ///< That its stride takes.
+    float travel[2];  ///< For a clip in place: the root motion that it is given, in a second of its own time.
+};
+static_assert(sizeof(GaitRecord) == 20);
 
 enum Comparison : uint32_t { kEqual, kNotEqual, kLess, kLessOrEqual, kGreater, kGreaterOrEqual };
 
@@ -143,5 +153,12 @@ struct TreeHeader {
     ArrayRef parameters, layers, states, nodes, inputs, transitions, conditions;
 };
 static_assert(sizeof(TreeHeader) == 88);
+
+/// Version 2, which is written only for a tree that needs it.
+struct WideTreeHeader : TreeHeader {
+    ArrayRef library_clips;  ///< uint32_t: names. A node counts these on from the file's own clips.
+    ArrayRef gaits;          ///< GaitRecord: one for each input, or none.
+};
+static_assert(sizeof(WideTreeHeader) == 112);
 
 }  // namespace rbk::layout

@@ -15,7 +15,7 @@ namespace {
 
 Desk mixer_desk(rbk_mixer& mixer) {
     auto* scratch = reinterpret_cast<uint8_t*>(&mixer + 1);
-    return {mixer.character, nullptr, scratch, scratch + kScratchBuffers * pose_buffer_bytes(mixer.character), 0};
+    return {mixer.character, {}, scratch, scratch + kScratchBuffers * pose_buffer_bytes(mixer.character), 0};
 }
 
 }  // namespace
@@ -88,13 +88,15 @@ rbk_status rbk_mixer_layer(rbk_mixer* mixer, float weight, const float* mask, co
 }
 
 uint32_t rbk_mixer_playing(const rbk_mixer* mixer, rbk_playing* playing, uint32_t capacity) {
-    return list_playing(mixer->fader, nullptr, 0, 0, playing, capacity);
+    return list_playing(mixer->fader, {}, 0, 0, playing, capacity);
 }
 
 uint32_t rbk_mixer_uses(const rbk_mixer* mixer, const rbk_asset* asset) {
     const uint8_t* file = asset->private_.file;
     for (uint32_t i = 0; i < mixer->fader.count; ++i) {
-        if (mixer->fader.voices[i].source.file == file) return 1;
+        const rbk_private& clip = mixer->fader.voices[i].source;
+        const rbk_binding* binding = binding_of(clip);
+        if (clip.file == file || (binding && binding->character.private_.file == file)) return 1;
     }
     return mixer->character.file == file;
 }

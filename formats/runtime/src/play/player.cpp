@@ -6,7 +6,8 @@
 using namespace rbk;
 using namespace rbk::detail;
 
-// A fader for each layer follows it in memory, then the scratch buffers, then each fader's held ones.
+// A fader for each layer follows it in memory, then a handle for each clip of a library, then the scratch buffers, and
+// then each fader's held ones.
 struct alignas(RBK_ALIGNMENT) rbk_player {
     rbk_private tree;
     float parameters[layout::kMaxParameters];
@@ -29,10 +30,35 @@ const layout::LayerRecord& layer_record(const rbk_private& tree, uint32_t layer)
 Fader* faders_of(rbk_player& player) { return reinterpret_cast<Fader*>(&player + 1); }
 const Fader* faders_of(const rbk_player& player) { return reinterpret_cast<const Fader*>(&player + 1); }
 
+rbk_clip* library_clips_of(rbk_player& player) {
+    return reinterpret_cast<rbk_clip*>(faders_of(player) + layer_count(player.tree));
+}
+
+Controls controls_of(const rbk_player& player) {
+    return {player.parameters, reinterpret_cast<const rbk_clip*>(faders_of(player) + layer_count(player.tree))};
+}
+
+// `clips` may be null, to learn only whether they are all there.
+rbk_status find_library_clips(const rbk_private& tree, const rbk_binding* const* bindings, uint32_t count,
+                              rbk_clip* clips) {
+    const layout::ArrayRef names = library_clip_names(tree);
+    for (uint32_t i = 0; i < names.count; ++i) {
+        const char* name = name_text(tree, record<uint32_t>(tree.chunk, names, i));
+        rbk_clip clip;
+        rbk_status status = RBK_ERROR_NOT_FOUND;
+        for (uint32_t next = 0; next < count && status == RBK_ERROR_NOT_FOUND; ++next)
+            status = rbk_binding_clip(bindings[next], rbk_find(&bindings[next]->library, RBK_CLIP, name), &clip);
+        if (status != RBK_OK) return status;
+        if (!same_skeleton(tree, clip.private_)) return RBK_ERROR_SKELETON;
+        if (clips) clips[i] = clip;
+    }
+    return RBK_OK;
+}
+
 Desk layer_desk(rbk_player& player, uint32_t layer) {
-    auto* scratch = reinterpret_cast<uint8_t*>(faders_of(player) + layer_count(player.tree));
+    auto* scratch = reinterpret_cast<uint8_t*>(library_clips_of(player) + library_clip_names(player.tree).count);
     const size_t held = (kScratchBuffers + layer * kSumKinds) * pose_buffer_bytes(player.tree);
-    return {player.tree, player.parameters, scratch, scratch + held, layer};
+    return {player.tree, controls_of(player), scratch, scratch + held, layer};
 }
 
 float layer_weight(const rbk_player& player, uint32_t layer) {
@@ -98,7 +124,7 @@ DueTransition next_transition(const rbk_player& player, uint32_t layer, double s
             voice.first_phase + transition.after_laps * phase_of_a_lap(state_record(player.tree, voice.state));
         const bool at_once = !(phase > voice.phase);
         if (at_once && !allow_at_once) continue;
-        const double wait = at_once ? 0 : seconds_until(voice, Parts(voice, player.parameters), phase);
+        const double wait = at_once ? 0 : seconds_until(voice, Parts(voice, controls_of(player)), phase);
         if (due.transition ? wait < due.wait : wait <= seconds + kDueSlackSeconds) due = {&transition, wait, phase};
     }
     due.wait = lesser(due.wait, seconds);
@@ -141,14 +167,21 @@ void advance_layer(rbk_player& player, uint32_t layer, double seconds, Stride& s
 
 size_t rbk_player_size(const rbk_tree* tree) {
     const size_t layers = layer_count(tree->private_);
-    return sizeof(rbk_player) + layers * sizeof(Fader) +
+    return sizeof(rbk_player) + layers * sizeof(Fader) + library_clip_names(tree->private_).count * sizeof(rbk_clip) +
            (kScratchBuffers + layers * kSumKinds) * pose_buffer_bytes(tree->private_);
 }
 
 rbk_status rbk_player_create(const rbk_tree* tree, void* memory, size_t size, rbk_player** player) {
+    return rbk_player_create_bound(tree, nullptr, 0, memory, size, player);
+}
+
+rbk_status rbk_player_create_bound(const rbk_tree* tree, const rbk_binding* const* bindings, uint32_t count,
+                                   void* memory, size_t size, rbk_player** player) {
     if (const rbk_status status = check_memory(memory, size, rbk_player_size(tree))) return status;
+    if (const rbk_status status = find_library_clips(tree->private_, bindings, count, nullptr)) return status;
     rbk_player& made = *(*player = static_cast<rbk_player*>(memory));
     made.tree = tree->private_;
+    find_library_clips(made.tree, bindings, count, library_clips_of(made));
     const layout::ArrayRef parameters = tree_header(made.tree).parameters;
     for (uint32_t i = 0; i < parameters.count; ++i) {
         made.parameters[i] = record<layout::ParameterRecord>(made.tree.chunk, parameters, i).initial;
@@ -204,10 +237,9 @@ rbk_status rbk_player_advance(rbk_player* player, double seconds, rbk_step* step
 rbk_status rbk_player_sample(rbk_player* player, const rbk_pose_buffers* pose) {
     if (const rbk_status status = check_buffers(player->tree, *pose)) return status;
     write_rest(player->tree, *pose);
-    const rbk_asset asset = asset_of(player->tree);
     for (uint32_t layer = 0; layer < layer_count(player->tree); ++layer) {
         lay_fader(faders_of(*player)[layer], layer_desk(*player, layer), layer_weight(*player, layer),
-                  rbk_mask_weights(&asset, layer_record(player->tree, layer).mask), *pose);
+                  mask_beside(player->tree, layer_record(player->tree, layer).mask), *pose);
     }
     return RBK_OK;
 }
@@ -215,7 +247,7 @@ rbk_status rbk_player_sample(rbk_player* player, const rbk_pose_buffers* pose) {
 uint32_t rbk_player_playing(const rbk_player* player, rbk_playing* playing, uint32_t capacity) {
     uint32_t total = 0;
     for (uint32_t layer = 0; layer < layer_count(player->tree); ++layer) {
-        total = list_playing(faders_of(*player)[layer], player->parameters, layer, total, playing, capacity);
+        total = list_playing(faders_of(*player)[layer], controls_of(*player), layer, total, playing, capacity);
     }
     return total;
 }

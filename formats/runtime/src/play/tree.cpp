@@ -5,7 +5,9 @@ using namespace rbk;
 using namespace rbk::detail;
 
 rbk_status rbk_tree_get(const rbk_asset* asset, uint32_t index, rbk_tree* tree) {
-    return make_handle(asset->private_, RBK_TREE, index, tree->private_);
+    if (const rbk_status status = make_handle(asset->private_, RBK_TREE, index, tree->private_)) return status;
+    tree->private_.words[0] = find_chunk(asset->private_, RBK_TREE, index).version;
+    return RBK_OK;
 }
 
 uint32_t rbk_tree_count(const rbk_tree* tree, rbk_kind kind) {
@@ -14,6 +16,7 @@ uint32_t rbk_tree_count(const rbk_tree* tree, rbk_kind kind) {
         case RBK_PARAMETER: return header.parameters.count;
         case RBK_LAYER: return header.layers.count;
         case RBK_STATE: return header.states.count;
+        case RBK_CLIP: return chunk_count(tree->private_, RBK_CLIP) + library_clip_names(tree->private_).count;
         default: return 0;
     }
 }
@@ -22,6 +25,12 @@ const char* rbk_tree_name(const rbk_tree* tree, rbk_kind kind, uint32_t index) {
     if (index >= rbk_tree_count(tree, kind)) return nullptr;
     const rbk_private& handle = tree->private_;
     const layout::TreeHeader& header = tree_header(handle);
+    if (kind == RBK_CLIP) {
+        const rbk_asset asset = asset_of(handle);
+        const uint32_t own = chunk_count(handle, RBK_CLIP);
+        if (index < own) return rbk_name(&asset, RBK_CLIP, index);
+        return name_text(handle, record<uint32_t>(handle.chunk, library_clip_names(handle), index - own));
+    }
     if (kind == RBK_STATE) return name_text(handle, state_record(handle, index).name);
     if (kind == RBK_LAYER)
         return name_text(handle, record<layout::LayerRecord>(handle.chunk, header.layers, index).name);

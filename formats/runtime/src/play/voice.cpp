@@ -2,6 +2,7 @@
 
 #include "../scalar_math.h"
 #include "blend_space.h"
+#include "directional.h"
 
 namespace rbk::detail {
 namespace {
@@ -11,40 +12,70 @@ constexpr double kLapEndSeconds = 1e-12;
 // Doublings that take a search for a phase past anything that double precision can count.
 constexpr int kPhaseSearchSteps = 64;
 
-void add_state_parts(const Voice& voice, const float* parameters, Parts& parts) {
+// What the blends above a node hand down to it.
+struct NodeShare {
+    float weight;
+    float pace;
+    const float* travel;
+};
+
+void share_out(const rbk_private& tree, const layout::NodeRecord& blend, float weight, const float* parameters,
+               NodeShare* nodes) {
+    float shares[layout::kMaxBlendInputs], pace = 1;
+    const bool directional = blend.kind == layout::kNodeDirectional;
+    if (directional) {
+        pace =
+            directional_weights(tree, blend, parameters[blend.parameters[0]], parameters[blend.parameters[1]], shares);
+    } else {
+        blend_space_weights(tree, blend, parameters, shares);
+    }
+    for (uint32_t i = 0; i < blend.inputs.count; ++i) {
+        const uint32_t input = blend.inputs.first + i;
+        NodeShare& node = nodes[record<layout::InputRecord>(tree.chunk, tree_header(tree).inputs, input).node];
+        node.weight += weight * shares[i];
+        if (!directional || gait_record(tree, input).spoke == RBK_NONE) continue;
+        node.pace = pace;
+        node.travel = gait_record(tree, input).travel;
+    }
+}
+
+bool find_node_clip(const rbk_private& tree, uint32_t index, Controls controls, rbk_clip& clip) {
+    if (library_clip_names(tree).count == 0 || index < chunk_count(tree, RBK_CLIP))
+        return clip_beside(tree, index, clip) == RBK_OK;
+    clip = controls.library_clips[index - chunk_count(tree, RBK_CLIP)];
+    return true;
+}
+
+void add_state_parts(const Voice& voice, Controls controls, Parts& parts) {
     const layout::TreeHeader& header = tree_header(voice.source);
     const layout::StateRecord& state = state_record(voice.source, voice.state);
     const auto node_at = [&](uint32_t i) -> const layout::NodeRecord& {
         return record<layout::NodeRecord>(voice.source.chunk, header.nodes, state.nodes.first + i);
     };
-    float weights[layout::kMaxStateNodes];
-    for (uint32_t i = 0; i < state.nodes.count; ++i) weights[i] = i + 1 == state.nodes.count ? 1.0f : 0.0f;
+    NodeShare shares[layout::kMaxStateNodes];
+    for (uint32_t i = 0; i < state.nodes.count; ++i) shares[i] = {i + 1 == state.nodes.count ? 1.0f : 0.0f, 1, nullptr};
     bool any_synced = false;
     for (uint32_t i = state.nodes.count; i-- > 0;) {
         const layout::NodeRecord& node = node_at(i);
-        if (!(weights[i] > 0)) continue;
+        if (!(shares[i].weight > 0)) continue;
         any_synced = any_synced || node.kind == layout::kNodeSyncedClip;
-        if (node.kind <= layout::kNodeSyncedClip) continue;
-        float shares[layout::kMaxBlendInputs];
-        blend_space_weights(voice.source, node, parameters, shares);
-        for (uint32_t input = 0; input < node.inputs.count; ++input) {
-            const auto& found =
-                record<layout::InputRecord>(voice.source.chunk, header.inputs, node.inputs.first + input);
-            weights[found.node] += weights[i] * shares[input];
-        }
+        if (node.kind > layout::kNodeSyncedClip)
+            share_out(voice.source, node, shares[i].weight, controls.parameters, shares);
     }
-    const rbk_asset asset = asset_of(voice.source);
     for (uint32_t i = 0; i < state.nodes.count; ++i) {
         const layout::NodeRecord& node = node_at(i);
+        const NodeShare& share = shares[i];
         const bool synced = node.kind == layout::kNodeSyncedClip;
         // While no clip in step shows, one of them is kept at weight 0 to drive the phase.
-        const bool wanted = node.kind <= layout::kNodeSyncedClip && (weights[i] > 0 || (synced && !any_synced));
+        const bool wanted = node.kind <= layout::kNodeSyncedClip && (share.weight > 0 || (synced && !any_synced));
         rbk_clip clip;
-        if (!wanted || rbk_clip_get(&asset, node.clip, &clip) != RBK_OK) continue;
+        if (!wanted || !find_node_clip(voice.source, node.clip, controls, clip)) continue;
         any_synced = any_synced || synced;
-        const ClipMotion motion = clip_motion(clip);
+        ClipMotion motion = clip_motion(clip);
+        motion.number = node.clip;
         const uint32_t markers = synced && state.markers > 0 ? motion.found->markers.count : 0;
-        parts.items[parts.count++] = {motion, weights[i], node.speed, synced, markers, node.first_marker};
+        parts.items[parts.count++] = {
+            motion, share.weight, node.speed * share.pace, synced, markers, node.first_marker, share.travel};
     }
 }
 
@@ -92,13 +123,13 @@ double phase_after(const Parts& parts, double phase, double seconds) {
 
 }  // namespace
 
-Parts::Parts(const Voice& voice, const float* parameters) : speed(voice.speed) {
+Parts::Parts(const Voice& voice, Controls controls) : speed(voice.speed) {
     if (voice.state != RBK_NONE) {
-        const float wanted = control_value(state_record(voice.source, voice.state).speed, parameters);
+        const float wanted = control_value(state_record(voice.source, voice.state).speed, controls.parameters);
         speed = clamp<double>(wanted, 0, kMaxSeconds);
-        add_state_parts(voice, parameters, *this);
+        add_state_parts(voice, controls, *this);
     } else if (voice.source.file) {
-        items[count++] = {clip_motion({voice.source}), 1, 1, false, 0, 0};
+        items[count++] = {clip_motion({voice.source}), 1, 1, false, 0, 0, nullptr};
     }
 }
 

@@ -24,11 +24,18 @@ struct Part {
     bool synced;
     uint32_t markers;  ///< How many of its markers the phase follows: all or none.
     uint32_t first_marker;
+    const float* travel;  ///< As in `GaitRecord`, or null.
+};
+
+/// What a tree takes from its player.
+struct Controls {
+    const float* parameters;
+    const rbk_clip* library_clips;
 };
 
 /// The clips of a voice, for the present values of the parameters. Weights add up to 1 unless it has none.
 struct Parts {
-    Parts(const Voice& voice, const float* parameters);
+    Parts(const Voice& voice, Controls controls);
     const Part* begin() const { return items; }
     const Part* end() const { return items + count; }
 
@@ -38,6 +45,13 @@ struct Parts {
 };
 
 inline const layout::TreeHeader& tree_header(const rbk_private& tree) { return at<layout::TreeHeader>(tree.chunk); }
+/// The first word of a tree's handle is the version of its chunk.
+inline layout::ArrayRef library_clip_names(const rbk_private& tree) {
+    return tree.words[0] >= 2 ? at<layout::WideTreeHeader>(tree.chunk).library_clips : layout::ArrayRef{};
+}
+inline const layout::GaitRecord& gait_record(const rbk_private& tree, uint32_t input) {
+    return record<layout::GaitRecord>(tree.chunk, at<layout::WideTreeHeader>(tree.chunk).gaits, input);
+}
 inline const layout::StateRecord& state_record(const rbk_private& tree, uint32_t state) {
     return record<layout::StateRecord>(tree.chunk, tree_header(tree).states, state);
 }
