@@ -47,7 +47,7 @@ Clip& add_clock_clip(Scene& scene, const std::string& name, double duration, dou
     return clip;
 }
 
-PuppetBake::PuppetBake(const Scene& scene, std::string recipe, bool lint) {
+PuppetBake::PuppetBake(const Scene& scene, std::string recipe, bool lint, std::vector<BakedFile> libraries) {
     std::replace(recipe.begin(), recipe.end(), '\'', '"');
     const std::string file = "recipe.json";
     const std::optional<Value> json = parse_json(bytes_of("{" + recipe + "}"), file, diagnostics);
@@ -56,6 +56,7 @@ PuppetBake::PuppetBake(const Scene& scene, std::string recipe, bool lint) {
     describe_settings(fields, settings);
     if (!json || !fields.read(*json, {file, "", diagnostics})) return;
     settings.inputs = {{scene.file}};
+    settings.play.libraries = std::move(libraries);
     std::optional<Prepared> prepared = prepare({{scene}}, settings, {.lint = lint}, diagnostics);
     if (prepared) bytes = bake(*prepared, settings, {}, diagnostics).value_or(Bytes{});
     rbk_open(bytes.data(), bytes.size(), RBK_OPEN_CHECKSUM, &asset_);

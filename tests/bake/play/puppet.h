@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "bake/motion/library.h"
 #include "bake/rig/sampling.h"
 #include "rbk/play.h"
 #include "tests/support/expect.h"
@@ -26,7 +27,7 @@ Clip& add_clock_clip(Scene& scene, const std::string& name, double duration, dou
 class PuppetBake {
 public:
     /// `recipe` is the members of a JSON object, with single quotes for double.
-    PuppetBake(const Scene& scene, std::string recipe, bool lint = false);
+    PuppetBake(const Scene& scene, std::string recipe, bool lint = false, std::vector<BakedFile> libraries = {});
     PuppetBake(const PuppetBake&) = delete;
     PuppetBake& operator=(const PuppetBake&) = delete;
 

@@ -36,6 +36,8 @@ void exercise(const rbk_asset& asset) {
     exercise_meshes(asset);
     exercise_paths(asset);
     exercise_play(asset);
+    exercise_library(asset);
+    exercise_ik(asset);
     exercise_physics(asset);
     exercise_crowd(asset);
 }

@@ -1,7 +1,7 @@
 // Makes every call of the runtime on an asset that may be damaged, for the sanitizers to watch.
 #pragma once
 
-#include "rbk/core.h"
+#include "rbk/library.h"
 
 namespace rigbake::test {
 
@@ -12,6 +12,9 @@ void exercise_clips(const rbk_asset& asset);
 void exercise_meshes(const rbk_asset& asset);
 void exercise_paths(const rbk_asset& asset);
 void exercise_play(const rbk_asset& asset);
+void exercise_bound_play(const rbk_asset& character, const rbk_binding* binding);
+void exercise_library(const rbk_asset& asset);
+void exercise_ik(const rbk_asset& asset);
 void exercise_physics(const rbk_asset& asset);
 void exercise_crowd(const rbk_asset& asset);
 

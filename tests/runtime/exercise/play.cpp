@@ -91,14 +91,16 @@ void exercise_mixer(const rbk_asset& asset, PlayBuffers& buffers) {
     }
 }
 
-void exercise_tree(const rbk_tree& tree, PlayBuffers& buffers) {
-    for (const rbk_kind kind : {RBK_PARAMETER, RBK_LAYER, RBK_STATE}) {
+void exercise_tree(const rbk_tree& tree, const rbk_binding* binding, PlayBuffers& buffers) {
+    for (const rbk_kind kind : {RBK_PARAMETER, RBK_LAYER, RBK_STATE, RBK_CLIP}) {
         touch(rbk_tree_name(&tree, kind, rbk_tree_count(&tree, kind) - 1));
         rbk_tree_find(&tree, kind, "absent");
     }
     std::vector<uint8_t> memory(rbk_player_size(&tree));
     rbk_player* player = nullptr;
-    if (rbk_player_create(&tree, memory.data(), memory.size(), &player) != RBK_OK) return;
+    if (binding ? rbk_player_create_bound(&tree, &binding, 1, memory.data(), memory.size(), &player)
+                : rbk_player_create(&tree, memory.data(), memory.size(), &player))
+        return;
     const rbk_pose_buffers pose = buffers.pose();
     uint32_t round = 0;
     for (const double seconds : kPlayedSteps) {
@@ -124,8 +126,29 @@ void exercise_play(const rbk_asset& asset) {
     exercise_blends(asset, buffers);
     exercise_mixer(asset, buffers);
     for (uint32_t index = 0; index < kPlayedObjects; ++index) {
-        if (rbk_tree tree; rbk_tree_get(&asset, index, &tree) == RBK_OK) exercise_tree(tree, buffers);
+        if (rbk_tree tree; rbk_tree_get(&asset, index, &tree) == RBK_OK) exercise_tree(tree, nullptr, buffers);
     }
+}
+
+void exercise_bound_play(const rbk_asset& character, const rbk_binding* binding) {
+    PlayBuffers buffers(character);
+    std::vector<uint8_t> memory(rbk_mixer_size(&character));
+    rbk_mixer* mixer = nullptr;
+    if (rbk_mixer_create(&character, memory.data(), memory.size(), &mixer) != RBK_OK) return;
+    for (uint32_t index = 0; index < kPlayedObjects; ++index) {
+        if (rbk_tree tree; rbk_binding_tree(binding, index, &tree) == RBK_OK) exercise_tree(tree, binding, buffers);
+        rbk_clip clip;
+        if (rbk_binding_clip(binding, index, &clip) != RBK_OK) continue;
+        rbk_clip_info info{sizeof(info)};
+        rbk_clip_describe(&clip, &info);
+        rbk_clip_sample_joint(&clip, 0.3, info.worst_joint, buffers.joints.data());
+        rbk_clip_sample_base(&clip, buffers.joints.data(), buffers.count());
+        rbk_mixer_play(mixer, &clip, RBK_WRAP_LOOP, 1, RBK_EASE_IN);
+        rbk_mixer_advance(mixer, 0.2, nullptr);
+    }
+    const rbk_pose_buffers pose = buffers.pose();
+    rbk_mixer_layer(mixer, 0.5f, rbk_binding_mask(binding, 0), &pose);
+    rbk_mixer_uses(mixer, &character);
 }
 
 }  // namespace rigbake::test

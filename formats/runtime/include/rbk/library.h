@@ -6,6 +6,7 @@
 #ifndef RBK_LIBRARY_H
 #define RBK_LIBRARY_H
 
+#include "blend.h"
 #include "tree.h"
 
 /* Lets everything in a library play on one character, and on any other with the same rbk_skeleton_hash. */

@@ -2,7 +2,6 @@
 // buffers and fits mixers as one of the character's own does, and only its tracks need leading to other places.
 #pragma once
 
-#include "../../include/rbk/blend.h"
 #include "pairing.h"
 
 /// Each `size_t` is the place of an array that follows it in memory.
