@@ -143,8 +143,7 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     }
 
     check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
-    if (settings.lint.reference)
-        check_binding({rig.file, playable}, *settings.lint.reference, Severity::kWarning, diagnostics);
+    if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
     check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
     return ok() ? std::optional(std::move(bytes)) : std::nullopt;
 }

@@ -178,24 +178,27 @@ void compare_skeletons(const SkeletonOutline& skeleton, const SkeletonOutline& r
     compare_bones(skeleton, reference, diagnostics);
 }
 
-void check_binding(const BakedFile& file, const SkeletonOutline& reference, Severity refusal,
-                   Diagnostics& diagnostics) {
+void check_binding(const BakedFile& file, const SkeletonOutline& reference, bool is_baked, Diagnostics& diagnostics) {
     if (rbk_count(&file.asset, RBK_JOINT) == 0 || !reference.baked.bytes) return;
     const bool is_library = rbk_count(&file.asset, RBK_CLIP) > 0 || rbk_count(&reference.baked.asset, RBK_CLIP) == 0;
     const BakedFile &character = is_library ? reference.baked : file, &library = is_library ? file : reference.baked;
     const LibraryBinding binding(character, library);
     if (!binding.get()) {
-        diagnostics.add(
-            {refusal, codes::kCannotBind, {file.name}, "the runtime will not bind them: " + binding.refusal});
+        diagnostics.add({is_baked ? Severity::kError : Severity::kWarning,
+                         codes::kCannotBind,
+                         {file.name},
+                         "the runtime will not bind them: " + binding.refusal});
         return;
     }
     const bool same = rbk_skeleton_hash(&character.asset) == rbk_skeleton_hash(&library.asset);
+    diagnostics.merge(binding.remarks);
+    // A folder of sources that are all alike needs no line for each.
+    if (same && !is_baked) return;
     diagnostics.note(
         codes::kBinds, {file.name},
         fmt::format("clips of '{}' bind to '{}' at {}, through {}", library.name, character.name,
                     counted(binding.info.joint_count, "joint"),
                     same ? "rbk_clip_bind or rbk_binding_create" : "rbk_binding_create but not rbk_clip_bind"));
-    diagnostics.merge(binding.remarks);
 }
 
 }  // namespace rigbake

@@ -35,6 +35,7 @@ SkeletonOutline outline_of(const rbk_asset& asset, const std::string& file);
 void compare_skeletons(const SkeletonOutline& skeleton, const SkeletonOutline& reference, Diagnostics& diagnostics);
 
 /// Says whether the runtime binds the pair. The file is taken for the library, unless only the reference has clips.
-void check_binding(const BakedFile& file, const SkeletonOutline& reference, Severity refusal, Diagnostics& diagnostics);
+/// For a source a refusal is only a warning, since it may yet be baked together with the reference.
+void check_binding(const BakedFile& file, const SkeletonOutline& reference, bool is_baked, Diagnostics& diagnostics);
 
 }  // namespace rigbake

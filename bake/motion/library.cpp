@@ -11,8 +11,8 @@
 namespace rigbake {
 namespace {
 
-// Proportions differ between characters, but not by this much; units do.
-constexpr double kOtherUnitRatio = 3;
+// The hips keep the library's height, so the feet of a body that differs by more than this visibly float or sink.
+constexpr double kOtherSizeRatio = 1.1;
 // The cosine of 45 degrees: a bone that leaves its parent further off than this lies along another axis.
 constexpr double kSameAxisCosine = 0.7071;
 
@@ -48,9 +48,10 @@ void remark_on_bones(const BakedFile& character, const BakedFile& library, const
     }
     if (ratios.empty()) return;
     std::ranges::sort(ratios);
-    if (const double ratio = ratios[ratios.size() / 2]; std::max(ratio, 1 / ratio) > kOtherUnitRatio) {
+    if (const double ratio = ratios[ratios.size() / 2]; std::max(ratio, 1 / ratio) > kOtherSizeRatio) {
         diagnostics.warn(codes::kPoorBinding, {library.name},
-                         fmt::format("its bones are {:.3g} times as long as those of '{}'; check its --scale, or {}",
+                         fmt::format("its bones are {:.3g} times as long as those of '{}', whose feet will float or "
+                                     "sink; check its --scale, or {}",
                                      ratio, character.name, binding_cure(character)));
     }
     // A few differ on any rig that was saved in another pose: the hips, and the targets of its controls.

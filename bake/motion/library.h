@@ -29,7 +29,7 @@ public:
 
     /// Why it is refused, with the cure; empty if it is not.
     std::string refusal;
-    /// What will not play as it was made: tracks that are skipped, and bones of another unit or with other axes.
+    /// What will not play as it was made: tracks that are skipped, and bones of another size or with other axes.
     Diagnostics remarks;
     rbk_binding_info info{sizeof(rbk_binding_info)};
 

@@ -4,6 +4,7 @@
 
 #include "bake/lint/stages.h"
 #include "cli/asset/inputs.h"
+#include "cli/asset/libraries.h"
 #include "cli/options/misuse.h"
 #include "cli/preview/error_plots.h"
 #include "cli/preview/page.h"
@@ -58,6 +59,23 @@ Value referenced_images(const rbk_asset& asset, const std::string& beside, Diagn
     return images;
 }
 
+// Also checks that every tree will find its clips, since the page could only fail.
+Value libraries_for_page(const rbk_asset& asset, std::span<const BakedFile> libraries, const std::string& file,
+                         Diagnostics& diagnostics) {
+    const Repertoire repertoire(asset, libraries);
+    Bytes memory;
+    for (const Offered<rbk_tree>& tree : repertoire.trees) start_player(tree, repertoire, file, memory, diagnostics);
+    Value encoded = Value::array();
+    for (const BakedFile& library : libraries) {
+        if (library.bytes->size() > kLargestPreviewBytes) {
+            diagnostics.error(codes::kOverLimit, {library.name}, "a page holds 256 MiB; preview a part of the library");
+        } else {
+            encoded.push(to_base64(*library.bytes));
+        }
+    }
+    return encoded;
+}
+
 // The error plots need the source, which a baked file no longer has.
 std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& data, Diagnostics& diagnostics) {
     std::optional<LoadedAsset> loaded =
@@ -68,6 +86,7 @@ std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& d
     const Settings& settings = loaded->recipe.settings;
     data.set("errors", baked ? Value::array() : error_plots(asset, loaded->rig, settings, invocation.context));
     Diagnostics found, told_by_the_bake;
+    data.set("libraries", libraries_for_page(asset, settings.play.libraries, invocation.inputs[0], found));
     data.set("images", baked ? referenced_images(asset, invocation.inputs[0], found)
                              : referenced_images(asset, loaded->rig.file, told_by_the_bake));
     diagnostics.merge(apply_policy(found, settings.lint));

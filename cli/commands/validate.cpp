@@ -89,7 +89,7 @@ void validate_baked(const std::string& path, const Settings& settings, const Con
     if (const std::optional<OpenAsset> baked = open_baked_file(path, found)) {
         if (lint.reference && rbk_count(&baked->asset(), RBK_JOINT) > 0) {
             compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
-            check_binding({path, baked->asset()}, *lint.reference, Severity::kError, found);
+            check_binding({path, baked->asset()}, *lint.reference, true, found);
         }
         check_budgets(baked->asset(), baked->bytes().size(), path, lint, found);
         if (settings.mesh.check_intersections) judge_baked_intersections(baked->asset(), path, context, found);

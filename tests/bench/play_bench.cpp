@@ -4,10 +4,13 @@
 #include <ctime>
 #include <map>
 
+#include "bake/motion/library.h"
 #include "bake/pipeline.h"
 #include "bake/settings.h"
 #include "formats/import.h"
+#include "formats/rbk/convert.h"
 #include "rbk/play.h"
+#include "tests/bench/bench.h"
 #include "tests/bench/yardstick.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/places.h"
@@ -73,6 +76,60 @@ void play_blend_two_poses(benchmark::State& state, const char* name) {
 }
 BENCHMARK_CAPTURE(play_blend_two_poses, sample, "samples/character.glb");
 BENCHMARK_CAPTURE(play_blend_two_poses, knight, "corpus/gltf/Knight.glb");
+
+// A body whose joints stand in another order than the clips', so that no track goes to its own index.
+Bytes reordered_body(const rbk_asset& library) {
+    BakedAsset body;
+    std::vector<Node>& joints = body.skeleton.joints = {{"a socket"}};
+    for (uint32_t i = 0; const char* name = rbk_name(&library, RBK_JOINT, i); ++i) {
+        const uint32_t parent = rbk_joint_parent(&library, i);
+        joints.push_back({name, parent == RBK_NONE ? kNone : parent + 1, from_runtime(rbk_rest_pose(&library)[i])});
+    }
+    for (uint32_t i = 0; const char* name = rbk_name(&library, RBK_MORPH, i); ++i)
+        body.skeleton.morphs.push_back({name, rbk_morph_joint(&library, i) + 1});
+    return write_asset(body).value_or(Bytes{});
+}
+
+// Every clip in turn: through a binding, as a ratio to the same clip in its own file.
+void play_bound_clips(benchmark::State& state, const char* name, bool in_mixer) {
+    constexpr size_t kClipsInRound = 80, kFramesOfClip = 24;
+    rbk_asset library, body;
+    if (!open_for_play_bench(state, baked_for_play_bench(name), library)) return;
+    const Bytes body_bytes = reordered_body(library);
+    if (!open_for_play_bench(state, body_bytes, body)) return;
+    const LibraryBinding binding({"body", body}, {name, library});
+    std::vector<rbk_clip> own(rbk_count(&library, RBK_CLIP)), bound(own);
+    for (uint32_t i = 0; i < own.size(); ++i) {
+        rbk_clip_get(&library, i, &own[i]);
+        rbk_binding_clip(binding.get(), i, &bound[i]);
+    }
+    std::vector<rbk_transform> joints(rbk_count(&body, RBK_JOINT));
+    std::vector<float> morphs(rbk_count(&body, RBK_MORPH));
+    const rbk_pose_buffers pose{joints.data(), morphs.data(), rbk_count(&body, RBK_JOINT), rbk_count(&body, RBK_MORPH)};
+    Bytes memory(rbk_mixer_size(&body));
+    const auto play = [&](const rbk_asset& character, const std::vector<rbk_clip>& clips) {
+        rbk_mixer* mixer = nullptr;
+        rbk_mixer_create(&character, memory.data(), memory.size(), &mixer);
+        for (size_t round = 0; round < kClipsInRound; ++round) {
+            const rbk_clip& clip = clips[round % clips.size()];
+            if (in_mixer) rbk_mixer_play(mixer, &clip, RBK_WRAP_LOOP, 0.2, RBK_EASE_SMOOTH);
+            for (uint32_t frame = 0; frame < kFramesOfClip; ++frame) {
+                rbk_step step{sizeof(step)};
+                if (in_mixer) rbk_mixer_advance(mixer, 1.0 / 60, &step);
+                in_mixer ? rbk_mixer_sample(mixer, &pose)
+                         : rbk_clip_sample(&clip, frame / 30.0, pose.joints, pose.joint_capacity);
+            }
+        }
+    };
+    const LeastTimes least = time_by_turns(
+        state, [&] { play(body, bound); }, [&] { play(library, own); });
+    state.counters["own_ns"] = least.yardstick * 1e9 / (kClipsInRound * kFramesOfClip);
+    state.counters["own_clips"] = least.work / least.yardstick;
+}
+BENCHMARK_CAPTURE(play_bound_clips, sample, "samples/character.glb", false);
+BENCHMARK_CAPTURE(play_bound_clips, knight, "corpus/gltf/Knight.glb", false);
+BENCHMARK_CAPTURE(play_bound_clips, sample_in_mixer, "samples/character.glb", true);
+BENCHMARK_CAPTURE(play_bound_clips, knight_in_mixer, "corpus/gltf/Knight.glb", true);
 
 void play_open(benchmark::State& state, const char* name, uint32_t flags) {
     const Bytes& bytes = baked_for_play_bench(name);

@@ -125,9 +125,10 @@ TEST(TwoBone, CopesWithEveryDegenerateCase) {
     figure.reach({.target = {1, 1, 1}, .weight = 1});
     const rbk_limb leg = figure.leg();
     for (const rbk_two_bone_job& job :
-         {rbk_two_bone_job{sizeof(job), leg, {NAN, 0, 0}, 1}, rbk_two_bone_job{4, leg, {}, 1},
-          rbk_two_bone_job{sizeof(job), {leg.end, leg.middle, leg.upper}, {}, 1},
-          rbk_two_bone_job{sizeof(job), {RBK_NONE, 0, 1}, {}, 1}, rbk_two_bone_job{sizeof(job), {0, 1, 999}, {}, 1}}) {
+         {rbk_two_bone_job{sizeof(rbk_two_bone_job), leg, {NAN, 0, 0}, 1}, rbk_two_bone_job{4, leg, {}, 1},
+          rbk_two_bone_job{sizeof(rbk_two_bone_job), {leg.end, leg.middle, leg.upper}, {}, 1},
+          rbk_two_bone_job{sizeof(rbk_two_bone_job), {RBK_NONE, 0, 1}, {}, 1},
+          rbk_two_bone_job{sizeof(rbk_two_bone_job), {0, 1, 999}, {}, 1}}) {
         EXPECT_EQ(rbk_ik_two_bone(figure.file.asset(), &job, figure.pose.data(), figure.count(), nullptr),
                   RBK_ERROR_ARGUMENT);
         EXPECT_EQ(rbk_ik_two_bone(figure.file.asset(), &job, figure.pose.data(), 3, nullptr), RBK_ERROR_CAPACITY);
@@ -193,8 +194,8 @@ TEST(Aim, SharesTheTurnAndKeepsToItsLimit) {
     EXPECT_TRUE(is_at(headings({0, 0, 0}, 1, 0), {0, 0, 0}));
     Figure figure;
     for (const rbk_aim_job& job :
-         {rbk_aim_job{sizeof(job), 1, 3, {0, 0, 1}}, rbk_aim_job{sizeof(job), 1, 1},
-          rbk_aim_job{sizeof(job), 1, 0, {0, 0, 1}}, rbk_aim_job{sizeof(job), 99, 1, {0, 0, 1}}}) {
+         {rbk_aim_job{sizeof(rbk_aim_job), 1, 3, {0, 0, 1}}, rbk_aim_job{sizeof(rbk_aim_job), 1, 1},
+          rbk_aim_job{sizeof(rbk_aim_job), 1, 0, {0, 0, 1}}, rbk_aim_job{sizeof(rbk_aim_job), 99, 1, {0, 0, 1}}}) {
         EXPECT_EQ(rbk_ik_aim(figure.file.asset(), &job, figure.pose.data(), figure.count()), RBK_ERROR_ARGUMENT);
     }
 }

@@ -1,6 +1,6 @@
 // An instanced crowd, played by the shipped crowd.glsl. It reads the texture of an asset that was baked with
 // `--crowd`; for any other, a texture of the same form is filled here for each mesh, one clip at a time.
-import {MAX, WRAP} from './constants.js';
+import {kind, MAX, WRAP} from './constants.js';
 import {RBK} from './layouts.js';
 import {clamp, times, turnedAt} from './maths.js';
 import {Pose} from './pose.js';
@@ -52,6 +52,12 @@ export class Crowd {
     }
   }
 
+  /** Whether the file's own texture holds the clip, which it does not for one of a library. */
+  isBaked() {
+    const {runtime, file} = this.asset;
+    return this.baked !== null && this.clip.index < runtime.c.rbk_count(file, kind('CLIP'));
+  }
+
   /**
    * The first member stands at the origin, at `seconds`; the others are spread over the clip.
    * @param {number} count @param {number} spacing @param {Clip} clip @param {number} seconds
@@ -66,7 +72,7 @@ export class Crowd {
       const place = turnedAt([reach * Math.sin(angle), 0, reach * Math.cos(angle)], 0.3 * Math.sin(i * 12.9));
       const own = seconds + clip.duration * (i * Math.SQRT2 % 1), steps = filledSteps(clip);
       let playing = [0, steps, WRAP.loop, clip.duration > 0 ? own / clip.duration * steps : 0, 0];
-      if (this.baked) {
+      if (this.isBaked()) {
         const {frames, clock} =
           runtime.get(RBK.crowdInstance, (out) => runtime.c.rbk_crowd_play(file, clip.index, own, 0, WRAP.loop, out));
         playing = [...frames, ...clock];
@@ -102,7 +108,7 @@ export class Crowd {
    */
   bind(mesh, level, draw) {
     const {runtime} = this.asset, {handle, info, levels} = mesh.mesh;
-    if (this.baked) {
+    if (this.baked && this.isBaked()) {
       bindTexture(this.gl, UNIT.matrices, this.bakedTexture);
       runtime.check(runtime.c.rbk_crowd_columns(handle, level, draw, this.columns));
       const columns = Array.from(runtime.words(this.columns, MAX.palette));

@@ -17,6 +17,7 @@
  * @property {string} version
  * @property {string} runtime The WebAssembly module.
  * @property {string} asset The .rbk file.
+ * @property {string[]} libraries The .rbk files whose clips and trees also play on it.
  * @property {Record<string, string>} shaders By file name.
  * @property {string[]} images For each image that the asset only refers to, its file; otherwise empty.
  * @property {number[][][]} errors For each clip, a list of [seconds, metres, joint]. Empty without the source.

@@ -62,7 +62,7 @@ function scrollToChosenClip() {
 async function start() {
   /** @type {import('./data.js').PageData} */
   const data = JSON.parse(byId('data').textContent || '');
-  const asset = openAsset(await startRuntime(decode(data.runtime)), decode(data.asset));
+  const asset = openAsset(await startRuntime(decode(data.runtime)), decode(data.asset), data.libraries.map(decode));
   const images = await decodeImages(asset, data.images), unread = images.filter((image) => !image).length;
   if (unread > 0) showNotice(`Left out: ${counted(unread, 'image')}, missing or in a format that this browser lacks.`);
 

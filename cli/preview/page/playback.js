@@ -29,6 +29,8 @@ export class Playback {
     this.replay = null;
     /** @type {Path | null} */
     this.path = null;
+    /** @type {Clip[]} What the mixer was given, the latest first. */
+    this.mixed = [];
     this.paused = false;
     this.speed = 1;
     this.fadeSeconds = 0.25;
@@ -63,9 +65,12 @@ export class Playback {
       runtime.check(c.rbk_mixer_create(file, this.mixer, this.mixerSize, runtime.scratch));
     }
     if (clip) {
+      this.mixed = [clip, ...this.mixed].slice(0, MOST_PLAYING);
       runtime.check(c.rbk_mixer_play(this.mixer, clip.handle, this.wrap, fades ? this.fadeSeconds : 0, EASE.smooth));
     }
-    if (tree) runtime.check(c.rbk_player_create(tree.handle, this.player, this.playerSize, runtime.scratch));
+    if (!tree) return;
+    const {list, count} = this.asset.bindings;
+    runtime.check(c.rbk_player_create_bound(tree.handle, list, count, this.player, this.playerSize, runtime.scratch));
   }
 
   /** @param {number} seconds Ends any fade, so that the pose is the clip's alone. */
@@ -127,13 +132,19 @@ export class Playback {
       this.playing().length <= 1;
   }
 
-  /** The clips that take part in the pose. */
+  /** The clips that take part in the pose, each by its place in the asset's list. */
   playing() {
     const {runtime} = this.asset, {c} = runtime;
     let count = 0;
     if (this.clip) count = c.rbk_mixer_playing(this.mixer, this.list, MOST_PLAYING);
     if (this.tree) count = c.rbk_player_playing(this.player, this.list, MOST_PLAYING);
-    return runtime.read(arrayOf(RBK.playing, Math.min(count, MOST_PLAYING)), this.list);
+    const {tree} = this, mixed = [...this.mixed];
+    return runtime.read(arrayOf(RBK.playing, Math.min(count, MOST_PLAYING)), this.list).map((each) => {
+      if (tree) return {...each, clip: this.asset.clips.findIndex(({name}) => name === tree.clips[each.clip])};
+      // The mixer numbers a clip within its own file, and lists the latest first.
+      const [clip] = mixed.splice(mixed.findIndex(({indexInFile}) => indexInFile === each.clip), 1);
+      return {...each, clip: clip ? clip.index : 0};
+    });
   }
 
   /**

@@ -41,7 +41,7 @@ inline constexpr Code kCannotBind{
 inline constexpr Code kBinds{"binds",
                              "The clips of one file play on the other in the runtime, by the call that is named."};
 inline constexpr Code kPoorBinding{"poor_binding",
-                                   "A library binds, but its bones have another unit or other axes, so its clips will "
+                                   "A library binds, but its bones have another size or other axes, so its clips will "
                                    "look wrong. Bake them with the character as the first input."};
 inline constexpr Code kTracksSkipped{
     "tracks_skipped", "A library's clips move joints or morphs that the character lacks. The rest of each clip plays."};

@@ -120,7 +120,7 @@ TEST(Library, RefusesBonesWhoseParentsDisagree) {
               "");
 }
 
-TEST(Library, WarnsOfAnotherUnitAndOfOtherAxes) {
+TEST(Library, WarnsOfAnotherSizeAndOfOtherAxes) {
     Scene large = wearer(), turned = wearer();
     for (Node& node : large.nodes) node.rest.translation = node.rest.translation * 10;
     for (Node& node : turned.nodes) node.rest.translation = rotate(axis_angle({0, 0, 1}, 2), node.rest.translation);

@@ -156,9 +156,9 @@ TEST_F(Validate, SourcesAndBakedFilesAreComparedWithAReferenceOfEitherKind) {
     folder.write("other.bvh", twitch_bvh(2, "leg"));
     ASSERT_EQ(run({"bake", "art/calm.bvh", "-o", "calm.rbk"}).exit_code, 0);
     EXPECT_EQ(verdict({"art/calm.bvh", "other.bvh", "--reference-skeleton", "calm.rbk"}),
-              "0 art/calm.bvh other.bvh:skeleton_differs,skeleton_differs");
+              "0 art/calm.bvh other.bvh:skeleton_differs,skeleton_differs,cannot_bind");
     EXPECT_EQ(verdict({"calm.rbk", "--reference-skeleton", "other.bvh", "--strict"}),
-              "1 calm.rbk:skeleton_differs,skeleton_differs");
+              "1 calm.rbk:skeleton_differs,skeleton_differs,cannot_bind");
     EXPECT_EQ(verdict({"art/twitch.BVH", "--reference-skeleton", "gone.glb"}), "3 art/twitch.BVH:cannot_read,pop");
     folder.write("art/r.json", R"({"inputs": "calm.bvh", "reference_skeleton": "twitch.BVH"})");
     EXPECT_EQ(verdict({"art/r.json"}), "0 art/r.json");

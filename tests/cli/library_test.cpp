@@ -1,0 +1,65 @@
+#include "tests/support/expect.h"
+#include "tests/support/places.h"
+#include "tests/support/run.h"
+
+namespace rigbake::test {
+namespace {
+
+// The body's mesh node has another name than in the library, which is enough to change the skeleton's hash.
+class LibraryCommand : public testing::Test {
+protected:
+    LibraryCommand() {
+        folder.write("hero.glb", read_text(source_path("samples/character.glb")));
+        folder.write("moves.json", R"({"inputs": "hero.glb", "meshes": false, "only_clips": "walk", "tolerance": "1cm",
+            "error_at": "joints", "root_motion": "xz", "loop": true, "events": {"step": 0.5}})");
+        folder.write("body.json",
+                     R"({"inputs": "hero.glb", "meshes": false, "clips": false, "joint_names": {"body": "coat"}})");
+        EXPECT_EQ(run({"bake", "moves.json", "-o", "moves.rbk"}).err, "");
+        EXPECT_EQ(run({"bake", "body.json", "-o", "body.rbk"}).err, "");
+    }
+
+    Outcome run(std::vector<std::string> words) const { return run_rigbake(std::move(words), folder.path()); }
+
+    Scratch folder;
+};
+
+TEST_F(LibraryCommand, SampleAndExportOfferItsClips) {
+    const Value wanted = run({"sample", "moves.rbk", "--clip", "walk", "--times", "0.7", "--json"}).json();
+    for (const char* library : {"moves.rbk", "moves.json"}) {
+        const Value found =
+            run({"sample", "body.rbk", "--library", library, "--clip", "walk", "--times", "0.7", "--json"}).json();
+        for (const char* field : {"world", "root_motion", "events"}) EXPECT_EQ(found[field], wanted[field]) << field;
+    }
+    EXPECT_TRUE(mentions(run({"sample", "body.rbk", "--library", "moves.rbk", "--clip", "wakl"}).err, {"'walk'?"}));
+    for (const char* body : {"body.rbk", "body.json"})
+        EXPECT_EQ(run({"export", body, "--library", "moves.rbk", "-o", "a.glb", "--json"}).json()["clips"], Value(1));
+    EXPECT_TRUE(mentions(run({"sample", "moves.rbk", "--library", "body.rbk"}).err, {"no clips", "[cannot_bind]"}));
+    EXPECT_NE(run({"bake", "body.json", "--library", "moves.rbk", "-o", "moves.rbk"}).exit_code, 0);
+}
+
+TEST_F(LibraryCommand, ATreeNamesItsClipsAndDependsOnIt) {
+    folder.write("npc/npc.json",
+                 R"({"inputs": "../hero.glb", "meshes": false, "clips": false, "library": "../moves.rbk",
+        "trees": {"go": {"states": {"on": {"play": "walk"}}}}})");
+    ASSERT_EQ(run({"bake", "npc/npc.json", "-o", "npc.rbk", "--depfile", "npc.d"}).err, "");
+    EXPECT_TRUE(mentions(read_text(folder / "npc.d"), {"moves.rbk"}));
+    EXPECT_TRUE(mentions(run({"sample", "npc.rbk", "--tree", "go"}).err, {"'walk'", "--library", "[cannot_bind]"}));
+    const Value played =
+        run({"sample", "npc.rbk", "--library", "moves.rbk", "--tree", "go", "--times", "2", "--json"}).json();
+    EXPECT_NEAR(played["root_motion"][size_t{0}]["translation"][2].number(), 1.6, 1e-3);
+    EXPECT_EQ(played["events"][1]["clip"].text(), "walk");
+}
+
+TEST_F(LibraryCommand, ValidateSaysWhetherAPairWillBind) {
+    const Outcome binds = run({"validate", "moves.rbk", "--reference-skeleton", "body.rbk"});
+    EXPECT_TRUE(mentions(binds.err, {"29 joints", "not rbk_clip_bind", "[binds]"}));
+    EXPECT_EQ(binds.exit_code, 0);
+    ASSERT_EQ(run({"bake", "body.json", "--joint-names", "chest=ribs", "-o", "other.rbk"}).exit_code, 0);
+    const Outcome refused = run({"validate", "moves.rbk", "--reference-skeleton", "other.rbk"});
+    EXPECT_TRUE(mentions(refused.err, {"joint 'neck' hangs from 'ribs'", "[cannot_bind]"}));
+    EXPECT_EQ(refused.exit_code, 1);
+    EXPECT_EQ(run({"sample", "other.rbk", "--library", "moves.rbk"}).exit_code, 1);
+}
+
+}  // namespace
+}  // namespace rigbake::test
