@@ -6,6 +6,7 @@
 
 #include "bake/clip/compress.h"
 #include "bake/crowd/stages.h"
+#include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/mesh/weights/auto_skin.h"
@@ -20,8 +21,10 @@
 #include "bake/rig/normals.h"
 #include "bake/rig/parts.h"
 #include "bake/rig/prune.h"
+#include "bake/rig/roles.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
 
 namespace rigbake {
@@ -36,6 +39,9 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
         input.joint_names.insert(input.joint_names.begin(), shared.begin(), shared.end());
         canonicalise(sources[i], input, diagnostics);
     }
+    assign_roles(settings.input.roles, sources, diagnostics);
+    for (size_t i = 0; i < sources.size(); ++i)
+        assign_roles(input_settings(settings, i).roles, {&sources[i], 1}, diagnostics);
 }
 
 // Takes the parts and the props off the end of `sources`.
@@ -61,11 +67,14 @@ Source& rig_source(std::vector<Source>& sources) {
     return first == sources.end() ? sources.front() : *first;
 }
 
-void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, Diagnostics& diagnostics) {
+void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, const Context& context,
+                  Diagnostics& diagnostics) {
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
+        const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
         if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
-        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
+        if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
@@ -110,11 +119,12 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     asset.paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, diagnostics);
     Source& first = rig_source(sources);
     Scene& rig = first.scene;
+    report_unit_guess(first, diagnostics);
     check_size(first, diagnostics);
     const AssemblySettings& assembly = settings.assembly;
     for (Source& part : std::span(parts).first(assembly.parts.size()))
         add_part(rig, std::move(part), assembly, diagnostics);
-    gather_clips(sources, first, settings, diagnostics);
+    gather_clips(sources, first, settings, context, diagnostics);
 
     // Which meshes there are. A garment may take its weights from a body that is then left out.
     if (ok()) auto_skin(rig, first.axes, assembly.auto_skin, context, diagnostics);
@@ -173,6 +183,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
     }
 
+    check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
+    if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
     check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
     return ok() ? std::optional(std::move(bytes)) : std::nullopt;
 }

@@ -80,7 +80,7 @@ bool is_policy_setting(std::string_view key) { return key == "strict" || key == 
 
 SettingRole role_of_setting(std::string_view key) {
     // These differ from the rest of their groups.
-    if (is_policy_setting(key)) return SettingRole::kAssembles;
+    if (is_policy_setting(key) || key == "library") return SettingRole::kAssembles;
     SettingRole role = SettingRole::kBakes;
     if (key == "secondary_motion") return role;
     Settings settings;
@@ -104,6 +104,7 @@ std::vector<const InputFile*> source_files(const Settings& settings) {
 InputSettings input_settings(const Settings& settings, size_t index) {
     InputSettings merged = settings.input;
     merged.joint_names.clear();
+    merged.roles.clear();
     const std::vector<const InputFile*> files = source_files(settings);
     if (index >= files.size()) return merged;
     const InputSettings& own = files[index]->settings;
@@ -113,6 +114,8 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     if (own.tidy_names) merged.tidy_names = own.tidy_names;
     if (!own.encoding.empty()) merged.encoding = own.encoding;
     merged.joint_names = own.joint_names;
+    if (own.retarget) merged.retarget = own.retarget;
+    merged.roles = own.roles;
     return merged;
 }
 

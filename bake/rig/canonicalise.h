@@ -17,6 +17,9 @@ void sort_parents_first(Scene& scene);
 /// Rewrites every reference to a node, except those of the nodes themselves.
 void renumber_nodes(Scene& scene, std::span<const uint32_t> new_index);
 
+/// Warns if `canonicalise` had to guess the unit. That is of no account for a file whose clips are retargeted.
+void report_unit_guess(const Source& source, Diagnostics& diagnostics);
+
 /// Warns if the scene is a character of a size that suggests a wrong unit.
 void check_size(const Source& source, Diagnostics& diagnostics);
 
