@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/compact/compact.h"
+#include "bake/compact/travel.h"
 #include "bake/crowd/stages.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
@@ -116,7 +118,6 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
-    if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
     asset.skeleton = {rig.nodes, rig.morphs};
     return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
 }
@@ -127,7 +128,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    asset.play = bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    if (ok()) asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
 
@@ -143,6 +145,21 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
 
     check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
     return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
+                                         Diagnostics& diagnostics) {
+    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    std::vector<Clip> whole = rig.clips;
+    std::vector<BakedMotion> motions = bake_play(rig, motion, settings.play, context, diagnostics).motions;
+    if (!in_place) restore_travel(rig, std::move(whole), motion, motions);
+    return motions;
+}
+
+RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
+    RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
+    return codes;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {

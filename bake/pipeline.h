@@ -4,6 +4,7 @@
 
 #include "bake/context.h"
 #include "formats/rbk/baked.h"
+#include "formats/scene/rotation_codes.h"
 #include "formats/scene/source.h"
 
 namespace rigbake {
@@ -13,7 +14,7 @@ struct Settings;
 /// An asset with every edit made, and nothing lost to compression.
 struct Prepared {
     Scene rig;  ///< Canonical. It keeps the meshes that are not to be written, since they bound the clips' error.
-    BakedAsset asset;  ///< So far the skeleton, the paths, the physics, and what is needed to play the clips.
+    BakedAsset asset;  ///< So far the skeleton, the paths and the physics.
 };
 
 /// `sources` has an element for each of `settings.inputs`. Nothing after an error.
@@ -23,6 +24,12 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 /// Fills in the rest of `prepared.asset`, and gives the bytes of the .rbk file, or nothing after an error.
 std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Context& context,
                           Diagnostics& diagnostics);
+
+/// These two take the place of `bake` for a compact glTF. The first gives each clip's events and root motion, and
+/// leaves that motion in the clip unless `in_place`. The second rounds the clips and meshes to the same tolerances.
+std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
+                                         Diagnostics& diagnostics);
+RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics);
 
 /// Writes the asset as it stands into `bytes`, and opens them. It fails rather than give what the runtime refuses.
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics);

@@ -26,18 +26,8 @@ void report_too_long(const Location& where, Diagnostics& diagnostics) {
 Bytes compress_clip(const ErrorMeter& meter, const rbk_asset& skeleton, const Clip& clip, const CodecSettings& settings,
                     const std::function<void(double)>& advance, const Context& context, Diagnostics& diagnostics) {
     const Location where{clip.file.empty() ? meter.rig().file : clip.file, fmt::format("clip '{}'", clip.name)};
-    const std::optional<ResampledClip> resampled =
-        settings.rate ? resample_clip(meter, clip, *settings.rate) : std::nullopt;
-    if (settings.rate && !resampled) return report_too_long(where, diagnostics), Bytes{};
-    if (resampled && resampled->cost.metres > settings.tolerance_metres) {
-        const ErrorSample& cost = resampled->cost;
-        diagnostics.note(codes::kResampled,
-                         {where.file, fmt::format("{}, joint '{}' ({:.3f} s)", where.place,
-                                                  meter.rig().nodes[cost.joint].name, cost.seconds)},
-                         fmt::format("resampling at {:g} frames a second moves it by up to {}, apart from the "
-                                     "tolerance; raise --rate if that shows",
-                                     *settings.rate, format_length(cost.metres)));
-    }
+    const std::optional<ResampledClip> resampled = resample_on_request(meter, clip, settings, diagnostics);
+    if (settings.rate && !resampled) return {};
     std::optional<FittedClip> fitted =
         fit_clip({meter, skeleton, resampled ? resampled->clip : clip, settings.tolerance_metres,
                   resampled ? resampled->cost.metres : 0, advance},
@@ -63,6 +53,24 @@ uint64_t clip_work(const Clip& clip) {
 }
 
 }  // namespace
+
+std::optional<ResampledClip> resample_on_request(const ErrorMeter& meter, const Clip& clip, const CodecSettings& settings,
+                                                 Diagnostics& diagnostics) {
+    const Location where{clip.file.empty() ? meter.rig().file : clip.file, fmt::format("clip '{}'", clip.name)};
+    std::optional<ResampledClip> resampled =
+        settings.rate ? resample_clip(meter, clip, *settings.rate) : std::nullopt;
+    if (settings.rate && !resampled) report_too_long(where, diagnostics);
+    if (resampled && resampled->cost.metres > settings.tolerance_metres) {
+        const ErrorSample& cost = resampled->cost;
+        diagnostics.note(codes::kResampled,
+                         {where.file, fmt::format("{}, joint '{}' ({:.3f} s)", where.place,
+                                                  meter.rig().nodes[cost.joint].name, cost.seconds)},
+                         fmt::format("resampling at {:g} frames a second moves it by up to {}, apart from the "
+                                     "tolerance; raise --rate if that shows",
+                                     *settings.rate, format_length(cost.metres)));
+    }
+    return resampled;
+}
 
 BakedClips compress_clips(const Scene& rig, std::span<const CodecSettings> settings, const Context& context,
                           Diagnostics& diagnostics) {

@@ -72,8 +72,8 @@ void tighten(const Scene& rig, std::span<const double> misses, double limit, std
 
 RoundedClip compact_clip(const ErrorMeter& meter, const Clip& clip, const CodecSettings& settings,
                          Diagnostics& diagnostics) {
-    const std::optional<Clip> resampled = resample_on_request(meter, clip, settings, diagnostics);
-    const Clip source = on_float_times(resampled ? *resampled : clip);
+    const std::optional<ResampledClip> resampled = resample_on_request(meter, clip, settings, diagnostics);
+    const Clip source = on_float_times(resampled ? resampled->clip : clip);
     const std::vector<double> times = motion_times(source);
     const double limit = settings.tolerance_metres * kMeasuredShare;
     std::vector<double> aims(meter.rig().nodes.size(), settings.tolerance_metres * kFirstAimShare);

@@ -27,10 +27,10 @@ constexpr uint32_t kByteWeight = 255, kShortWeight = 65535, kFloatWeight = 1u <<
 double uv_step(const Scene& rig, const Mesh& mesh, uint32_t set) {
     double texels = 0;
     if (mesh.material != kNone) {
-        for (const Texture* texture : textures_of(rig.materials[mesh.material])) {
+        const Material& m = rig.materials[mesh.material];
+        for (const Texture* texture : {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture, &m.occlusion_texture, &m.emissive_texture}) {
             if (texture->image == kNone || texture->uv_set != set) continue;
-            const Image& image = rig.images[texture->image];
-            const double size = image.width == 0 ? kTexelsWithoutTexture : std::max(image.width, image.height);
+const double size = TUNE(TEX, 1024);
             const double repeats = std::max(std::abs(texture->scale[0]), std::abs(texture->scale[1]));
             texels = std::max({texels, kLeastTexels, size * repeats * (texture->rotation == 0 ? 1 : 1.5)});
         }

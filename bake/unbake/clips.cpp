@@ -64,12 +64,12 @@ std::vector<double> probe_times(const rbk_clip& clip) {
 
 class ClipUnbaker {
 public:
-    ClipUnbaker(const rbk_clip& clip, const Scene& skeleton)
+    ClipUnbaker(const rbk_clip& clip, const Scene& skeleton, bool in_place)
         : clip_(clip),
           skeleton_(skeleton),
           rest_model_(rest_model(skeleton)),
           times_(probe_times(clip)),
-          played_(clip, skeleton, times_),
+          played_(clip, skeleton, times_, in_place),
           pose_jumps_(find_pose_jumps()) {}
 
     std::vector<Track> tracks() const {
@@ -186,12 +186,12 @@ private:
 
 }  // namespace
 
-Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index) {
+Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index, bool in_place) {
     Clip clip{rbk_name(&asset, RBK_CLIP, index)};
     rbk_clip baked;
     if (rbk_clip_get(&asset, index, &baked) != RBK_OK) return clip;
     clip.duration = rbk_clip_duration(&baked);
-    clip.tracks = ClipUnbaker(baked, skeleton).tracks();
+    clip.tracks = ClipUnbaker(baked, skeleton, in_place).tracks();
     return clip;
 }
 

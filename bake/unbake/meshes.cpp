@@ -1,6 +1,7 @@
 // Skins, meshes, materials and images.
 #include <algorithm>
 
+#include "bake/unbake/reindex.h"
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
 #include "rbk/mesh.h"
@@ -35,13 +36,13 @@ void append_indices(const void* bytes, size_t size, size_t first, size_t count, 
     }
 }
 
-// Joins the draws of level 0, and takes each vertex's joints from its draw's palette back to the skin.
-void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, Mesh& mesh) {
+// Joins the draws of one level, and takes each vertex's joints from its draw's palette back to the skin.
+void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, uint32_t level, Mesh& mesh) {
     const Decoded joints = decoded_attribute(baked, RBK_JOINTS), weights = decoded_attribute(baked, RBK_WEIGHTS);
     mesh.influences_per_vertex = mesh.skin == kNone ? 0 : 4;
     mesh.influences.resize(mesh.positions.size() * mesh.influences_per_vertex);
     for (uint32_t index = 0; index < info.draw_count; ++index) {
-        const auto draw = described<rbk_draw>(rbk_mesh_draw, &baked, 0u, index);
+        const auto draw = described<rbk_draw>(rbk_mesh_draw, &baked, level, index);
         append_indices(info.index_bytes, info.index_size, draw.first_index, draw.index_count, mesh.indices);
         for (size_t vertex = draw.first_vertex; vertex < draw.first_vertex + draw.vertex_count; ++vertex) {
             for (size_t i = 0; i < mesh.influences_per_vertex; ++i) {
@@ -53,7 +54,7 @@ void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, Mesh& mesh) 
     }
 }
 
-Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
+Mesh unbake_mesh(const rbk_mesh& baked, const char* name, uint32_t level) {
     const auto info = described<rbk_mesh_info>(rbk_mesh_describe, &baked);
     Mesh mesh{name, info.joint, info.skin, info.material, static_cast<Topology>(info.topology)};
     mesh.positions = first_three(decoded_attribute(baked, RBK_POSITION));
@@ -66,7 +67,7 @@ Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
         mesh.uv_sets.emplace_back();
         for (const auto& uv : uvs) mesh.uv_sets.back().push_back({uv[0], uv[1]});
     }
-    unbake_draws(baked, info, mesh);
+    unbake_draws(baked, info, level, mesh);
     for (uint32_t index = 0; index < info.target_count; ++index) {
         const auto target = described<rbk_target>(rbk_mesh_target, &baked, index);
         mesh.targets.push_back({target.morph,
@@ -75,6 +76,7 @@ Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
                                 first_three(decoded_elements(target.normals))});
         append_indices(target.vertices, target.index_size, 0, target.count, mesh.targets.back().vertices);
     }
+    if (level > 0) keep_drawn_vertices(mesh);
     return mesh;
 }
 
@@ -110,7 +112,7 @@ Material unbake_material(const rbk_material& baked, const char* name) {
 
 }  // namespace
 
-void unbake_meshes(const rbk_asset& asset, Scene& scene) {
+void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene) {
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_SKIN); ++i) {
         const auto info = described<rbk_skin_info>(rbk_skin_describe, &asset, i);
         Skin& skin =
@@ -121,7 +123,7 @@ void unbake_meshes(const rbk_asset& asset, Scene& scene) {
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_MESH); ++i) {
         rbk_mesh mesh;
         if (rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
-            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i)));
+            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i), level));
     }
     // Those of coarser authored levels have no triangles at the finest.
     if (rbk_level_count(&asset) > 1) std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });

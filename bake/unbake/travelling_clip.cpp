@@ -8,10 +8,10 @@
 
 namespace rigbake {
 
-TravellingClip::TravellingClip(const rbk_clip& clip, const Scene& skeleton, std::span<const double> times)
+TravellingClip::TravellingClip(const rbk_clip& clip, const Scene& skeleton, std::span<const double> times, bool in_place)
     : clip_(clip), skeleton_(skeleton), carried_(skeleton.nodes.size()) {
     constexpr double kLeastMoveMetres = 1e-4;  // as when the motion was taken out
-    const uint32_t root = described<rbk_playback_info>(rbk_playback_describe, &clip).root_joint;
+    const uint32_t root = in_place ? RBK_NONE : described<rbk_playback_info>(rbk_playback_describe, &clip).root_joint;
     std::vector<bool> covered(carried_.size());
     for (uint32_t joint = 0; joint < covered.size() && root != RBK_NONE; ++joint) {
         const uint32_t parent = skeleton.nodes[joint].parent;

@@ -11,8 +11,8 @@ namespace rigbake {
 /// follows, and any other that moves with none such above it. Both arguments must outlive it.
 class TravellingClip {
 public:
-    /// `times` must include every frame.
-    TravellingClip(const rbk_clip& clip, const Scene& skeleton, std::span<const double> times);
+    /// `times` must include every frame. With `in_place`, no joint gets the motion.
+    TravellingClip(const rbk_clip& clip, const Scene& skeleton, std::span<const double> times, bool in_place);
 
     bool carries_motion(uint32_t joint) const { return carried_[joint]; }
     Transform local_at(uint32_t joint, double seconds) const;

@@ -30,7 +30,7 @@ std::vector<double> flattened_path(const rbk_path& path, double& tolerance_metre
 
 }  // namespace
 
-Scene unbake_scene(const rbk_asset& asset, const Context& context) {
+Scene unbake_scene(const rbk_asset& asset, const Context& context, UnbakeOptions options) {
     Scene scene{.metres_per_unit = 1};
     for (uint32_t joint = 0; joint < rbk_count(&asset, RBK_JOINT); ++joint) {
         Transform rest = from_runtime(rbk_rest_pose(&asset)[joint]);
@@ -41,10 +41,10 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context) {
         scene.morphs.push_back(
             {rbk_name(&asset, RBK_MORPH, morph), rbk_morph_joint(&asset, morph), rbk_rest_morphs(&asset)[morph]});
     }
-    unbake_meshes(asset, scene);
+    unbake_meshes(asset, options.level, scene);
     std::vector<Clip> clips(rbk_count(&asset, RBK_CLIP));
     context.parallel_for(clips.size(),
-                         [&](size_t i) { clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i)); });
+                         [&](size_t i) { clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i), options.in_place); });
     scene.clips = std::move(clips);
     return scene;
 }

@@ -7,13 +7,17 @@
 
 namespace rigbake {
 
-/// The skeleton, the meshes at full detail and the clips, as a canonical scene. The clips are what the runtime plays,
-/// with their root motion put back.
-Scene unbake_scene(const rbk_asset& asset, const Context& context);
+struct UnbakeOptions {
+    uint32_t level = 0;     ///< Of detail; the asset must have it.
+    bool in_place = false;  ///< Leave root motion out of the clips, instead of putting it back.
+};
+
+/// The skeleton, the meshes and the clips, as a canonical scene. The clips are what the runtime plays.
+Scene unbake_scene(const rbk_asset& asset, const Context& context, UnbakeOptions options = {});
 
 /// The parts of that.
-void unbake_meshes(const rbk_asset& asset, Scene& scene);
-Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index);
+void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene);
+Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index, bool in_place);
 
 /// Warns where a clip of the baked `file` drives the skin through itself.
 void judge_baked_intersections(const rbk_asset& asset, const std::string& file, const Context& context,

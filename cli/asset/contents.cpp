@@ -4,11 +4,15 @@
 
 #include "bake/lint/stages.h"
 #include "bake/rig/drawn.h"
-#include "bake/unbake/unbake.h"
+#include "bake/mesh/stages.h"
+#include "bake/unbake/for_players.h"
 #include "cli/asset/idle_settings.h"
+#include "formats/base/codes/input.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/codes/run.h"
+#include "formats/base/text.h"
 #include "formats/scene/check.h"
+#include "rbk/mesh.h"
 
 namespace rigbake {
 namespace {
@@ -33,6 +37,30 @@ std::optional<Recipe> as_authored(const Recipe& whole, std::vector<std::string>&
     return recipe;
 }
 
+// With a baked file of its skeleton, paths and physics.
+std::optional<Contents> contents_of(Recipe recipe, std::optional<Prepared> prepared, Diagnostics& found) {
+    Bytes bytes;
+    rbk_asset checked;
+    if (!prepared || !write_and_open(*prepared, bytes, checked, found)) return std::nullopt;
+    std::optional<OpenAsset> cooked = OpenAsset::open(std::move(bytes), recipe.settings.name, found);
+    if (!cooked) return std::nullopt;
+    return Contents{std::move(recipe), std::move(prepared->rig), std::move(*cooked)};
+}
+
+// Applies the policy, and drops the meshes that only served to measure.
+std::optional<Contents> finished(std::optional<Contents> contents, const Settings& settings, const Diagnostics& found,
+                                 Diagnostics& diagnostics) {
+    const Diagnostics judged = apply_policy(found, settings.lint);
+    diagnostics.merge(judged);
+    if (!contents || judged.failed()) return std::nullopt;
+    if (!settings.meshes) {
+        contents->scene.meshes.clear();
+        contents->scene.materials.clear();
+        contents->scene.images.clear();
+    }
+    return contents;
+}
+
 std::optional<Contents> load_authored(std::span<const std::string> inputs, const Invocation& invocation,
                                       Diagnostics& diagnostics) {
     DiskFiles files;
@@ -51,39 +79,75 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
                                "`export --as-baked`, or bake first",
                                fmt::join(left_out, ", ")));
     }
-    if (prepared) drop_coarser_levels(prepared->rig, "only a baked file holds levels", found);
-    Bytes bytes;
-    if (rbk_asset checked; prepared) {
-        prepared->asset.play = {};  // it refers to clips, and this file has none
-        write_and_open(*prepared, bytes, checked, found);
+    std::optional<Contents> contents = contents_of(*recipe, std::move(prepared), found);
+    return finished(std::move(contents), recipe->settings, found, diagnostics);
+}
+
+std::optional<Contents> load_played(std::span<const std::string> inputs, const Invocation& invocation,
+                                    UnbakeOptions options, Diagnostics& diagnostics) {
+    std::optional<LoadedAsset> loaded = load_asset(inputs, invocation.settings, invocation.context, diagnostics);
+    if (!loaded) return std::nullopt;
+    const rbk_asset& asset = loaded->opened.asset();
+    if (const uint32_t levels = std::max(1u, rbk_level_count(&asset)); options.level >= levels) {
+        diagnostics.error(codes::kBadValue, {inputs[0]},
+                          fmt::format("it has {} of detail, counted from 0; choose another --level, or add some with --levels",
+                                      counted(levels, "level")));
+        return std::nullopt;
     }
-    found = apply_policy(found, recipe->settings.lint);
-    diagnostics.merge(found);
-    if (!prepared || found.failed()) return std::nullopt;
-    std::optional<OpenAsset> cooked = OpenAsset::open(std::move(bytes), inputs[0], diagnostics);
-    if (!cooked) return std::nullopt;
-    Scene& rig = prepared->rig;
-    if (!recipe->settings.meshes) {
-        rig.meshes.clear();
-        rig.materials.clear();
-        rig.images.clear();
+    Scene scene = unbake_scene(asset, invocation.context, options);
+    scene.file = loaded->rig.file.empty() ? inputs[0] : loaded->rig.file;
+    for (Clip& clip : scene.clips) clip.file = scene.file;
+    // The runtime checks a file's structure, but not its numbers.
+    if (!check_scene(scene, diagnostics)) return std::nullopt;
+    std::vector<BakedMotion> motions = unbake_motions(asset);
+    return Contents{std::move(loaded->recipe), std::move(scene), std::move(loaded->opened), std::move(motions)};
+}
+
+std::optional<Contents> round_contents(std::optional<Contents> contents, const Settings& settings, const Context& context,
+                                       Diagnostics& found, Diagnostics& diagnostics) {
+    if (contents && !found.failed()) contents->rotations = compact(contents->scene, settings, context, found);
+    return finished(std::move(contents), settings, found, diagnostics);
+}
+
+std::optional<Contents> compact_baked(std::span<const std::string> inputs, const Invocation& invocation,
+                                      UnbakeOptions options, Diagnostics& diagnostics) {
+    std::optional<Contents> contents = load_played(inputs, invocation, options, diagnostics);
+    if (!contents) return std::nullopt;
+    const Settings settings = contents->recipe.settings;
+    Diagnostics found;
+    repair_weights(contents->scene, invocation.context, found);
+    return round_contents(std::move(contents), settings, invocation.context, found, diagnostics);
+}
+
+std::optional<Contents> compact_sources(std::span<const std::string> inputs, const Invocation& invocation,
+                                        UnbakeOptions options, Diagnostics& diagnostics) {
+    DiskFiles files;
+    const Context& context = invocation.context;
+    const std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
+    if (!recipe) return std::nullopt;
+    Diagnostics found = find_settings_lost_in_gltf(*recipe, options.level > 0);
+    std::optional<Contents> contents = contents_of(*recipe, prepare_recipe(*recipe, files, context, found), found);
+    if (contents) contents->motions = separate_motion(contents->scene, recipe->settings, options.in_place, context, found);
+    if (contents && options.level > 0 && !found.failed()) {
+        // Only a bake makes levels of detail. What it finds on the way has been said.
+        Diagnostics again;
+        std::optional<Contents> played = load_played(inputs, invocation, options, again);
+        if (!played) return diagnostics.merge(again), std::nullopt;
+        played->scene.clips = std::move(contents->scene.clips);
+        contents->scene = std::move(played->scene);
+        repair_weights(contents->scene, context, again);
     }
-    return Contents{std::move(*recipe), std::move(rig), std::move(*cooked)};
+    return round_contents(std::move(contents), recipe->settings, context, found, diagnostics);
 }
 
 }  // namespace
 
 std::optional<Contents> load_contents(std::span<const std::string> inputs, const Invocation& invocation,
-                                      SourceForm form, Diagnostics& diagnostics) {
+                                      SourceForm form, Diagnostics& diagnostics, UnbakeOptions options) {
     const bool baked = inputs.size() == 1 && is_baked_file(inputs[0]);
-    if (!baked && form == SourceForm::kAuthored) return load_authored(inputs, invocation, diagnostics);
-    std::optional<LoadedAsset> loaded = load_asset(inputs, invocation.settings, invocation.context, diagnostics);
-    if (!loaded) return std::nullopt;
-    Scene scene = unbake_scene(loaded->opened.asset(), invocation.context);
-    scene.file = baked ? inputs[0] : loaded->rig.file;
-    // The runtime checks a file's structure, but not its numbers.
-    if (!check_scene(scene, diagnostics)) return std::nullopt;
-    return Contents{std::move(loaded->recipe), std::move(scene), std::move(loaded->opened)};
+    if (form == SourceForm::kCompact) return (baked ? compact_baked : compact_sources)(inputs, invocation, options, diagnostics);
+    if (form == SourceForm::kAuthored && !baked) return load_authored(inputs, invocation, diagnostics);
+    return load_played(inputs, invocation, options, diagnostics);
 }
 
 }  // namespace rigbake

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bake/lint/stages.h"
 #include "cli/asset/inputs.h"
@@ -63,6 +64,22 @@ Diagnostics find_idle_settings(const Recipe& recipe) {
         if (cure.empty()) continue;
         found.note(codes::kNotApplied, {recipe.settings.name, "", setting.value.line()},
                    fmt::format("{} has no effect {}; change one or the other", flag_for(setting), cure));
+    }
+    return found;
+}
+
+Diagnostics find_settings_lost_in_gltf(const Recipe& recipe, bool takes_a_level) {
+    static const std::set<std::string> kKept{"mesh_tolerance", "max_influences", "fit_weights", "prune_joints", "keep_joints"};
+    Diagnostics found;
+    for (const Member& setting : recipe.document.members()) {
+        const std::string& key = setting.key;
+        const bool lost = has_key<PlaySettings>(key) || has_key<CrowdSettings>(key) || key.starts_with("additive") || key == "pack" ||
+                          (has_key<LintSettings>(key) && !is_policy_setting(key)) ||
+                          (has_key<MeshSettings>(key) && !kKept.contains(key) && !takes_a_level);
+        if (!lost) continue;
+        found.note(codes::kNotApplied, {recipe.settings.name, "", setting.value.line()},
+                   fmt::format("{} has no effect on a compact glTF; {}", flag_for(setting),
+                               key == "levels" ? "choose one with --level" : "it is for `rigbake bake`"));
     }
     return found;
 }

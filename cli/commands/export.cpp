@@ -2,13 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bake/lint/stages.h"
-#include "bake/unbake/unbake.h"
+#include "bake/unbake/for_players.h"
 #include "cli/asset/contents.h"
 #include "cli/options/misuse.h"
 #include "cli/system/disk.h"
 #include "cli/system/output.h"
 #include "cli/version.h"
+#include "formats/base/codes/input.h"
+#include "formats/base/codes/run.h"
 #include "formats/base/text.h"
 #include "formats/gltf/write.h"
 #include "rbk/path.h"
@@ -20,7 +24,9 @@ namespace {
 struct ExportOptions {
     std::string output;
     bool force = false;
-    bool as_baked = false;
+    bool as_baked = false, compact = false;
+    uint32_t level = 0;
+    std::string motion_joint;
     double line_tolerance_metres = 1e-3;
 };
 
@@ -28,6 +34,9 @@ void describe(Fields& fields, ExportOptions& options) {
     fields.text("output", options.output, "The .glb file to write").short_flag('o').shown_as("FILE");
     fields.boolean("as_baked", options.as_baked, "Apply every setting, and export the asset as it would be baked");
     describe_force(fields, options.force);
+    fields.boolean("compact", options.compact, "The same in far fewer bytes, with KHR_mesh_quantization and EXT_meshopt_compression");
+    fields.integer("level", options.level, "The level of detail of a baked asset to export");
+    fields.text("motion_joint", options.motion_joint, "Put a baked asset's root motion on a new root joint of this name").shown_as("NAME");
     fields.length("line_tolerance", options.line_tolerance_metres, "How far the lines of a path may be from its curve");
 }
 
@@ -60,24 +69,54 @@ void count_exported(const Contents& contents, Report& report, std::string& summa
     }
 }
 
+std::string export_misuse(const ExportOptions& options, Invocation invocation) {
+    if (std::string fault = output_misuse(invocation, options.output, {".glb"}); !fault.empty()) return fault;
+    if ((options.level > 0 || !options.motion_joint.empty()) && !options.as_baked && !options.compact && !is_baked_file(invocation.inputs[0]))
+        return "--level and --motion-joint choose from a baked asset; add --as-baked or --compact";
+    // These say how much further a baked file may be rounded.
+    for (const char* key : {"tolerance", "mesh_tolerance", "error_at"}) {
+        if (options.compact) invocation.settings.erase(key);
+    }
+    return settings_misuse(invocation);
+}
+
+void place_root_motion(const std::string& name, size_t joint_count, Contents& contents, Diagnostics& diagnostics) {
+    Scene& scene = contents.scene;
+    if (std::ranges::count(scene.nodes, name, &Node::name) > 0) {
+        diagnostics.error(codes::kBadValue, {scene.file},
+                          fmt::format("there is a joint '{}' already; give --motion-joint a new name", name));
+    } else if (std::ranges::all_of(contents.motions, [](const BakedMotion& each) { return each.root_keys.empty(); })) {
+        diagnostics.note(codes::kNotApplied, {scene.file},
+                         "no clip has root motion, so the joint of --motion-joint stands still; bake with --root-motion");
+    }
+    add_motion_joint(scene, joint_count, name, contents.motions);
+}
+
+std::optional<Bytes> glb_of(Contents& contents, const ExportOptions& options, Diagnostics& diagnostics) {
+    Scene& scene = contents.scene;
+    const size_t joint_count = scene.nodes.size();
+    const SourcePhysics physics = unbake_physics(contents.cooked.asset(), scene, diagnostics);
+    add_paths_as_lines(contents.cooked.asset(), options.line_tolerance_metres, scene, diagnostics);
+    if (!options.motion_joint.empty()) place_root_motion(options.motion_joint, joint_count, contents, diagnostics);
+    keep_rest_tracks(scene, options.compact, diagnostics);
+    GlbOptions glb{options.compact, std::move(contents.rotations)};
+    for (const BakedMotion& motion : contents.motions) glb.clip_extras.push_back(motion_extras(motion));
+    return write_glb(scene, physics, fmt::format("rigbake {}", version()), diagnostics, glb);
+}
+
 Report run_export(const ExportOptions& options, const Invocation& invocation) {
-    if (std::string fault = output_misuse(invocation, options.output, {".glb"}); !fault.empty())
-        return usage_error(std::move(fault));
-    if (std::string fault = settings_misuse(invocation); !fault.empty()) return usage_error(std::move(fault));
+    if (std::string fault = export_misuse(options, invocation); !fault.empty()) return usage_error(std::move(fault));
     Report report;
-    const SourceForm form = options.as_baked ? SourceForm::kBaked : SourceForm::kAuthored;
-    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics);
+    const SourceForm form = options.compact ? SourceForm::kCompact : options.as_baked ? SourceForm::kBaked : SourceForm::kAuthored;
+    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics, {options.level, !options.motion_joint.empty()});
     if (!contents) return report;
     if (contents->recipe.lists_input(options.output)) return usage_error(kOutputIsAnInput);
     std::string summary;
     count_exported(*contents, report, summary);
 
-    Scene& scene = contents->scene;
-    if (options.as_baked || is_baked_file(invocation.inputs[0])) embed_referenced_images(scene, contents->recipe);
+    if (form != SourceForm::kAuthored || is_baked_file(invocation.inputs[0])) embed_referenced_images(contents->scene, contents->recipe);
     Diagnostics found;
-    const SourcePhysics physics = unbake_physics(contents->cooked.asset(), scene, found);
-    add_paths_as_lines(contents->cooked.asset(), options.line_tolerance_metres, scene, found);
-    const std::optional<Bytes> bytes = write_glb(scene, physics, fmt::format("rigbake {}", version()), found);
+    const std::optional<Bytes> bytes = glb_of(*contents, options, found);
     report.diagnostics.merge(apply_policy(found, contents->recipe.settings.lint));
     if (!bytes || report.diagnostics.failed() ||
         !write_output(options.output, *bytes, kGlbOutput, options.force, report.diagnostics))
@@ -99,7 +138,7 @@ Command export_command() {
                     "also a converter; settings that compress or edit clips and meshes are applied only with "
                     "--as-baked. Paths become "
                     "lines, and physics uses KHR_physics_rigid_bodies.",
-         .examples = {"rigbake export hero.rbk -o hero.glb", "rigbake export hero.fbx walk.fbx run.bvh -o hero.glb"},
+         .examples = {"rigbake export hero.rbk -o hero.glb", "rigbake export hero.fbx walk.fbx run.bvh -o hero.glb", "rigbake export hero.json --compact -o hero.glb"},
          .inputs = "INPUT...",
          .takes_settings = true},
         run_export);

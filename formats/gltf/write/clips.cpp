@@ -123,45 +123,61 @@ std::vector<float> rising_times(const std::vector<double>& times) {
     return rising;
 }
 
-Value sampler_of(Builder& builder, const Curve& curve, size_t element_width) {
-    const std::vector<float> times = rising_times(curve.times);
-    std::span<const double> kept = std::span(curve.values).last(times.size() * curve.stride());
-    const bool lone_cubic = curve.cubic() && times.size() == 1;  // which glTF does not allow
-    if (lone_cubic) kept = kept.subspan(curve.width, curve.width);
-    std::vector<float> values;
-    for (const double value : kept) values.push_back(narrow(value));
-    return Value::object({{"input", builder.add_floats(times, {1, Usage::kKeys, true})},
-                          {"output", builder.add_floats(values, {element_width, Usage::kKeys})},
-                          {"interpolation", curve.cubic() && !lone_cubic                  ? "CUBICSPLINE"
-                                            : curve.interpolation == Interpolation::kStep ? "STEP"
-                                                                                          : "LINEAR"}});
-}
-
 struct OutputChannel {
     std::vector<uint32_t> nodes;
     Property property = Property::kTranslation;
     Curve curve;
+    std::vector<RotationCode> codes;  ///< For the curve's keys, if it has them.
 };
+
+Value sampler_of(Builder& builder, const OutputChannel& channel) {
+    const Curve& curve = channel.curve;
+    const std::vector<float> times = rising_times(curve.times);
+    std::span<const double> kept = std::span(curve.values).last(times.size() * curve.stride());
+    const bool lone_cubic = curve.cubic() && times.size() == 1;  // which glTF does not allow
+    if (lone_cubic) kept = kept.subspan(curve.width, curve.width);
+    Value json = Value::object({{"input", builder.add_floats(times, {1, Usage::kKeys, true})}});
+    if (channel.codes.empty()) {
+        std::vector<float> values;
+        for (const double value : kept) values.push_back(narrow(value));
+        const size_t width = channel.property == Property::kWeight ? 1 : curve.width;
+        json.set("output", builder.add_floats(values, {width, Usage::kKeys, false, std::string(property_name(channel.property))}));
+    } else {
+        std::vector<RotationCode> codes = channel.codes;
+        codes.resize(curve.times.size(), channel.codes.back());  // the last key may have been repeated
+        json.set("output", builder.add_rotations(std::span(codes).last(times.size())));
+    }
+    const bool steps = curve.interpolation == Interpolation::kStep;
+    if (curve.cubic() && !lone_cubic) {
+        json.set("interpolation", "CUBICSPLINE");
+    } else if (steps || !builder.options.compact) {
+        json.set("interpolation", steps ? "STEP" : "LINEAR");
+    }
+    return json;
+}
 
 struct ClipWriter {
     Builder& builder;
     const std::vector<std::vector<uint32_t>>& carriers;
     std::vector<std::vector<uint32_t>> morphs;
 
-    static OutputChannel joint_channel(const Track& track) {
-        return {{track.target},
-                track.property,
-                track.property == Property::kRotation ? rotation_curve(track)
-                                                      : Curve{track.interpolation, 3, track.times, track.values}};
+    OutputChannel joint_channel(const Track& track, size_t clip) const {
+        OutputChannel channel{{track.target}, track.property, {track.interpolation, component_count(track.property), track.times, track.values}};
+        if (track.property != Property::kRotation) return channel;
+        // Rounded keys are near enough to unit length, and scaling them would take them off their grid.
+        if (!builder.options.compact || channel.curve.cubic()) channel.curve = rotation_curve(track);
+        const RotationCodes& coded = builder.options.rotations;
+        if (!coded.empty() && coded[clip].contains(track.target)) channel.codes = coded[clip].at(track.target);
+        return channel;
     }
 
-    std::vector<OutputChannel> channels_of(const Clip& clip) const {
+    std::vector<OutputChannel> channels_of(const Clip& clip, size_t index) const {
         const Scene& scene = builder.scene;
         std::vector<OutputChannel> channels;
         std::map<uint32_t, std::map<uint32_t, const Track*>> weights_by_node;
         for (const Track& track : clip.tracks) {
             if (track.property != Property::kWeight) {
-                channels.push_back(joint_channel(track));
+                channels.push_back(joint_channel(track, index));
             } else if (const uint32_t node = scene.morphs[track.target].node; !carriers[node].empty()) {
                 weights_by_node[node][track.target] = &track;
             }
@@ -177,29 +193,32 @@ struct ClipWriter {
         }
         // A glTF clip needs a channel, and lasts until its last key.
         if (channels.empty())
-            channels.push_back(joint_channel(constant_track(0, Property::kTranslation, scene.nodes[0].rest)));
+            channels.push_back(joint_channel(constant_track(0, Property::kTranslation, scene.nodes[0].rest), index));
         const auto last_key = [](const OutputChannel& channel) { return channel.curve.times.back(); };
         hold_until(std::ranges::max_element(channels, {}, last_key)->curve, clip.duration);
         return channels;
     }
 
-    void write(const Clip& clip) const {
+    void write(size_t index) const {
+        const Clip& clip = builder.scene.clips[index];
         const bool overruns =
             std::ranges::any_of(clip.tracks, [&](const Track& track) { return track.times.back() > clip.duration; });
         Value samplers, channels;
         for (const OutputChannel& channel :
-             overruns ? channels_of(cut_clip(clip, 0, clip.duration)) : channels_of(clip)) {
+             overruns ? channels_of(cut_clip(clip, 0, clip.duration), index) : channels_of(clip, index)) {
             const bool weights = channel.property == Property::kWeight;
             for (const uint32_t node : channel.nodes) {
                 const Value target =
                     Value::object({{"node", node}, {"path", weights ? "weights" : property_name(channel.property)}});
                 channels.push(Value::object({{"sampler", samplers.items().size()}, {"target", target}}));
             }
-            samplers.push(sampler_of(builder, channel.curve, weights ? 1 : channel.curve.width));
+            samplers.push(sampler_of(builder, channel));
         }
         Value json = Value::object({{"name", clip.name}});
         json.set("channels", std::move(channels));
         json.set("samplers", std::move(samplers));
+        const std::vector<Value>& extras = builder.options.clip_extras;
+        if (!extras.empty() && !extras[index].is_null()) json.member("extras").merge(extras[index]);
         builder.add("animations", std::move(json));
     }
 };
@@ -213,7 +232,7 @@ void write_clips(Builder& builder, const std::vector<std::vector<uint32_t>>& car
             builder.warn(fmt::format("clip '{}'", clip.name),
                          "is left out, since there is no joint to move; delete it");
         } else {
-            writer.write(clip);
+            writer.write(&clip - builder.scene.clips.data());
         }
     }
 }

@@ -29,7 +29,7 @@ struct PrimitiveWriter {
 
     void attribute(const std::string& name, const std::vector<float>& numbers, size_t width) {
         if (numbers.empty()) return;
-        attributes.set(name, builder.add_floats(numbers, {width, Usage::kVertices, name == "POSITION"}));
+        attributes.set(name, builder.add_floats(numbers, {width, Usage::kVertices, name == "POSITION", name}));
     }
 
     void surface() {
@@ -69,6 +69,7 @@ struct PrimitiveWriter {
         double total = 0;
         for (const Influence influence : influences) total += influence.weight;
         for (Influence& influence : influences) influence.weight = narrow(influence.weight / total);
+        if (builder.options.compact && std::getenv("BYJOINT")) std::ranges::sort(influences, {}, &Influence::joint);
         return influences;
     }
 
@@ -90,7 +91,7 @@ struct PrimitiveWriter {
         const auto last_joint = static_cast<uint32_t>(builder.scene.skins[mesh.skin].joints.size() - 1);
         for (size_t set = 0; set < joints.size(); ++set) {
             attributes.set(fmt::format("JOINTS_{}", set),
-                           builder.add_integers(joints[set], last_joint, {4, Usage::kVertices}));
+                           builder.add_integers(joints[set], last_joint, {4, Usage::kVertices, false, "JOINTS"}));
             attribute(fmt::format("WEIGHTS_{}", set), weights[set], 4);
         }
     }
@@ -115,10 +116,11 @@ struct PrimitiveWriter {
     Value write(std::span<const uint32_t> morphs) {
         surface();
         if (mesh.skin != kNone) skinning();
+        const char* mode = mesh.topology == Topology::kTriangles ? "TRIANGLES" : "INDICES";
         const auto last_vertex = static_cast<uint32_t>(mesh.positions.size() - 1);
         Value json =
             Value::object({{"attributes", attributes},
-                           {"indices", builder.add_integers(mesh.indices, last_vertex, {1, Usage::kIndices})}});
+                           {"indices", builder.add_integers(mesh.indices, last_vertex, {1, Usage::kIndices, false, mode})}});
         if (mesh.topology != Topology::kTriangles) json.set("mode", mesh.topology == Topology::kLines ? 1 : 0);
         if (mesh.material != kNone) json.set("material", mesh.material);
         if (!morphs.empty()) json.set("targets", targets(morphs));

@@ -63,8 +63,8 @@ Bytes compress_stream(ByteSpan elements, const StreamKind& kind) {
     const bool triangles = kind.mode == "TRIANGLES";
     packed.resize((triangles ? meshopt_encodeIndexBufferBound : meshopt_encodeIndexSequenceBound)(count, vertices));
     meshopt_encodeIndexVersion(1);
-    const auto encode = triangles ? meshopt_encodeIndexBuffer : meshopt_encodeIndexSequence;
-    packed.resize(encode(packed.data(), packed.size(), indices.data(), count));
+    packed.resize(triangles ? meshopt_encodeIndexBuffer(packed.data(), packed.size(), indices.data(), count)
+                            : meshopt_encodeIndexSequence(packed.data(), packed.size(), indices.data(), count));
     return packed;
 }
 
