@@ -18,7 +18,7 @@ constexpr double kRootTwo = 1.4142135623730951;
 constexpr int kScaleRungs = 88;
 // A change of the component that is left out breaks the run of small differences, so it is put off until that one is
 // this small. The others' rounding counts for more as it shrinks.
-#define kLeastOmitted TUNE(OMIT, 0.55)
+#define kLeastOmitted TUNE(OMIT, 0.4)
 // Players that do not normalise stretch a limb by the rounding of a quaternion that is stored as four numbers.
 constexpr double kCoarsestFloatStep = 0x1p-14, kFinestFloatStep = 0x1p-24;
 
@@ -26,31 +26,61 @@ int scale_at_rung(int rung) { return (((8 + rung % 8) << (rung / 8 + 1)) - 1) | 
 
 Components components_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
 
-std::vector<RotationCode> encode_rotations(std::span<const Quat> rotations, int scale) {
+RotationCode code_of(Quat rotation, size_t omitted, int scale) {
+    const Components q = components_of(rotation);
+    const double factor = (q[omitted] < 0 ? -kRootTwo : kRootTwo) * scale;
+    RotationCode code{0, 0, 0, static_cast<int16_t>((scale & ~3) | static_cast<int>(omitted))};
+    for (size_t i = 0; i < 3; ++i)
+        code[i] = static_cast<int16_t>(std::clamp<double>(std::round(q[(omitted + 1 + i) % 4] * factor), -INT16_MAX, INT16_MAX));
+    return code;
+}
+
+std::vector<Quat> decoded(std::vector<RotationCode> codes) {
+    meshopt_decodeFilterQuat(codes.data(), codes.size(), sizeof(RotationCode));
+    std::vector<Quat> rotations;
+    rotations.reserve(codes.size());
+    for (const auto& [x, y, z, w] : codes) rotations.push_back(Quat{1.0 * x, 1.0 * y, 1.0 * z, 1.0 * w} * (1.0 / INT16_MAX));
+    return rotations;
+}
+
+// Which codes are tried for a key. A limb may twist about its length much further than it may swing, so among the codes
+// along that twist there is often one that swings it less than the nearest does, and a coarser scale then holds.
+struct CodeSearch {
+    int reach = 0;   // codes to either side of the nearest
+    Vec3 twist;      // the axis, in the joint's space
+    Affine inertia;  // of the carried points, which prices a small turn
+
+    double cost(Quat aim, Quat found) const {
+        const Quat turn = conjugate(aim) * found;
+        return dot({turn.x, turn.y, turn.z}, transform_vector(inertia, {turn.x, turn.y, turn.z}));
+    }
+};
+
+RoundedRotations through_filter(std::span<const Quat> aims, int scale, const CodeSearch& search = {}) {
+    const size_t tried = 2 * search.reach + 1;
     std::vector<RotationCode> codes;
-    codes.reserve(rotations.size());
+    codes.reserve(aims.size() * tried);
     size_t omitted = 3;
-    for (const Quat rotation : rotations) {
-        const Components q = components_of(rotation);
+    for (const Quat aim : aims) {
+        const Components q = components_of(aim);
         const size_t largest = std::ranges::max_element(q, {}, [](double x) { return std::abs(x); }) - q.begin();
         if (codes.empty() || std::abs(q[omitted]) < kLeastOmitted || std::abs(q[largest]) * kRootTwo * scale > INT16_MAX)
             omitted = largest;
-        const double factor = (q[omitted] < 0 ? -kRootTwo : kRootTwo) * scale;
-        RotationCode& code = codes.emplace_back();
-        for (size_t i = 0; i < 3; ++i) code[i] = static_cast<int16_t>(std::round(q[(omitted + 1 + i) % 4] * factor));
-        code[3] = static_cast<int16_t>((scale & ~3) | static_cast<int>(omitted));
+        for (int steps = -search.reach; steps <= search.reach; ++steps) {
+            const Vec3 half = search.twist * (steps * TUNE(PITCH, 0.5) / scale);
+            codes.push_back(code_of(normalised(aim * Quat{half.x, half.y, half.z, 1}), omitted, scale));
+        }
     }
-    // The ends of a loop stay equal.
-    if (rotations.front() == rotations.back()) codes.back() = codes.front();
-    return codes;
-}
-
-RoundedRotations through_filter(std::span<const Quat> rotations, int scale) {
-    RoundedRotations rounded{.codes = encode_rotations(rotations, scale)};
-    std::vector<RotationCode> decoded = rounded.codes;
-    meshopt_decodeFilterQuat(decoded.data(), decoded.size(), sizeof(RotationCode));
-    rounded.values.reserve(decoded.size());
-    for (const auto& [x, y, z, w] : decoded) rounded.values.push_back(Quat{1.0 * x, 1.0 * y, 1.0 * z, 1.0 * w} * (1.0 / INT16_MAX));
+    const std::vector<Quat> values = decoded(codes);
+    RoundedRotations rounded;
+    for (size_t key = 0; key < aims.size(); ++key) {
+        // The ends of a loop stay equal.
+        const size_t from = key + 1 == aims.size() && aims.back() == aims.front() ? 0 : key;
+        const auto own = std::span(values).subspan(from * tried, tried);
+        const Quat& best = *std::ranges::min_element(own, {}, [&](Quat each) { return search.cost(aims[from], each); });
+        rounded.values.push_back(best);
+        rounded.codes.push_back(codes[&best - values.data()]);
+    }
     return rounded;
 }
 
@@ -83,6 +113,24 @@ Affine placed_with(const RotationKey& key, Quat rotation) {
     return key.parent * to_affine({key.local.translation, normalised(rotation), key.local.scale});
 }
 
+double weight_of(const CarriedPoint& point) { return point.hands_on ? TUNE(WEIGHT, 4) : 1; }
+
+void add_inertia(Affine& inertia, Vec3 arm, double weight) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+        inertia.axis(axis) -= arm * (arm[axis] * weight);
+        inertia.axis(axis)[axis] += dot(arm, arm) * weight;
+    }
+}
+
+CodeSearch search_along_twist(std::span<const CarriedPoint> points) {
+    CodeSearch search{.inertia = {{}, {}, {}, {}}};
+    for (const CarriedPoint& point : points) add_inertia(search.inertia, point.rounded, weight_of(point));
+    const PrincipalAxes axes = principal_axes(search.inertia);
+    search.twist = rotate(axes.rotation, {0, 0, 1});
+    search.reach = int(TUNE(REACH, 4));
+    return search;
+}
+
 // The small further turn that brings the points nearest to their places, by least squares.
 Quat corrected(const RotationKey& key, std::span<const CarriedPoint> points) {
     const std::optional<Affine> to_parent = inverse(key.parent);
@@ -91,14 +139,11 @@ Quat corrected(const RotationKey& key, std::span<const CarriedPoint> points) {
     Affine inertia{{}, {}, {}, {}};
     Vec3 torque;
     for (const CarriedPoint& point : points) {
-        const double weight = point.hands_on ? TUNE(WEIGHT, 6) : 1;
+        const double weight = weight_of(point);
         const Vec3 arm = transform_vector(local, point.rounded);
         const Vec3 miss = transform_point(key.wanted, point.source) - transform_point(model, point.rounded);
         torque += cross(arm, transform_vector(*to_parent, miss)) * weight;
-        for (size_t axis = 0; axis < 3; ++axis) {
-            inertia.axis(axis) -= arm * (arm[axis] * weight);
-            inertia.axis(axis)[axis] += dot(arm, arm) * weight;
-        }
+        add_inertia(inertia, arm, weight);
     }
     const std::optional<Affine> yielding = inverse(inertia);
     const Vec3 half = yielding ? transform_vector(*yielding, torque) / 2 : Vec3{};
@@ -128,7 +173,7 @@ struct CoarsestFit {
     bool holds = false;
 };
 
-CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, PointErrors limits) {
+CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, PointErrors limits, const CodeSearch& search) {
     const auto holds = [&](std::span<const Quat> rotations) {
         const PointErrors errors = worst_errors(job, rotations, limits);
         return errors[0] <= limits[0] && errors[1] <= limits[1];
@@ -136,7 +181,7 @@ CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, Poi
     if (!holds(aims)) return {};
     CoarsestFit fit;
     const auto try_rung = [&](int rung) {
-        RoundedRotations rounded = through_filter(aims, scale_at_rung(rung));
+        RoundedRotations rounded = through_filter(aims, scale_at_rung(rung), search);
         if (!holds(rounded.values)) return false;
         const uint64_t bits = stored_bits(rounded, 0);
         fit = {std::move(rounded), bits, true};
@@ -173,9 +218,9 @@ RoundedRotations round_rotations(const RotationJob& job) {
     const auto room = [&](double error) { return std::max(job.limit_metres - error, job.limit_metres / 10); };
     const PointErrors limits{least[0] + room(least[0]), least[1] + room(least[1]) * job.own_share};
     // Correcting allows a coarser scale, but puts noise into components that the source holds still.
-    CoarsestFit fit = coarsest_fit(job, best, limits);
+    CoarsestFit fit = coarsest_fit(job, best, limits, search_along_twist(job.points));
     if (job.may_correct) {
-        CoarsestFit other = coarsest_fit(job, plain, limits);
+        CoarsestFit other = coarsest_fit(job, plain, limits, {});
         if (other.holds && other.bits <= fit.bits * TUNE(PLAIN, 1.0)) fit = std::move(other);
     }
     return fit.rounded.values.empty() ? through_floats(best, kFinestFloatStep) : std::move(fit.rounded);

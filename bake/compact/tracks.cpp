@@ -229,7 +229,7 @@ private:
         const Joint& own = joints_[joint];
         const Track& source = *own.source[0];
         const bool is_last = !own.waits[1] && own.waiting_below == 0;
-        const double share = is_last ? TUNE(TLAST, 0.6) : TUNE(TSHARE, 0.35);
+        const double share = is_last ? TUNE(TLAST, 0.6) : TUNE(TSHARE, 0.6);
         const double step = grid_step(limits_[joint] * share / own.levers[0] / kGridReach);
         const Frames& above = frames_above(joint, source.times);
         // Correcting is worth its noise only when the joints above have moved this one far.

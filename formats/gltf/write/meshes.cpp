@@ -69,7 +69,6 @@ struct PrimitiveWriter {
         double total = 0;
         for (const Influence influence : influences) total += influence.weight;
         for (Influence& influence : influences) influence.weight = narrow(influence.weight / total);
-        if (builder.options.compact && std::getenv("BYJOINT")) std::ranges::sort(influences, {}, &Influence::joint);
         return influences;
     }
 
