@@ -128,8 +128,10 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.play = bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
-    if (ok()) asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    asset.play =
+        bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    if (ok())
+        asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
 

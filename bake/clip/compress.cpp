@@ -54,11 +54,10 @@ uint64_t clip_work(const Clip& clip) {
 
 }  // namespace
 
-std::optional<ResampledClip> resample_on_request(const ErrorMeter& meter, const Clip& clip, const CodecSettings& settings,
-                                                 Diagnostics& diagnostics) {
+std::optional<ResampledClip> resample_on_request(const ErrorMeter& meter, const Clip& clip,
+                                                 const CodecSettings& settings, Diagnostics& diagnostics) {
     const Location where{clip.file.empty() ? meter.rig().file : clip.file, fmt::format("clip '{}'", clip.name)};
-    std::optional<ResampledClip> resampled =
-        settings.rate ? resample_clip(meter, clip, *settings.rate) : std::nullopt;
+    std::optional<ResampledClip> resampled = settings.rate ? resample_clip(meter, clip, *settings.rate) : std::nullopt;
     if (settings.rate && !resampled) report_too_long(where, diagnostics);
     if (resampled && resampled->cost.metres > settings.tolerance_metres) {
         const ErrorSample& cost = resampled->cost;

@@ -15,8 +15,9 @@ struct ResampledClip {
 /// Linear keys at the whole number of even intervals nearest to `rate`, so that the clip keeps its length. Nothing if
 /// they would pass the limits of a clip.
 std::optional<ResampledClip> resample_clip(const ErrorMeter& meter, const Clip& clip, double rate);
-/// That at the rate of `settings`, with a note of a cost over their tolerance. Nothing without a rate, or after an error.
-std::optional<ResampledClip> resample_on_request(const ErrorMeter& meter, const Clip& clip, const CodecSettings& settings,
-                                                 Diagnostics& diagnostics);
+/// That at the rate of `settings`, with a note of a cost over their tolerance. Nothing without a rate, or after an
+/// error.
+std::optional<ResampledClip> resample_on_request(const ErrorMeter& meter, const Clip& clip,
+                                                 const CodecSettings& settings, Diagnostics& diagnostics);
 
 }  // namespace rigbake

@@ -7,7 +7,6 @@
 #include "bake/clip/resample.h"
 #include "bake/compact/compact.h"
 #include "bake/compact/tracks.h"
-#include "bake/compact/tune.h"
 #include "bake/rig/sampling.h"
 #include "formats/base/codes/clip.h"
 #include "formats/base/codes/input.h"
@@ -18,8 +17,9 @@ namespace rigbake {
 namespace {
 
 // Of the tolerance: what measured times must hold, which leaves room for those between them; and the first aim.
-constexpr double kMeasuredShare = 0.97;
-#define kFirstAimShare TUNE(AIM, 0.95)
+constexpr double kMeasuredShare = 0.97, kFirstAimShare = 0.95;
+// A joint that missed aims lower by as much and a little more; its parent, whose error it carries, by part of that.
+constexpr double kFurtherDown = 0.93, kParentsPart = 0.7;
 // Some rounds tighten only the joints that missed. Later ones halve every aim, down to what float32 holds.
 constexpr int kLocalRounds = 8, kMostRounds = 18;
 
@@ -59,14 +59,14 @@ std::vector<double> misses_by_joint(const ErrorMeter& meter, const Clip& source,
     return misses;
 }
 
-// A joint that missed aims lower by as much, and the joints above it, whose error it carries, by a little.
 void tighten(const Scene& rig, std::span<const double> misses, double limit, std::vector<double>& aims) {
     std::vector<double> factors(aims.size(), 1);
     for (size_t joint = aims.size(); joint-- > 0;) {
-        if (misses[joint] > 0) factors[joint] = std::min(factors[joint], std::max(0.5, TUNE(TIGHT, 0.93) * limit / misses[joint]));
+        if (misses[joint] > 0)
+            factors[joint] = std::min(factors[joint], std::max(0.5, kFurtherDown * limit / misses[joint]));
         aims[joint] *= factors[joint];
         const uint32_t parent = rig.nodes[joint].parent;
-        if (parent != kNone) factors[parent] = std::min(factors[parent], 1 - (1 - factors[joint]) * TUNE(UP, 0.7));
+        if (parent != kNone) factors[parent] = std::min(factors[parent], 1 - (1 - factors[joint]) * kParentsPart);
     }
 }
 
@@ -81,13 +81,13 @@ RoundedClip compact_clip(const ErrorMeter& meter, const Clip& clip, const CodecS
         RoundedClip rounded = round_tracks(meter, source, aims);
         const std::vector<double> misses = misses_by_joint(meter, source, rounded.clip, times, limit);
         const double worst = misses.empty() ? 0 : std::ranges::max(misses);
-        if (TUNE(LOG, 0) && worst == 0) fmt::print(stderr, "{} ", round);
         if (worst == 0) return rounded;
         if (round == kMostRounds) {
-            diagnostics.note(codes::kBoundRaised, clip_location(clip),
-                             fmt::format("float32 cannot hold {} here, so the error bound is {}; keep the rig nearer the "
-                                         "origin, or raise --tolerance",
-                                         format_length(settings.tolerance_metres), format_length(worst / kMeasuredShare)));
+            diagnostics.note(
+                codes::kBoundRaised, clip_location(clip),
+                fmt::format("float32 cannot hold {} here, so the error bound is {}; keep the rig nearer the "
+                            "origin, or raise --tolerance",
+                            format_length(settings.tolerance_metres), format_length(worst / kMeasuredShare)));
             return rounded;
         }
         if (round <= kLocalRounds) {
@@ -110,7 +110,8 @@ RotationCodes compact_clips(Scene& rig, std::span<const CodecSettings> settings,
     RotationCodes codes(rig.clips.size());
     std::atomic<uint64_t> done = 0;
     context.for_each(rig.clips.size(), diagnostics, [&](size_t i, Diagnostics& found) {
-        RoundedClip rounded = compact_clip(*meters[static_cast<size_t>(settings[i].error_at)], rig.clips[i], settings[i], found);
+        RoundedClip rounded =
+            compact_clip(*meters[static_cast<size_t>(settings[i].error_at)], rig.clips[i], settings[i], found);
         rig.clips[i] = std::move(rounded.clip);
         codes[i] = std::move(rounded.codes);
         context.progress("compressing clips", ++done, codes.size());

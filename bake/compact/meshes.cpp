@@ -4,7 +4,6 @@
 #include "bake/compact/compact.h"
 #include "bake/compact/grid.h"
 #include "bake/compact/order.h"
-#include "bake/compact/tune.h"
 #include "bake/mesh/limit.h"
 #include "bake/mesh/quantise.h"
 #include "formats/base/codes/mesh.h"
@@ -14,8 +13,7 @@ namespace rigbake {
 namespace {
 
 // The most of the tolerance that positions and morph offsets may take. Weights get what each vertex has left.
-#define kPositionsShare TUNE(POS, 0.9)
-constexpr double kOffsetsShare = 0.3;
+constexpr double kPositionsShare = 0.9, kOffsetsShare = 0.3;
 // However small a mesh is, it keeps its shape.
 constexpr double kLeastStepsAcross = 256;
 constexpr double kMorphNormalStep = 0x1p-7, kColourStep = 0x1p-12;
@@ -28,9 +26,10 @@ double uv_step(const Scene& rig, const Mesh& mesh, uint32_t set) {
     double texels = 0;
     if (mesh.material != kNone) {
         const Material& m = rig.materials[mesh.material];
-        for (const Texture* texture : {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture, &m.occlusion_texture, &m.emissive_texture}) {
+        for (const Texture* texture : {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture,
+                                       &m.occlusion_texture, &m.emissive_texture}) {
             if (texture->image == kNone || texture->uv_set != set) continue;
-const double size = TUNE(TEX, 1024);
+            const double size = kTexelsWithoutTexture;
             const double repeats = std::max(std::abs(texture->scale[0]), std::abs(texture->scale[1]));
             texels = std::max({texels, kLeastTexels, size * repeats * (texture->rotation == 0 ? 1 : 1.5)});
         }
@@ -44,7 +43,8 @@ void round_shading(const Scene& rig, Mesh& mesh) {
         for (auto& [u, v] : mesh.uv_sets[set]) u = on_grid(u, step), v = on_grid(v, step);
     }
     const auto is_byte = [](float part) { return std::abs(part * 255 - std::round(part * 255)) < 1e-4f; };
-    if (std::ranges::all_of(mesh.colours, [&](const auto& colour) { return std::ranges::all_of(colour, is_byte); })) return;
+    if (std::ranges::all_of(mesh.colours, [&](const auto& colour) { return std::ranges::all_of(colour, is_byte); }))
+        return;
     for (auto& colour : mesh.colours) {
         for (float& part : colour) part = on_grid(part, kColourStep);
     }
@@ -108,7 +108,7 @@ struct BindingRounder {
                 const SlotPair& pair = separations.pair(kept.slots[base], kept.slots[i]);
                 const Vec3 point = widen(site.position);
                 error += std::abs(changes[i]) * (separations.has_clips ? pair.furthest(point, site.morph_reach)
-                                                                      : pair.furthest_unseen(point, site.morph_reach));
+                                                                       : pair.furthest_unseen(point, site.morph_reach));
             }
             least = std::min(least, error);
         }
@@ -130,10 +130,11 @@ struct BindingRounder {
         for (size_t i = 0; i < binding.sites.size() && worst <= limit; ++i) {
             Site& site = binding.sites[i];
             const Vec3 position = widen(site.position);
-            const double placing = (distance(position, widen(on_grid(position, position_step))) + offset_errors[i]) * stretch;
+            const double placing =
+                (distance(position, widen(on_grid(position, position_step))) + offset_errors[i]) * stretch;
             double error = HUGE_VAL;
             // No coarser than a byte, for poses that no clip has.
-            for (uint32_t step = (unit + 1) / uint32_t(TUNE(COARSE, 256)); step > 0 && error > tolerance; step /= 2) {
+            for (uint32_t step = (unit + 1) / (kByteWeight + 1); step > 0 && error > tolerance; step /= 2) {
                 site.rounded = coarse_weights(site.kept, unit, step);
                 error = placing + weight_error(site, site.rounded, unit);
             }
@@ -193,7 +194,8 @@ void compact_meshes(Scene& rig, const MeshSettings& settings, const Context& con
     for (size_t i = 0; i < bindings.size(); ++i) {
         limit_influences(bindings[i], separations[i], settings, context);
         const auto costs = measure_limit(rig, bindings[i], separations[i], moments, settings, context);
-        compact_binding(rig, {bindings[i], separations[i], morph_limits, settings.tolerance_metres}, costs, settings, diagnostics);
+        compact_binding(rig, {bindings[i], separations[i], morph_limits, settings.tolerance_metres}, costs, settings,
+                        diagnostics);
     }
 }
 

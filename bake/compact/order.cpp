@@ -33,7 +33,8 @@ std::vector<uint32_t> number_vertices(const Mesh& mesh) {
         std::vector<Moved> moved;
         moved.reserve(target.vertices.size());
         for (size_t i = 0; i < target.vertices.size(); ++i)
-            moved.push_back({numbers[target.vertices[i]], target.positions[i], target.normals.empty() ? Vec3f{} : target.normals[i]});
+            moved.push_back({numbers[target.vertices[i]], target.positions[i],
+                             target.normals.empty() ? Vec3f{} : target.normals[i]});
         if (moved.empty()) continue;
         const size_t count = number_records(moved.data(), moved.size(), sizeof(Moved), own);
         for (size_t i = 0; i < moved.size(); ++i) numbers[target.vertices[i]] = unused + own[i];

@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "bake/compact/grid.h"
-#include "bake/compact/tune.h"
 
 namespace rigbake {
 namespace {
@@ -16,9 +15,13 @@ using Components = std::array<double, 4>;
 constexpr double kRootTwo = 1.4142135623730951;
 // The filter's scales that are tried, eight to each doubling from 16 to 32,767.
 constexpr int kScaleRungs = 88;
+// The error does not fall evenly with the scale, so this many below the one that a search finds are tried too.
+constexpr int kLuckyRungs = 4;
+// In a correction, a point whose error is handed on counts this much more than another.
+constexpr double kHandingOnWeight = 4;
 // A change of the component that is left out breaks the run of small differences, so it is put off until that one is
 // this small. The others' rounding counts for more as it shrinks.
-#define kLeastOmitted TUNE(OMIT, 0.4)
+constexpr double kLeastOmitted = 0.4;
 // Players that do not normalise stretch a limb by the rounding of a quaternion that is stored as four numbers.
 constexpr double kCoarsestFloatStep = 0x1p-14, kFinestFloatStep = 0x1p-24;
 
@@ -26,61 +29,33 @@ int scale_at_rung(int rung) { return (((8 + rung % 8) << (rung / 8 + 1)) - 1) | 
 
 Components components_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
 
-RotationCode code_of(Quat rotation, size_t omitted, int scale) {
-    const Components q = components_of(rotation);
-    const double factor = (q[omitted] < 0 ? -kRootTwo : kRootTwo) * scale;
-    RotationCode code{0, 0, 0, static_cast<int16_t>((scale & ~3) | static_cast<int>(omitted))};
-    for (size_t i = 0; i < 3; ++i)
-        code[i] = static_cast<int16_t>(std::clamp<double>(std::round(q[(omitted + 1 + i) % 4] * factor), -INT16_MAX, INT16_MAX));
-    return code;
-}
-
-std::vector<Quat> decoded(std::vector<RotationCode> codes) {
-    meshopt_decodeFilterQuat(codes.data(), codes.size(), sizeof(RotationCode));
-    std::vector<Quat> rotations;
-    rotations.reserve(codes.size());
-    for (const auto& [x, y, z, w] : codes) rotations.push_back(Quat{1.0 * x, 1.0 * y, 1.0 * z, 1.0 * w} * (1.0 / INT16_MAX));
-    return rotations;
-}
-
-// Which codes are tried for a key. A limb may twist about its length much further than it may swing, so among the codes
-// along that twist there is often one that swings it less than the nearest does, and a coarser scale then holds.
-struct CodeSearch {
-    int reach = 0;   // codes to either side of the nearest
-    Vec3 twist;      // the axis, in the joint's space
-    Affine inertia;  // of the carried points, which prices a small turn
-
-    double cost(Quat aim, Quat found) const {
-        const Quat turn = conjugate(aim) * found;
-        return dot({turn.x, turn.y, turn.z}, transform_vector(inertia, {turn.x, turn.y, turn.z}));
-    }
-};
-
-RoundedRotations through_filter(std::span<const Quat> aims, int scale, const CodeSearch& search = {}) {
-    const size_t tried = 2 * search.reach + 1;
+std::vector<RotationCode> encode_rotations(std::span<const Quat> rotations, int scale) {
     std::vector<RotationCode> codes;
-    codes.reserve(aims.size() * tried);
+    codes.reserve(rotations.size());
     size_t omitted = 3;
-    for (const Quat aim : aims) {
-        const Components q = components_of(aim);
+    for (const Quat rotation : rotations) {
+        const Components q = components_of(rotation);
         const size_t largest = std::ranges::max_element(q, {}, [](double x) { return std::abs(x); }) - q.begin();
-        if (codes.empty() || std::abs(q[omitted]) < kLeastOmitted || std::abs(q[largest]) * kRootTwo * scale > INT16_MAX)
+        if (codes.empty() || std::abs(q[omitted]) < kLeastOmitted ||
+            std::abs(q[largest]) * kRootTwo * scale > INT16_MAX)
             omitted = largest;
-        for (int steps = -search.reach; steps <= search.reach; ++steps) {
-            const Vec3 half = search.twist * (steps * TUNE(PITCH, 0.5) / scale);
-            codes.push_back(code_of(normalised(aim * Quat{half.x, half.y, half.z, 1}), omitted, scale));
-        }
+        const double factor = (q[omitted] < 0 ? -kRootTwo : kRootTwo) * scale;
+        RotationCode& code = codes.emplace_back();
+        for (size_t i = 0; i < 3; ++i) code[i] = static_cast<int16_t>(std::round(q[(omitted + 1 + i) % 4] * factor));
+        code[3] = static_cast<int16_t>((scale & ~3) | static_cast<int>(omitted));
     }
-    const std::vector<Quat> values = decoded(codes);
-    RoundedRotations rounded;
-    for (size_t key = 0; key < aims.size(); ++key) {
-        // The ends of a loop stay equal.
-        const size_t from = key + 1 == aims.size() && aims.back() == aims.front() ? 0 : key;
-        const auto own = std::span(values).subspan(from * tried, tried);
-        const Quat& best = *std::ranges::min_element(own, {}, [&](Quat each) { return search.cost(aims[from], each); });
-        rounded.values.push_back(best);
-        rounded.codes.push_back(codes[&best - values.data()]);
-    }
+    // The ends of a loop stay equal.
+    if (rotations.front() == rotations.back()) codes.back() = codes.front();
+    return codes;
+}
+
+RoundedRotations through_filter(std::span<const Quat> rotations, int scale) {
+    RoundedRotations rounded{.codes = encode_rotations(rotations, scale)};
+    std::vector<RotationCode> decoded = rounded.codes;
+    meshopt_decodeFilterQuat(decoded.data(), decoded.size(), sizeof(RotationCode));
+    rounded.values.reserve(decoded.size());
+    for (const auto& [x, y, z, w] : decoded)
+        rounded.values.push_back(Quat{1.0 * x, 1.0 * y, 1.0 * z, 1.0 * w} * (1.0 / INT16_MAX));
     return rounded;
 }
 
@@ -101,8 +76,8 @@ uint64_t stored_bits(const RoundedRotations& rounded, double float_step) {
     for (size_t key = 1; key < rounded.values.size(); ++key) {
         const Components change = components_of(rounded.values[key] + -rounded.values[key - 1]);
         for (size_t i = 0; i < 4; ++i) {
-            const double steps = rounded.codes.empty() ? change[i] / float_step
-                                                       : rounded.codes[key][i] - rounded.codes[key - 1][i];
+            const double steps =
+                rounded.codes.empty() ? change[i] / float_step : rounded.codes[key][i] - rounded.codes[key - 1][i];
             bits += std::bit_width(static_cast<uint64_t>(2 * std::abs(steps)));
         }
     }
@@ -113,24 +88,6 @@ Affine placed_with(const RotationKey& key, Quat rotation) {
     return key.parent * to_affine({key.local.translation, normalised(rotation), key.local.scale});
 }
 
-double weight_of(const CarriedPoint& point) { return point.hands_on ? TUNE(WEIGHT, 4) : 1; }
-
-void add_inertia(Affine& inertia, Vec3 arm, double weight) {
-    for (size_t axis = 0; axis < 3; ++axis) {
-        inertia.axis(axis) -= arm * (arm[axis] * weight);
-        inertia.axis(axis)[axis] += dot(arm, arm) * weight;
-    }
-}
-
-CodeSearch search_along_twist(std::span<const CarriedPoint> points) {
-    CodeSearch search{.inertia = {{}, {}, {}, {}}};
-    for (const CarriedPoint& point : points) add_inertia(search.inertia, point.rounded, weight_of(point));
-    const PrincipalAxes axes = principal_axes(search.inertia);
-    search.twist = rotate(axes.rotation, {0, 0, 1});
-    search.reach = int(TUNE(REACH, 4));
-    return search;
-}
-
 // The small further turn that brings the points nearest to their places, by least squares.
 Quat corrected(const RotationKey& key, std::span<const CarriedPoint> points) {
     const std::optional<Affine> to_parent = inverse(key.parent);
@@ -139,11 +96,14 @@ Quat corrected(const RotationKey& key, std::span<const CarriedPoint> points) {
     Affine inertia{{}, {}, {}, {}};
     Vec3 torque;
     for (const CarriedPoint& point : points) {
-        const double weight = weight_of(point);
+        const double weight = point.hands_on ? kHandingOnWeight : 1;
         const Vec3 arm = transform_vector(local, point.rounded);
         const Vec3 miss = transform_point(key.wanted, point.source) - transform_point(model, point.rounded);
         torque += cross(arm, transform_vector(*to_parent, miss)) * weight;
-        add_inertia(inertia, arm, weight);
+        for (size_t axis = 0; axis < 3; ++axis) {
+            inertia.axis(axis) -= arm * (arm[axis] * weight);
+            inertia.axis(axis)[axis] += dot(arm, arm) * weight;
+        }
     }
     const std::optional<Affine> yielding = inverse(inertia);
     const Vec3 half = yielding ? transform_vector(*yielding, torque) / 2 : Vec3{};
@@ -173,7 +133,7 @@ struct CoarsestFit {
     bool holds = false;
 };
 
-CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, PointErrors limits, const CodeSearch& search) {
+CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, PointErrors limits) {
     const auto holds = [&](std::span<const Quat> rotations) {
         const PointErrors errors = worst_errors(job, rotations, limits);
         return errors[0] <= limits[0] && errors[1] <= limits[1];
@@ -181,7 +141,7 @@ CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, Poi
     if (!holds(aims)) return {};
     CoarsestFit fit;
     const auto try_rung = [&](int rung) {
-        RoundedRotations rounded = through_filter(aims, scale_at_rung(rung), search);
+        RoundedRotations rounded = through_filter(aims, scale_at_rung(rung));
         if (!holds(rounded.values)) return false;
         const uint64_t bits = stored_bits(rounded, 0);
         fit = {std::move(rounded), bits, true};
@@ -192,8 +152,7 @@ CoarsestFit coarsest_fit(const RotationJob& job, std::span<const Quat> aims, Poi
         const int middle = (good + bad) / 2;
         (try_rung(middle) ? good : bad) = middle;
     }
-    // The error does not fall evenly, so a few coarser scales may hold by luck.
-    for (int rung = good - 2; rung >= std::max(0, good - int(TUNE(LUCK, 4))); --rung) {
+    for (int rung = good - 2; rung >= std::max(0, good - kLuckyRungs); --rung) {
         if (try_rung(rung)) good = rung;
     }
     for (double step = kCoarsestFloatStep; !fit.holds && step >= kFinestFloatStep; step /= 2) {
@@ -218,17 +177,17 @@ RoundedRotations round_rotations(const RotationJob& job) {
     const auto room = [&](double error) { return std::max(job.limit_metres - error, job.limit_metres / 10); };
     const PointErrors limits{least[0] + room(least[0]), least[1] + room(least[1]) * job.own_share};
     // Correcting allows a coarser scale, but puts noise into components that the source holds still.
-    CoarsestFit fit = coarsest_fit(job, best, limits, search_along_twist(job.points));
+    CoarsestFit fit = coarsest_fit(job, best, limits);
     if (job.may_correct) {
-        CoarsestFit other = coarsest_fit(job, plain, limits, {});
-        if (other.holds && other.bits <= fit.bits * TUNE(PLAIN, 1.0)) fit = std::move(other);
+        CoarsestFit other = coarsest_fit(job, plain, limits);
+        if (other.holds && other.bits <= fit.bits) fit = std::move(other);
     }
     return fit.rounded.values.empty() ? through_floats(best, kFinestFloatStep) : std::move(fit.rounded);
 }
 
 RoundedRotations round_rotation(Quat rotation, double radians) {
-    // Whole doublings only, so that clips which hold one pose come to the same code.
-    for (int rung = kScaleRungs / 2 / 8 * 8; rung <= kScaleRungs; rung += 8) {
+    // From a scale of 511. Whole doublings only, so that clips which hold one pose come to the same code.
+    for (int rung = 40; rung <= kScaleRungs; rung += 8) {
         RoundedRotations rounded = through_filter({&rotation, 1}, scale_at_rung(rung));
         if (angle_between(normalised(rounded.values[0]), rotation) <= radians) return rounded;
     }

@@ -10,7 +10,7 @@ namespace rigbake {
 
 /// A point that turns with a joint, in that joint's space.
 struct CarriedPoint {
-    Vec3 source, rounded;  ///< Where the source has it, and where the tracks that are rounded already put it.
+    Vec3 source, rounded;   ///< Where the source has it, and where the tracks that are rounded already put it.
     bool hands_on = false;  ///< Tracks below will add their own error to this point's, so it must leave them room.
 };
 

@@ -4,23 +4,25 @@
 
 #include "bake/compact/grid.h"
 #include "bake/compact/rotations.h"
-#include "bake/compact/tune.h"
 #include "bake/rig/sampling.h"
 #include "formats/scene/edit.h"
 
 namespace rigbake {
 namespace {
 
-// The shares of a joint's limit that may go on holding a track still, and on rounding one that nothing corrects.
-#define kStillShare TUNE(STILL, 0.1)
-#define kUncorrectedShare TUNE(UNC, 0.15)
-constexpr double kMorphShare = 0.3;
+// The shares of a joint's limit that may go on holding a track still, on rounding one that nothing corrects, and on
+// rounding a translation or a morph's weight. These and those below were the best of a few on the test corpus; none
+// can break the bound, which is measured afterwards.
+constexpr double kStillShare = 0.15, kUncorrectedShare = 0.15, kTranslationShare = 0.6, kMorphShare = 0.3;
+// A translation takes up its parents' error only once that is this share of the limit, since it gains noise by it.
+constexpr double kCorrectedShare = 0.3;
 // How many times of a track show where the joints below it are.
 constexpr size_t kCarriedPoses = 6;
 
 std::span<const double> key_value(const Track& track, size_t key) {
     const size_t width = component_count(track.property);
-    return std::span(track.values).subspan((track.interpolation == Interpolation::kCubic ? 3 * key + 1 : key) * width, width);
+    return std::span(track.values)
+        .subspan((track.interpolation == Interpolation::kCubic ? 3 * key + 1 : key) * width, width);
 }
 
 Vec3 key_vector(std::span<const double> value) { return {value[0], value[1], value[2]}; }
@@ -39,7 +41,8 @@ double furthest_from(const Track& track, std::span<const double> from) {
                                dot(key_rotation(value), key_rotation(key_value(track, 0))) < 0;
             furthest = std::max(furthest, flips ? kPi : 2 * length({turn.x, turn.y, turn.z}));
         } else {
-            furthest = std::max(furthest, width == 1 ? std::abs(value[0] - from[0]) : distance(key_vector(value), key_vector(from)));
+            furthest = std::max(
+                furthest, width == 1 ? std::abs(value[0] - from[0]) : distance(key_vector(value), key_vector(from)));
         }
         for (size_t i = 0; track.interpolation == Interpolation::kCubic && i < width; ++i)
             steepest = std::max({steepest, std::abs((value.data() - width)[i]), std::abs((value.data() + width)[i])});
@@ -154,8 +157,13 @@ private:
         const bool is_weight = track.property == Property::kWeight;
         const auto property = static_cast<size_t>(track.property);
         const uint32_t joint = is_weight ? meter_.rig().morphs[track.target].node : track.target;
-        const double limit = limits_[joint] / (is_weight ? meter_.morph_reach(track.target) : joints_[joint].levers[property]);
-        Track still = is_weight ? Track{track.target, track.property, Interpolation::kLinear, {0}, {meter_.rig().morphs[track.target].rest_weight}}
+        const double limit =
+            limits_[joint] / (is_weight ? meter_.morph_reach(track.target) : joints_[joint].levers[property]);
+        Track still = is_weight ? Track{track.target,
+                                        track.property,
+                                        Interpolation::kLinear,
+                                        {0},
+                                        {meter_.rig().morphs[track.target].rest_weight}}
                                 : constant_track(joint, track.property, nodes_[joint].rest);
         if (furthest_from(track, still.values) <= limit * kStillShare) {
             track = std::move(still);
@@ -205,7 +213,8 @@ private:
         if (!known(line_[0], kNone))
             line_[0] = {kNone, &times, std::vector<Affine>(times.size()), std::vector<Affine>(times.size())};
         std::vector<uint32_t> missing;
-        for (uint32_t up = nodes_[child].parent; up != kNone && !known(line_[joints_[up].depth + 1], up); up = nodes_[up].parent)
+        for (uint32_t up = nodes_[child].parent; up != kNone && !known(line_[joints_[up].depth + 1], up);
+             up = nodes_[up].parent)
             missing.push_back(up);
         for (auto next = missing.rbegin(); next != missing.rend(); ++next) {
             const Joint& own = joints_[*next];
@@ -222,17 +231,14 @@ private:
 
     // The more tracks there are below, the more of the room is left to them.
     double own_share(uint32_t joint) const {
-        return TUNE(SHARE, 0.7) / (1 + TUNE(SLOPE, 0.2) * std::bit_width(joints_[joint].waiting_below));
+        return 3.0 / static_cast<double>(5 + std::bit_width(joints_[joint].waiting_below));
     }
 
     void round_translation(uint32_t joint) {
         const Joint& own = joints_[joint];
         const Track& source = *own.source[0];
-        const bool is_last = !own.waits[1] && own.waiting_below == 0;
-        const double share = is_last ? TUNE(TLAST, 0.6) : TUNE(TSHARE, 0.6);
-        const double step = grid_step(limits_[joint] * share / own.levers[0] / kGridReach);
+        const double step = grid_step(limits_[joint] * kTranslationShare / own.levers[0] / kGridReach);
         const Frames& above = frames_above(joint, source.times);
-        // Correcting is worth its noise only when the joints above have moved this one far.
         std::vector<Vec3> shifts(source.times.size());
         double furthest = 0;
         for (size_t key = 0; key < shifts.size(); ++key) {
@@ -241,7 +247,8 @@ private:
             furthest = std::max(furthest, length(miss));
             if (const auto to_parent = inverse(above.rounded[key])) shifts[key] = transform_vector(*to_parent, miss);
         }
-        const bool corrects = source.interpolation == Interpolation::kLinear && furthest > limits_[joint] * TUNE(TCORR, 0.3);
+        const bool corrects =
+            source.interpolation == Interpolation::kLinear && furthest > limits_[joint] * kCorrectedShare;
         for (size_t key = 0; key < shifts.size(); ++key) {
             const Vec3 value = key_vector(key_value(source, key)) + (corrects ? shifts[key] : Vec3{});
             for (size_t axis = 0; axis < 3; ++axis) own.rounded[0]->values[3 * key + axis] = on_grid(value[axis], step);
@@ -265,7 +272,8 @@ private:
             const Joint& own = joints_[at.joint];
             const auto add = [&](Vec3 point, bool hands_on) {
                 for (size_t i = 0; i < sampled.size() && (i == 0 || at.source[i] != at.source[0]); ++i)
-                    points.push_back({transform_point(at.source[i], point), transform_point(at.rounded[i], point), hands_on});
+                    points.push_back(
+                        {transform_point(at.source[i], point), transform_point(at.rounded[i], point), hands_on});
             };
             if (at.joint != joint && own.waits[1] && own.source[1]->interpolation == Interpolation::kLinear &&
                 std::ranges::includes(own.source[1]->times, times)) {
@@ -280,7 +288,8 @@ private:
             for (const Vec3 point : meter_.outline(at.joint)) add(point, at.hands_on);
             for (const uint32_t child : own.children) {
                 const Joint& next = joints_[child];
-                Below& below = open.emplace_back(Below{child, at.source, at.rounded, at.hands_on || next.waits[0] || next.waits[1]});
+                Below& below = open.emplace_back(
+                    Below{child, at.source, at.rounded, at.hands_on || next.waits[0] || next.waits[1]});
                 const auto source = locals(child, next.source, sampled), rounded = locals(child, next.rounded, sampled);
                 for (size_t i = 0; i < sampled.size(); ++i) {
                     below.source[i] = below.source[i] * to_affine(source[i]);
@@ -296,10 +305,15 @@ private:
         const Track& track = *own.source[1];
         const Frames& above = frames_above(joint, track.times);
         const auto source = locals(joint, own.source, track.times), rounded = locals(joint, own.rounded, track.times);
-        RotationJob job{{}, carried_points(joint, track.times), limits_[joint], own_share(joint), track.interpolation == Interpolation::kLinear};
+        RotationJob job{{},
+                        carried_points(joint, track.times),
+                        limits_[joint],
+                        own_share(joint),
+                        track.interpolation == Interpolation::kLinear};
         for (size_t key = 0; key < track.times.size(); ++key) {
             const Quat rotation = key_rotation(key_value(track, key));
-            job.keys.push_back({above.rounded[key], {rounded[key].translation, rotation, rounded[key].scale},
+            job.keys.push_back({above.rounded[key],
+                                {rounded[key].translation, rotation, rounded[key].scale},
                                 above.source[key] * to_affine({source[key].translation, rotation, source[key].scale})});
         }
         set_rotations(*own.rounded[1], round_rotations(job));

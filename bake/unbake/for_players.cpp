@@ -69,7 +69,8 @@ std::vector<BakedMotion> unbake_motions(const rbk_asset& asset) {
     std::vector<BakedMotion> motions(rbk_count(&asset, RBK_CLIP));
     rbk_chunk chunk;
     for (uint32_t index = 0; rbk_chunk_get(&asset, index, &chunk) == RBK_OK; ++index) {
-        if (chunk.tag == rbk::layout::kMotionTag && chunk.version == 1) read_motion_chunk(static_cast<const uint8_t*>(chunk.bytes), motions);
+        if (chunk.tag == rbk::layout::kMotionTag && chunk.version == 1)
+            read_motion_chunk(static_cast<const uint8_t*>(chunk.bytes), motions);
     }
     rbk_clip clip;
     for (uint32_t index = 0; rbk_clip_get(&asset, index, &clip) == RBK_OK; ++index) {

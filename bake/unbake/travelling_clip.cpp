@@ -8,7 +8,8 @@
 
 namespace rigbake {
 
-TravellingClip::TravellingClip(const rbk_clip& clip, const Scene& skeleton, std::span<const double> times, bool in_place)
+TravellingClip::TravellingClip(const rbk_clip& clip, const Scene& skeleton, std::span<const double> times,
+                               bool in_place)
     : clip_(clip), skeleton_(skeleton), carried_(skeleton.nodes.size()) {
     constexpr double kLeastMoveMetres = 1e-4;  // as when the motion was taken out
     const uint32_t root = in_place ? RBK_NONE : described<rbk_playback_info>(rbk_playback_describe, &clip).root_joint;

@@ -43,8 +43,9 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context, UnbakeOptions
     }
     unbake_meshes(asset, options.level, scene);
     std::vector<Clip> clips(rbk_count(&asset, RBK_CLIP));
-    context.parallel_for(clips.size(),
-                         [&](size_t i) { clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i), options.in_place); });
+    context.parallel_for(clips.size(), [&](size_t i) {
+        clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i), options.in_place);
+    });
     scene.clips = std::move(clips);
     return scene;
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "bake/lint/stages.h"
-#include "bake/rig/drawn.h"
 #include "bake/mesh/stages.h"
+#include "bake/rig/drawn.h"
 #include "bake/unbake/for_players.h"
 #include "cli/asset/idle_settings.h"
 #include "formats/base/codes/input.h"
@@ -89,9 +89,10 @@ std::optional<Contents> load_played(std::span<const std::string> inputs, const I
     if (!loaded) return std::nullopt;
     const rbk_asset& asset = loaded->opened.asset();
     if (const uint32_t levels = std::max(1u, rbk_level_count(&asset)); options.level >= levels) {
-        diagnostics.error(codes::kBadValue, {inputs[0]},
-                          fmt::format("it has {} of detail, counted from 0; choose another --level, or add some with --levels",
-                                      counted(levels, "level")));
+        diagnostics.error(
+            codes::kBadValue, {inputs[0]},
+            fmt::format("it has {} of detail, counted from 0; choose another --level, or add some with --levels",
+                        counted(levels, "level")));
         return std::nullopt;
     }
     Scene scene = unbake_scene(asset, invocation.context, options);
@@ -103,8 +104,8 @@ std::optional<Contents> load_played(std::span<const std::string> inputs, const I
     return Contents{std::move(loaded->recipe), std::move(scene), std::move(loaded->opened), std::move(motions)};
 }
 
-std::optional<Contents> round_contents(std::optional<Contents> contents, const Settings& settings, const Context& context,
-                                       Diagnostics& found, Diagnostics& diagnostics) {
+std::optional<Contents> round_contents(std::optional<Contents> contents, const Settings& settings,
+                                       const Context& context, Diagnostics& found, Diagnostics& diagnostics) {
     if (contents && !found.failed()) contents->rotations = compact(contents->scene, settings, context, found);
     return finished(std::move(contents), settings, found, diagnostics);
 }
@@ -127,7 +128,8 @@ std::optional<Contents> compact_sources(std::span<const std::string> inputs, con
     if (!recipe) return std::nullopt;
     Diagnostics found = find_settings_lost_in_gltf(*recipe, options.level > 0);
     std::optional<Contents> contents = contents_of(*recipe, prepare_recipe(*recipe, files, context, found), found);
-    if (contents) contents->motions = separate_motion(contents->scene, recipe->settings, options.in_place, context, found);
+    if (contents)
+        contents->motions = separate_motion(contents->scene, recipe->settings, options.in_place, context, found);
     if (contents && options.level > 0 && !found.failed()) {
         // Only a bake makes levels of detail. What it finds on the way has been said.
         Diagnostics again;
@@ -145,7 +147,8 @@ std::optional<Contents> compact_sources(std::span<const std::string> inputs, con
 std::optional<Contents> load_contents(std::span<const std::string> inputs, const Invocation& invocation,
                                       SourceForm form, Diagnostics& diagnostics, UnbakeOptions options) {
     const bool baked = inputs.size() == 1 && is_baked_file(inputs[0]);
-    if (form == SourceForm::kCompact) return (baked ? compact_baked : compact_sources)(inputs, invocation, options, diagnostics);
+    if (form == SourceForm::kCompact)
+        return (baked ? compact_baked : compact_sources)(inputs, invocation, options, diagnostics);
     if (form == SourceForm::kAuthored && !baked) return load_authored(inputs, invocation, diagnostics);
     return load_played(inputs, invocation, options, diagnostics);
 }

@@ -8,17 +8,17 @@ namespace rigbake {
 
 /// What a file holds, in one form whether it is baked or not.
 struct Contents {
-    Recipe recipe;     ///< As `LoadedAsset::recipe`.
-    Scene scene;       ///< Canonical.
-    OpenAsset cooked;  ///< Has the same joints, and the paths and physics.
+    Recipe recipe;                     ///< As `LoadedAsset::recipe`.
+    Scene scene;                       ///< Canonical.
+    OpenAsset cooked;                  ///< Has the same joints, and the paths and physics.
     std::vector<BakedMotion> motions;  ///< One for each clip; none for sources as they were authored.
-    RotationCodes rotations;  ///< Of the compact form.
+    RotationCodes rotations;           ///< Of the compact form.
 };
 
 enum class SourceForm : uint8_t {
     kAuthored,  ///< With their own keys and every influence. A note names the settings that would edit or compress.
     kBaked,     ///< As the runtime would play them.
-    kCompact,  ///< With every edit, and rounded for a compact glTF; a baked file is rounded too.
+    kCompact,   ///< With every edit, and rounded for a compact glTF; a baked file is rounded too.
 };
 
 /// Reads one baked file, or else sources or a recipe with the settings of `invocation`.

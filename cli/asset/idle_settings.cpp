@@ -69,12 +69,13 @@ Diagnostics find_idle_settings(const Recipe& recipe) {
 }
 
 Diagnostics find_settings_lost_in_gltf(const Recipe& recipe, bool takes_a_level) {
-    static const std::set<std::string> kKept{"mesh_tolerance", "max_influences", "fit_weights", "prune_joints", "keep_joints"};
+    static const std::set<std::string> kKept{"mesh_tolerance", "max_influences", "fit_weights", "prune_joints",
+                                             "keep_joints"};
     Diagnostics found;
     for (const Member& setting : recipe.document.members()) {
         const std::string& key = setting.key;
-        const bool lost = has_key<PlaySettings>(key) || has_key<CrowdSettings>(key) || key.starts_with("additive") || key == "pack" ||
-                          (has_key<LintSettings>(key) && !is_policy_setting(key)) ||
+        const bool lost = has_key<PlaySettings>(key) || has_key<CrowdSettings>(key) || key.starts_with("additive") ||
+                          key == "pack" || (has_key<LintSettings>(key) && !is_policy_setting(key)) ||
                           (has_key<MeshSettings>(key) && !kKept.contains(key) && !takes_a_level);
         if (!lost) continue;
         found.note(codes::kNotApplied, {recipe.settings.name, "", setting.value.line()},

@@ -34,9 +34,12 @@ void describe(Fields& fields, ExportOptions& options) {
     fields.text("output", options.output, "The .glb file to write").short_flag('o').shown_as("FILE");
     fields.boolean("as_baked", options.as_baked, "Apply every setting, and export the asset as it would be baked");
     describe_force(fields, options.force);
-    fields.boolean("compact", options.compact, "The same in far fewer bytes, with KHR_mesh_quantization and EXT_meshopt_compression");
+    fields.boolean("compact", options.compact,
+                   "The same in far fewer bytes, with KHR_mesh_quantization and EXT_meshopt_compression");
     fields.integer("level", options.level, "The level of detail of a baked asset to export");
-    fields.text("motion_joint", options.motion_joint, "Put a baked asset's root motion on a new root joint of this name").shown_as("NAME");
+    fields
+        .text("motion_joint", options.motion_joint, "Put a baked asset's root motion on a new root joint of this name")
+        .shown_as("NAME");
     fields.length("line_tolerance", options.line_tolerance_metres, "How far the lines of a path may be from its curve");
 }
 
@@ -71,7 +74,8 @@ void count_exported(const Contents& contents, Report& report, std::string& summa
 
 std::string export_misuse(const ExportOptions& options, Invocation invocation) {
     if (std::string fault = output_misuse(invocation, options.output, {".glb"}); !fault.empty()) return fault;
-    if ((options.level > 0 || !options.motion_joint.empty()) && !options.as_baked && !options.compact && !is_baked_file(invocation.inputs[0]))
+    if ((options.level > 0 || !options.motion_joint.empty()) && !options.as_baked && !options.compact &&
+        !is_baked_file(invocation.inputs[0]))
         return "--level and --motion-joint choose from a baked asset; add --as-baked or --compact";
     // These say how much further a baked file may be rounded.
     for (const char* key : {"tolerance", "mesh_tolerance", "error_at"}) {
@@ -86,8 +90,9 @@ void place_root_motion(const std::string& name, size_t joint_count, Contents& co
         diagnostics.error(codes::kBadValue, {scene.file},
                           fmt::format("there is a joint '{}' already; give --motion-joint a new name", name));
     } else if (std::ranges::all_of(contents.motions, [](const BakedMotion& each) { return each.root_keys.empty(); })) {
-        diagnostics.note(codes::kNotApplied, {scene.file},
-                         "no clip has root motion, so the joint of --motion-joint stands still; bake with --root-motion");
+        diagnostics.note(
+            codes::kNotApplied, {scene.file},
+            "no clip has root motion, so the joint of --motion-joint stands still; bake with --root-motion");
     }
     add_motion_joint(scene, joint_count, name, contents.motions);
 }
@@ -107,14 +112,18 @@ std::optional<Bytes> glb_of(Contents& contents, const ExportOptions& options, Di
 Report run_export(const ExportOptions& options, const Invocation& invocation) {
     if (std::string fault = export_misuse(options, invocation); !fault.empty()) return usage_error(std::move(fault));
     Report report;
-    const SourceForm form = options.compact ? SourceForm::kCompact : options.as_baked ? SourceForm::kBaked : SourceForm::kAuthored;
-    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics, {options.level, !options.motion_joint.empty()});
+    const SourceForm form = options.compact    ? SourceForm::kCompact
+                            : options.as_baked ? SourceForm::kBaked
+                                               : SourceForm::kAuthored;
+    std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics,
+                                                     {options.level, !options.motion_joint.empty()});
     if (!contents) return report;
     if (contents->recipe.lists_input(options.output)) return usage_error(kOutputIsAnInput);
     std::string summary;
     count_exported(*contents, report, summary);
 
-    if (form != SourceForm::kAuthored || is_baked_file(invocation.inputs[0])) embed_referenced_images(contents->scene, contents->recipe);
+    if (form != SourceForm::kAuthored || is_baked_file(invocation.inputs[0]))
+        embed_referenced_images(contents->scene, contents->recipe);
     Diagnostics found;
     const std::optional<Bytes> bytes = glb_of(*contents, options, found);
     report.diagnostics.merge(apply_policy(found, contents->recipe.settings.lint));
@@ -138,7 +147,8 @@ Command export_command() {
                     "also a converter; settings that compress or edit clips and meshes are applied only with "
                     "--as-baked. Paths become "
                     "lines, and physics uses KHR_physics_rigid_bodies.",
-         .examples = {"rigbake export hero.rbk -o hero.glb", "rigbake export hero.fbx walk.fbx run.bvh -o hero.glb", "rigbake export hero.json --compact -o hero.glb"},
+         .examples = {"rigbake export hero.rbk -o hero.glb", "rigbake export hero.fbx walk.fbx run.bvh -o hero.glb",
+                      "rigbake export hero.json --compact -o hero.glb"},
          .inputs = "INPUT...",
          .takes_settings = true},
         run_export);

@@ -13,7 +13,8 @@ namespace rigbake::gltf {
 namespace {
 
 constexpr const char* kMeshopt = "EXT_meshopt_compression";
-constexpr int kByte = 5120, kUnsignedByte = 5121, kShort = 5122, kUnsignedShort = 5123, kUnsignedInt = 5125, kFloat = 5126;
+constexpr int kByte = 5120, kUnsignedByte = 5121, kShort = 5122, kUnsignedShort = 5123, kUnsignedInt = 5125,
+              kFloat = 5126;
 // Sparse accessors are not compressed, and compressed zeros cost next to nothing.
 constexpr size_t kMostVerticesPerMoved = 32;
 constexpr int kArrayBuffer = 34962, kElementArrayBuffer = 34963;
@@ -40,7 +41,8 @@ Value new_accessor(int component_type, size_t count, size_t width) {
     return Value::object({{"componentType", component_type}, {"count", count}, {"type", type}});
 }
 
-void set_bounds(const Builder& builder, Value& accessor, std::span<const float> numbers, size_t width, bool include_zero) {
+void set_bounds(const Builder& builder, Value& accessor, std::span<const float> numbers, size_t width,
+                bool include_zero) {
     std::vector<float> low(width, include_zero ? 0 : HUGE_VALF), high(width, include_zero ? 0 : -HUGE_VALF);
     for (size_t i = 0; i < numbers.size(); ++i) {
         low[i % width] = std::min(low[i % width], numbers[i]);
@@ -55,7 +57,8 @@ void set_bounds(const Builder& builder, Value& accessor, std::span<const float> 
 Value numbers_of(Vec3 v) { return Value::array({v.x, v.y, v.z}); }
 Value numbers_of(Quat q) { return Value::array({q.x, q.y, q.z, q.w}); }
 
-Builder::Builder(const Scene& written, const GlbOptions& chosen, Diagnostics& diagnostics) : scene(written), options(chosen), diagnostics_(diagnostics) {}
+Builder::Builder(const Scene& written, const GlbOptions& chosen, Diagnostics& diagnostics)
+    : scene(written), options(chosen), diagnostics_(diagnostics) {}
 
 uint32_t Builder::add(std::string_view list, Value item) {
     Value& items = lists_[std::string(list)];
@@ -136,7 +139,8 @@ uint32_t Builder::add_compact_floats(std::span<const float> numbers, Value acces
 uint32_t Builder::add_rotations(std::span<const RotationCode> codes) {
     Value accessor = new_accessor(kShort, codes.size(), 4);
     accessor.set("normalized", true);
-    return add_accessor(raw_bytes(codes), std::move(accessor), Usage::kKeys, StreamKind{"rotation", sizeof(RotationCode), "QUATERNION"});
+    return add_accessor(raw_bytes(codes), std::move(accessor), Usage::kKeys,
+                        StreamKind{"rotation", sizeof(RotationCode), "QUATERNION"});
 }
 
 uint32_t Builder::add_integers(std::span<const uint32_t> numbers, uint32_t largest, const Elements& elements) {
@@ -150,7 +154,8 @@ uint32_t Builder::add_integers(std::span<const uint32_t> numbers, uint32_t large
     std::optional<StreamKind> stream;
     if (options.compact) stream = {elements.meaning, size * elements.width};
     if (options.compact && elements.usage == Usage::kIndices) stream->mode = elements.meaning;
-    return add_accessor(bytes, new_accessor(type, numbers.size() / elements.width, elements.width), elements.usage, stream);
+    return add_accessor(bytes, new_accessor(type, numbers.size() / elements.width, elements.width), elements.usage,
+                        stream);
 }
 
 uint32_t Builder::add_sparse(size_t count, std::span<const uint32_t> indices, std::span<const Vec3f> vectors) {
@@ -191,12 +196,17 @@ Value Builder::brief(const Value& numbers) const {
 uint32_t Builder::add_stream_view(const StreamKind& kind, const Stream& stream) {
     if (kind.stride == 0) return add_view(stream.elements, stream.usage);
     const Bytes packed = compress_stream(stream.elements, kind);
-    Value stored = Value::object({{"buffer", 0}, {"byteOffset", append_padded(binary_, packed)}, {"byteLength", packed.size()},
-                                  {"byteStride", kind.stride}, {"mode", kind.mode}, {"count", stream.elements.size() / kind.stride}});
+    Value stored = Value::object({{"buffer", 0},
+                                  {"byteOffset", append_padded(binary_, packed)},
+                                  {"byteLength", packed.size()},
+                                  {"byteStride", kind.stride},
+                                  {"mode", kind.mode},
+                                  {"count", stream.elements.size() / kind.stride}});
     if (!kind.filter.empty()) stored.set("filter", kind.filter);
     Value view = Value::object({{"buffer", 1}, {"byteOffset", decoded_size_}, {"byteLength", stream.elements.size()}});
     if (stream.usage == Usage::kVertices) view.set("byteStride", kind.stride);
-    if (stream.usage != Usage::kKeys) view.set("target", stream.usage == Usage::kVertices ? kArrayBuffer : kElementArrayBuffer);
+    if (stream.usage != Usage::kKeys)
+        view.set("target", stream.usage == Usage::kVertices ? kArrayBuffer : kElementArrayBuffer);
     view.member("extensions").set(kMeshopt, std::move(stored));
     decoded_size_ += (stream.elements.size() + 3) / 4 * 4;
     use_extension(kMeshopt, true);

@@ -141,7 +141,8 @@ Value sampler_of(Builder& builder, const OutputChannel& channel) {
         std::vector<float> values;
         for (const double value : kept) values.push_back(narrow(value));
         const size_t width = channel.property == Property::kWeight ? 1 : curve.width;
-        json.set("output", builder.add_floats(values, {width, Usage::kKeys, false, std::string(property_name(channel.property))}));
+        json.set("output", builder.add_floats(
+                               values, {width, Usage::kKeys, false, std::string(property_name(channel.property))}));
     } else {
         std::vector<RotationCode> codes = channel.codes;
         codes.resize(curve.times.size(), channel.codes.back());  // the last key may have been repeated
@@ -162,7 +163,9 @@ struct ClipWriter {
     std::vector<std::vector<uint32_t>> morphs;
 
     OutputChannel joint_channel(const Track& track, size_t clip) const {
-        OutputChannel channel{{track.target}, track.property, {track.interpolation, component_count(track.property), track.times, track.values}};
+        OutputChannel channel{{track.target},
+                              track.property,
+                              {track.interpolation, component_count(track.property), track.times, track.values}};
         if (track.property != Property::kRotation) return channel;
         // Rounded keys are near enough to unit length, and scaling them would take them off their grid.
         if (!builder.options.compact || channel.curve.cubic()) channel.curve = rotation_curve(track);

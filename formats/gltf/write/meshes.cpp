@@ -117,9 +117,9 @@ struct PrimitiveWriter {
         if (mesh.skin != kNone) skinning();
         const char* mode = mesh.topology == Topology::kTriangles ? "TRIANGLES" : "INDICES";
         const auto last_vertex = static_cast<uint32_t>(mesh.positions.size() - 1);
-        Value json =
-            Value::object({{"attributes", attributes},
-                           {"indices", builder.add_integers(mesh.indices, last_vertex, {1, Usage::kIndices, false, mode})}});
+        Value json = Value::object(
+            {{"attributes", attributes},
+             {"indices", builder.add_integers(mesh.indices, last_vertex, {1, Usage::kIndices, false, mode})}});
         if (mesh.topology != Topology::kTriangles) json.set("mode", mesh.topology == Topology::kLines ? 1 : 0);
         if (mesh.material != kNone) json.set("material", mesh.material);
         if (!morphs.empty()) json.set("targets", targets(morphs));

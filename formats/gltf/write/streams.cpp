@@ -33,14 +33,17 @@ std::pair<OctahedralCode, double> nearest_octahedral(Vec3 direction, int8_t scal
     const Vec3 on = direction / (std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z));
     const double u = on.z >= 0 ? on.x : std::copysign(1 - std::abs(on.y), on.x);
     const double v = on.z >= 0 ? on.y : std::copysign(1 - std::abs(on.x), on.y);
-    const auto rounded = [&](double x, bool up) { return static_cast<int8_t>(up ? std::ceil(x * scale) : std::floor(x * scale)); };
+    const auto rounded = [&](double x, bool up) {
+        return static_cast<int8_t>(up ? std::ceil(x * scale) : std::floor(x * scale));
+    };
     std::array<OctahedralCode, 4> codes;
     for (size_t i = 0; i < codes.size(); ++i) codes[i] = {rounded(u, i % 2), rounded(v, i / 2), scale, 0};
     std::array<OctahedralCode, 4> decoded = codes;
     meshopt_decodeFilterOct(decoded.data(), decoded.size(), sizeof(OctahedralCode));
     std::pair<OctahedralCode, double> best{codes[0], -1};
     for (size_t i = 0; i < codes.size(); ++i) {
-        const double cosine = dot(direction, normalised(Vec3{1.0 * decoded[i][0], 1.0 * decoded[i][1], 1.0 * decoded[i][2]}));
+        const double cosine =
+            dot(direction, normalised(Vec3{1.0 * decoded[i][0], 1.0 * decoded[i][1], 1.0 * decoded[i][2]}));
         if (cosine > best.second) best = {codes[i], cosine};
     }
     return best;
@@ -81,7 +84,8 @@ std::optional<Bytes> exponential_elements(std::span<const float> numbers) {
     for (size_t i = 0; i < numbers.size(); ++i) {
         const double whole = std::ldexp(double{numbers[i]}, -exponent);
         if (!(std::abs(whole) < 0x1p23) || exponent < -kMostExponent) return std::nullopt;
-        const uint32_t word = static_cast<uint32_t>(exponent) << 24 | (static_cast<uint32_t>(static_cast<int32_t>(whole)) & 0xFFFFFF);
+        const uint32_t word =
+            static_cast<uint32_t>(exponent) << 24 | (static_cast<uint32_t>(static_cast<int32_t>(whole)) & 0xFFFFFF);
         std::memcpy(&bytes[4 * i], &word, 4);
     }
     return bytes;
@@ -98,7 +102,8 @@ Bytes octahedral_elements(std::span<const float> numbers, size_t width) {
     for (int scale = kFirstScale; bytes.size() < numbers.size() / width * 4; scale += kScaleStep) {
         bytes.clear();
         for (size_t at = 0; at < numbers.size(); at += width) {
-            auto [code, cosine] = nearest_octahedral({numbers[at], numbers[at + 1], numbers[at + 2]}, static_cast<int8_t>(scale));
+            auto [code, cosine] =
+                nearest_octahedral({numbers[at], numbers[at + 1], numbers[at + 2]}, static_cast<int8_t>(scale));
             if (cosine < kCosineOfOneDegree && scale < INT8_MAX) break;
             if (width == 4) code[3] = numbers[at + 3] < 0 ? -INT8_MAX : INT8_MAX;
             bytes.insert(bytes.end(), code.begin(), code.end());
