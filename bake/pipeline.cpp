@@ -159,6 +159,7 @@ std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, b
 }
 
 RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
+    drop_coarser_levels(rig, "a compact glTF holds one level, which --level chooses", diagnostics);
     RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
     return codes;

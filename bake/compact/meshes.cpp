@@ -4,6 +4,7 @@
 #include "bake/compact/compact.h"
 #include "bake/compact/grid.h"
 #include "bake/compact/order.h"
+#include "bake/mesh/instances.h"
 #include "bake/mesh/limit.h"
 #include "bake/mesh/quantise.h"
 #include "formats/base/codes/mesh.h"
@@ -183,12 +184,27 @@ void compact_binding(Scene& rig, BindingRounder rounder, std::span<const LimitCo
     }
 }
 
+// A placement keeps its own name, joint, skin and morphs.
+void take_geometry(const Mesh& original, Mesh& placed) {
+    const auto parts = [](auto& m) {
+        return std::tie(m.indices, m.positions, m.normals, m.tangents, m.uv_sets, m.colours, m.influences_per_vertex,
+                        m.influences);
+    };
+    parts(placed) = parts(original);
+    for (size_t i = 0; i < placed.targets.size(); ++i) {
+        const uint32_t morph = placed.targets[i].morph;
+        (placed.targets[i] = original.targets[i]).morph = morph;
+    }
+}
+
 }  // namespace
 
 void compact_meshes(Scene& rig, const MeshSettings& settings, const Context& context, Diagnostics& diagnostics) {
     std::vector<double> morph_limits;
     for (const MorphRange range : morph_ranges(rig)) morph_limits.push_back(std::max({1.0, -range.low, range.high}));
-    std::vector<Binding> bindings = bind_meshes(rig, morph_limits);
+    const std::vector<uint32_t> repeats = find_repeats(rig);
+    std::vector<Binding> bindings = bind_meshes(rig, morph_limits, repeats);
+    list_placements(rig, repeats, bindings);
     const std::vector<Moment> moments = all_moments(rig);
     const std::vector<Separations> separations = measure_separations(rig, bindings, moments, context);
     for (size_t i = 0; i < bindings.size(); ++i) {
@@ -196,6 +212,9 @@ void compact_meshes(Scene& rig, const MeshSettings& settings, const Context& con
         const auto costs = measure_limit(rig, bindings[i], separations[i], moments, settings, context);
         compact_binding(rig, {bindings[i], separations[i], morph_limits, settings.tolerance_metres}, costs, settings,
                         diagnostics);
+    }
+    for (size_t i = 0; i < repeats.size(); ++i) {
+        if (repeats[i] != kNone) take_geometry(rig.meshes[repeats[i]], rig.meshes[i]);
     }
 }
 

@@ -41,7 +41,7 @@ struct MeshCloud {
 std::vector<MeshCloud> mesh_clouds(const Scene& scene, const ModelPose& rest) {
     std::map<uint32_t, MeshCloud> by_joint;
     for (const Mesh& mesh : scene.meshes) {
-        if (mesh.indices.empty()) continue;
+        if (mesh.indices.empty() || mesh.first_level > 0) continue;
         MeshCloud& cloud = by_joint[mesh.node];
         std::vector<bool> seen(mesh.positions.size());
         for (const uint32_t vertex : mesh.indices) {

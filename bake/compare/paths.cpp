@@ -10,6 +10,9 @@
 namespace rigbake {
 namespace {
 
+// A short path gets more steps than its segments ask for, while the file has few enough paths to afford them.
+constexpr uint64_t kStepsPerSegment = 32, kStepsOfShortPath = 1024, kStepsOfAllShortPaths = 65'536;
+
 struct OpenPath {
     rbk_path path{};
     rbk_path_info info{};
@@ -36,10 +39,9 @@ struct OpenPath {
 Vec3 position_of(const rbk_path_point& point) { return {point.position[0], point.position[1], point.position[2]}; }
 
 // Two followers set off together and arrive together. Each carries a point above it, so that a change of tilt counts.
-void follow_both(const OpenPath& a, const OpenPath& b, Movement& worst) {
-    constexpr uint64_t kFewestSteps = 1024, kStepsPerSegment = 32;
+void follow_both(const OpenPath& a, const OpenPath& b, uint64_t fewest_steps, Movement& worst) {
     const uint64_t steps =
-        std::max(kFewestSteps, kStepsPerSegment * std::max(a.info.segment_count, b.info.segment_count));
+        std::max(fewest_steps, kStepsPerSegment * std::max(a.info.segment_count, b.info.segment_count));
     const bool timed = a.info.duration > 0 && b.info.duration > 0;
     for (uint64_t step = 0; step <= steps; ++step) {
         const double share = static_cast<double>(step) / static_cast<double>(steps);
@@ -59,13 +61,15 @@ void follow_both(const OpenPath& a, const OpenPath& b, Movement& worst) {
     }
 }
 
-void compare_path(const std::string& name, const OpenPath& a, const OpenPath& b, Comparison& comparison) {
+void compare_path(const std::string& name, const OpenPath& a, const OpenPath& b, uint64_t fewest_steps,
+                  Comparison& comparison) {
     compare_figure({Change::Kind::kChanged, "path", name, "duration"}, a.info.duration, b.info.duration, comparison);
     if (a.info.closed != b.info.closed) {
         comparison.changes.push_back(
             {Change::Kind::kChanged, "path", name, b.info.closed ? "became closed" : "became open"});
     }
-    follow_both(a, b, comparison.movements.emplace_back(Movement{.object = "path", .name = name, .metres_along = 0.0}));
+    follow_both(a, b, fewest_steps,
+                comparison.movements.emplace_back(Movement{.object = "path", .name = name, .metres_along = 0.0}));
     const std::vector<uint32_t> partners = partners_by_name("marker", a.marker_names, b.marker_names, comparison);
     for (size_t i = 0; i < partners.size(); ++i) {
         if (partners[i] == kNone) continue;
@@ -88,7 +92,9 @@ void compare_paths(const rbk_asset& a, const rbk_asset& b, Comparison& compariso
     const std::vector<std::string> names = path_names(a);
     const std::vector<uint32_t> partners = partners_by_name("path", names, path_names(b), comparison);
     for (uint32_t i = 0; i < partners.size(); ++i) {
-        if (partners[i] != kNone) compare_path(names[i], OpenPath(a, i), OpenPath(b, partners[i]), comparison);
+        if (partners[i] != kNone)
+            compare_path(names[i], OpenPath(a, i), OpenPath(b, partners[i]),
+                         std::min(kStepsOfShortPath, kStepsOfAllShortPaths / names.size()), comparison);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bake/clip/vertex_tree.h"
 #include "bake/compare/compare.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
@@ -54,6 +55,7 @@ struct PoseGauge {
     std::vector<uint32_t> joint_partners, morph_partners;
     bool at_vertices = true;
     std::vector<Vec3> reach = reach_of(rig);  ///< In each joint's own units.
+    std::optional<VertexTree> vertices = at_vertices ? std::optional(VertexTree(rig)) : std::nullopt;
 
     static std::vector<Vec3> reach_of(const Scene& scene) {
         std::vector<Vec3> reach;
@@ -68,10 +70,12 @@ struct PoseGauge {
     }
 
     void measure(const Pose& pose, const Pose& other_pose, double seconds, Movement& worst) const {
-        const auto consider = [&](double metres, const auto& joint) {
-            if (metres > worst.metres) worst = {worst.object, worst.name, metres, rig.nodes[joint()].name, seconds};
+        const auto consider = [&](double metres, uint32_t joint) {
+            if (metres > worst.metres) worst = {worst.object, worst.name, metres, rig.nodes[joint].name, seconds};
         };
-        const std::vector<Affine> model = model_pose(rig, pose.joints), theirs = model_pose(other, other_pose.joints);
+        Deviation deviation{model_pose(rig, pose.joints), pose.weights};
+        const std::vector<Affine>& model = deviation.model;
+        const std::vector<Affine> theirs = model_pose(other, other_pose.joints);
         std::vector<Affine> moved(model.size());
         for (uint32_t joint = 0; joint < model.size(); ++joint) {
             const uint32_t parent = rig.nodes[joint].parent;
@@ -83,33 +87,31 @@ struct PoseGauge {
             const Vec3 move = moved[joint].origin - model[joint].origin;
             for (size_t axis = 0; axis < 3; ++axis) {
                 const Vec3 turn = (moved[joint].axis(axis) - model[joint].axis(axis)) * reach[joint][axis];
-                consider(std::max(length(move + turn), length(move - turn)), [&] { return joint; });
+                consider(std::max(length(move + turn), length(move - turn)), joint);
             }
         }
-        if (!at_vertices) return;
-        std::vector<double> weights = pose.weights;
-        for (size_t morph = 0; morph < weights.size(); ++morph) {
-            if (morph_partners[morph] != kNone) weights[morph] = other_pose.weights[morph_partners[morph]];
+        if (!vertices) return;
+        for (size_t joint = 0; joint < model.size(); ++joint) moved[joint] = add_scaled(moved[joint], model[joint], -1);
+        deviation.model_change = std::move(moved);
+        for (size_t morph = 0; morph < pose.weights.size(); ++morph) {
+            const uint32_t partner = morph_partners[morph];
+            deviation.weight_change.push_back(partner == kNone ? 0 : other_pose.weights[partner] - pose.weights[morph]);
         }
-        for (const Mesh& mesh : rig.meshes) {
-            const std::vector<Vec3> from = deform_mesh(rig, mesh, model, pose.weights);
-            const std::vector<Vec3> to = deform_mesh(rig, mesh, moved, weights);
-            for (size_t vertex = 0; vertex < from.size(); ++vertex) {
-                consider(distance(from[vertex], to[vertex]), [&] { return joint_behind_vertex(rig, mesh, vertex); });
-            }
-        }
+        WorstError found{worst.metres};
+        vertices->measure(deviation, found);
+        if (found.joint != kNone) consider(found.metres, found.joint);
     }
 
     // At every key of either clip, on both sides of a jump, and between the keys. The shorter clip holds its last pose.
     void measure(const Clip& clip, const Clip& other_clip, Movement& worst) const {
         constexpr double kLongestGapSeconds = 1.0 / 60, kMostSteps = 64;
         const double fewest_steps = is_curved(clip) || is_curved(other_clip) ? 4 : 2;
+        SourcePlayer player(rig, clip), other_player(other, other_clip);
         const auto poses_at = [&](double seconds, Side side) {
-            const auto held = [&](const Scene& scene, const Clip& own) {
-                return evaluate_clip(scene, own, std::min(seconds, own.duration),
-                                     seconds > own.duration ? Side::kAfter : side);
+            const auto held = [&](SourcePlayer& own, double duration) {
+                return own.at(std::min(seconds, duration), seconds > duration ? Side::kAfter : side);
             };
-            return std::pair{held(rig, clip), held(other, other_clip)};
+            return std::pair{held(player, clip.duration), held(other_player, other_clip.duration)};
         };
         const std::vector<SharedTime> shared = shared_times(clip, other_clip);
         for (size_t i = 0; i < shared.size(); ++i) {
