@@ -184,17 +184,12 @@ void compact_binding(Scene& rig, BindingRounder rounder, std::span<const LimitCo
     }
 }
 
-// A placement keeps its own name, joint, skin and morphs.
+// A placement has neither skin nor morphs, and keeps all else that is not geometry.
 void take_geometry(const Mesh& original, Mesh& placed) {
     const auto parts = [](auto& m) {
-        return std::tie(m.indices, m.positions, m.normals, m.tangents, m.uv_sets, m.colours, m.influences_per_vertex,
-                        m.influences);
+        return std::tie(m.indices, m.positions, m.normals, m.tangents, m.uv_sets, m.colours);
     };
     parts(placed) = parts(original);
-    for (size_t i = 0; i < placed.targets.size(); ++i) {
-        const uint32_t morph = placed.targets[i].morph;
-        (placed.targets[i] = original.targets[i]).morph = morph;
-    }
 }
 
 }  // namespace
