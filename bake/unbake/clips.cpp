@@ -186,10 +186,8 @@ private:
 
 }  // namespace
 
-Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index, bool in_place) {
-    Clip clip{rbk_name(&asset, RBK_CLIP, index)};
-    rbk_clip baked;
-    if (rbk_clip_get(&asset, index, &baked) != RBK_OK) return clip;
+Clip unbake_clip(const rbk_clip& baked, const Scene& skeleton, std::string name, bool in_place) {
+    Clip clip{std::move(name)};
     clip.duration = rbk_clip_duration(&baked);
     clip.tracks = ClipUnbaker(baked, skeleton, in_place).tracks();
     return clip;

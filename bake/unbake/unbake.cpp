@@ -44,7 +44,9 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context, UnbakeOptions
     unbake_meshes(asset, options.level, scene);
     std::vector<Clip> clips(rbk_count(&asset, RBK_CLIP));
     context.parallel_for(clips.size(), [&](size_t i) {
-        clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i), options.in_place);
+        const auto index = static_cast<uint32_t>(i);
+        if (rbk_clip clip; rbk_clip_get(&asset, index, &clip) == RBK_OK)
+            clips[i] = unbake_clip(clip, scene, rbk_name(&asset, RBK_CLIP, index), options.in_place);
     });
     scene.clips = std::move(clips);
     return scene;

@@ -7,6 +7,7 @@
 #include "bake/rig/drawn.h"
 #include "bake/unbake/for_players.h"
 #include "cli/asset/idle_settings.h"
+#include "cli/asset/libraries.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/codes/run.h"
@@ -42,6 +43,7 @@ std::optional<Contents> contents_of(Recipe recipe, std::optional<Prepared> prepa
     Bytes bytes;
     rbk_asset checked;
     if (!prepared || !write_and_open(*prepared, bytes, checked, found)) return std::nullopt;
+    check_libraries({recipe.settings.name, checked}, recipe.settings.play.libraries, found);
     std::optional<OpenAsset> cooked = OpenAsset::open(std::move(bytes), recipe.settings.name, found);
     if (!cooked) return std::nullopt;
     return Contents{std::move(recipe), std::move(prepared->rig), std::move(*cooked)};
@@ -67,7 +69,7 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
     std::vector<std::string> left_out;
     std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
     if (recipe) recipe = as_authored(*recipe, left_out, diagnostics);
-    if (!recipe) return std::nullopt;
+    if (!recipe || !load_libraries(*recipe, files, invocation.context, diagnostics)) return std::nullopt;
 
     Diagnostics found;
     std::optional<Prepared> prepared = prepare_recipe(*recipe, files, invocation.context, found);
@@ -79,6 +81,7 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
                                "`export --as-baked`, or bake first",
                                fmt::join(left_out, ", ")));
     }
+    if (prepared) drop_coarser_levels(prepared->rig, "only a baked file holds levels", found);
     std::optional<Contents> contents = contents_of(*recipe, std::move(prepared), found);
     return finished(std::move(contents), recipe->settings, found, diagnostics);
 }

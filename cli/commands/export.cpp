@@ -7,6 +7,7 @@
 #include "bake/lint/stages.h"
 #include "bake/unbake/for_players.h"
 #include "cli/asset/contents.h"
+#include "cli/asset/libraries.h"
 #include "cli/options/misuse.h"
 #include "cli/system/disk.h"
 #include "cli/system/output.h"
@@ -119,6 +120,9 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
                                                      {options.level, !options.motion_joint.empty()});
     if (!contents) return report;
     if (contents->recipe.lists_input(options.output)) return usage_error(kOutputIsAnInput);
+    if (!add_library_clips(contents->scene, contents->cooked.asset(), contents->recipe, invocation.context,
+                           report.diagnostics))
+        return report;
     std::string summary;
     count_exported(*contents, report, summary);
 
