@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/compact/compact.h"
+#include "bake/compact/travel.h"
 #include "bake/crowd/stages.h"
 #include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
@@ -158,7 +160,6 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
-    if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
     asset.skeleton = {rig.nodes, rig.morphs};
     return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
 }
@@ -169,7 +170,10 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    asset.play =
+        bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    if (ok())
+        asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
 
@@ -187,6 +191,22 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
     check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
     return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
+                                         Diagnostics& diagnostics) {
+    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    std::vector<Clip> whole = rig.clips;
+    std::vector<BakedMotion> motions = bake_play(rig, motion, settings.play, context, diagnostics).motions;
+    if (!in_place) restore_travel(rig, std::move(whole), motion, motions);
+    return motions;
+}
+
+RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
+    drop_coarser_levels(rig, "a compact glTF holds one level, which --level chooses", diagnostics);
+    RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
+    return codes;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {
