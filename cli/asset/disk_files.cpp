@@ -6,6 +6,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "cli/asset/image_search.h"
 #include "cli/system/disk.h"
 #include "cli/system/hash.h"
 #include "formats/base/codes/input.h"
@@ -15,6 +16,9 @@ namespace rigbake {
 namespace {
 
 namespace fs = std::filesystem;
+
+// As far as from Pack/Models/Characters/FBX/ to Pack/. Beyond that, an image of the same name is likely another's.
+constexpr size_t kMostLevelsUp = 3;
 
 fs::path real_path(const std::string& path) {
     std::error_code ignored;
@@ -61,6 +65,7 @@ std::optional<std::string> find_ignoring_case(const std::string& wanted) {
 std::string file_state(const std::string& path) {
     Diagnostics ignored;
     if (const std::optional<Bytes> bytes = read_whole_file(path, ignored)) return content_hash(*bytes);
+    if (std::optional<std::string> answer = search_state(path)) return *answer;
     return "missing " + path_to_json(find_ignoring_case(path).value_or(""));
 }
 
@@ -108,7 +113,7 @@ std::optional<Bytes> DiskFiles::read_reference(const Location& from, const std::
                                                Diagnostics& diagnostics) {
     const std::string spelt = written_path(folder_of(from.file), reference);
     const std::optional<std::string> found = file_stamp(spelt) ? spelt : find_ignoring_case(spelt);
-    if (!may_read(from.file, found.value_or(spelt))) {
+    if (found && !may_read(from.file, *found)) {
         diagnostics.add(
             {severity, codes::kOutsideRoot, from,
              fmt::format("'{}' lies outside the asset's folder and the project; move it, or name its folder "
@@ -136,6 +141,24 @@ std::optional<Bytes> DiskFiles::read_reference(const Location& from, const std::
         return std::nullopt;
     }
     return bytes;
+}
+
+// The nearest folder that has any wins, so that a character's own images come before its neighbour's.
+std::vector<std::string> DiskFiles::similar_images(const Location& from, const std::string& reference) {
+    const std::string home = folder_of(from.file), stem = file_stem(written_path("", reference));
+    std::vector<std::string> folders{home};
+    while (folders.size() <= kMostLevelsUp && may_read(from.file, join_path(folders.back(), ".."))) {
+        folders.push_back(join_path(folders.back(), ".."));
+    }
+    folders.insert(folders.end(), allowed_.begin(), allowed_.end());
+    for (const std::string& folder : folders) {
+        const std::string search = search_as_path(folder, stem);
+        reads_[search] = search_state(search).value_or("");
+        std::vector<std::string> found = best_images(images_named(folder, stem), reference);
+        for (std::string& path : found) path = relative_path(join_path(folder, path), home);
+        if (!found.empty()) return found;
+    }
+    return {};
 }
 
 }  // namespace rigbake

@@ -23,8 +23,9 @@ public:
     std::optional<Bytes> read(const std::string& path, Diagnostics& diagnostics) override;
     std::optional<Bytes> read_reference(const Location& from, const std::string& reference, Severity severity,
                                         Diagnostics& diagnostics) override;
+    std::vector<std::string> similar_images(const Location& from, const std::string& reference) override;
 
-    /// Each path that was tried, with its `file_state` at that moment.
+    /// Each path that was tried, and each `search_as_path`, with its `file_state` at that moment.
     const std::map<std::string, std::string>& reads() const { return reads_; }
 
 private:

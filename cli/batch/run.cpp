@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "bake/rig/names.h"
+#include "cli/asset/image_search.h"
 #include "cli/asset/recipe.h"
 #include "cli/system/hash.h"
 #include "formats/base/codes/build.h"
@@ -135,6 +136,7 @@ std::optional<BuildResult> build_here(const Manifest& manifest, const BuildReque
 }  // namespace
 
 std::optional<BuildResult> run_build(const BuildRequest& request, const Context& context, Diagnostics& diagnostics) {
+    forget_image_listings();
     std::optional<Manifest> manifest = read_manifest(request.manifest, diagnostics);
     if (!manifest) return std::nullopt;
     const std::string folder = folder_of(request.manifest);

@@ -21,6 +21,12 @@ public:
     /// `severity` at `from`; pass a list of your own to try several places quietly.
     virtual std::optional<Bytes> read_reference(const Location& from, const std::string& reference, Severity severity,
                                                 Diagnostics& diagnostics) = 0;
+
+    /// For an image that is not at `reference`: those with its stem that fit best, in the folders that may be read, as
+    /// references from `from.file`.
+    virtual std::vector<std::string> similar_images(const Location& /*from*/, const std::string& /*reference*/) {
+        return {};
+    }
 };
 
 /// What an importer is given.

@@ -1,32 +1,36 @@
-// Materials as metallic and roughness, with their embedded or referenced images.
+// Materials as metallic and roughness, from the shading models of each exporter.
 #pragma once
 
-#include "formats/base/file_source.h"
-#include "formats/fbx/document.h"
-#include "formats/scene/scene.h"
+#include "formats/fbx/materials_textures.h"
 
 namespace rigbake::fbx {
 
 /// Adds to a scene the materials and images that its meshes use, each once.
 class MaterialReader {
 public:
-    MaterialReader(const Document& document, const Input& input, Scene& scene);
+    MaterialReader(const Document& document, const Input& input, Scene& scene)
+        : document_(document), scene_(scene), textures_(document, input, scene) {}
 
-    /// Textures name their UV set, which is looked up in `uv_names`, those of the first mesh to use the material.
+    /// Textures name their UV set, so meshes whose `uv_names` come in another order get a copy of the material.
     uint32_t index_of(const Object& material, std::span<const std::string> uv_names);
 
 private:
-    void read_textures(const Object& object, std::span<const std::string> uv_names, Material& material);
-    Texture read_texture(const Object& object, std::span<const std::string> uv_names);
-    uint32_t image_of(const Object& texture);
-    void load_reference(const Object& texture, const std::string& relative, const std::string& full, Image& image);
+    struct Known {
+        Material material;
+        std::map<const Texture*, std::string> uv_names;      // Of the textures in `material`.
+        std::map<std::vector<uint32_t>, uint32_t> in_scene;  // By the UV sets of those.
+    };
+
+    void read_maps(const Object& object, Known& known, std::vector<std::string>& left_out);
 
     const Document& document_;
-    const Input& input_;
     Scene& scene_;
-    std::map<uint32_t, uint32_t> materials_;                       // By object.
-    std::map<std::string, const Object*> embedded_;                // Videos with content, by path.
-    std::map<std::pair<uint32_t, std::string>, uint32_t> images_;  // By video, or else by path.
+    TextureReader textures_;
+    std::map<uint32_t, Known> known_;  // By object.
 };
+
+/// Editors show a material without the mesh's colours, where glTF multiplies the two. So a set that nobody painted
+/// goes.
+void drop_black_colours(const Document& document, Scene& scene);
 
 }  // namespace rigbake::fbx

@@ -180,9 +180,8 @@ struct SceneChecker {
         bool sane = is_sane(checked.base_colour) && is_sane(checked.emissive) &&
                     is_sane(std::array{checked.metallic, checked.roughness, checked.normal_scale,
                                        checked.occlusion_strength, checked.alpha_cutoff});
-        for (const Texture* texture :
-             {&checked.base_colour_texture, &checked.metallic_roughness_texture, &checked.normal_texture,
-              &checked.occlusion_texture, &checked.emissive_texture}) {
+        sane = sane && is_sane(checked.loose.specular_colour.value_or(std::array<float, 3>{}));
+        for (const Texture* texture : textures_of(checked)) {
             if (texture->image != kNone) index(texture->image, scene.images.size(), place, "image");
             sane = sane && is_sane(texture->offset) && is_sane(texture->scale) && is_sane(texture->rotation);
         }

@@ -9,11 +9,9 @@
 
 #include "formats/base/bytes.h"
 #include "formats/base/math.h"
+#include "formats/scene/material.h"
 
 namespace rigbake {
-
-/// An index that refers to nothing.
-inline constexpr uint32_t kNone = UINT32_MAX;
 
 struct Node {
     std::string name;
@@ -112,37 +110,6 @@ struct Mesh {
     std::vector<MorphTarget> targets;
     bool hidden = false;                               ///< It may collide, but is not drawn.
     uint8_t first_level = 0, last_level = kLastLevel;  ///< The authored levels of detail at which it is drawn.
-};
-
-struct Image {
-    std::string name;
-    std::string mime_type;
-    std::string reference;  ///< Its path as the file gives it; empty if it is embedded.
-    Bytes bytes;            ///< The image file, undecoded; empty if it was not found.
-};
-
-enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
-
-struct Texture {
-    uint32_t image = kNone;
-    uint32_t uv_set = 0;
-    Wrap wrap_u = Wrap::kRepeat, wrap_v = Wrap::kRepeat;
-    bool nearest = false;  ///< Magnified without filtering.
-    std::array<float, 2> offset{0, 0}, scale{1, 1};
-    float rotation = 0;  ///< With `offset` and `scale`, as in KHR_texture_transform.
-};
-
-enum class AlphaMode : uint8_t { kOpaque, kMask, kBlend };
-
-/// glTF's metallic-roughness model, with its defaults.
-struct Material {
-    std::string name;
-    std::array<float, 4> base_colour{1, 1, 1, 1};
-    std::array<float, 3> emissive{0, 0, 0};
-    float metallic = 1, roughness = 1, normal_scale = 1, occlusion_strength = 1, alpha_cutoff = 0.5f;
-    AlphaMode alpha_mode = AlphaMode::kOpaque;
-    bool double_sided = false, unlit = false;
-    Texture base_colour_texture, metallic_roughness_texture, normal_texture, occlusion_texture, emissive_texture;
 };
 
 /// After `canonicalise` a scene is in metres with Y up, parents come before children, names are unique, rotations at

@@ -20,9 +20,9 @@ inline constexpr Code kOrphanCollider{"orphan_collider",
 inline constexpr Code kIdleConstraint{"idle_constraint",
                                       "A constraint does not join two different bodies of which one can move, and was "
                                       "left out. Attach it to a dynamic body."};
-inline constexpr Code kIdleSetting{"idle_setting",
-                                   "A body has a setting that does nothing for it, such as a velocity on a static "
-                                   "body. Make it dynamic, or remove the setting."};
+inline constexpr Code kIdleSetting{
+    "idle_setting",
+    "A setting does nothing where it stands, such as a velocity on a static body. Change what it needs, or remove it."};
 inline constexpr Code kLimitApproximated{"limit_approximated",
                                          "A glTF limit over several axes has no exact counterpart, and became a limit "
                                          "on each axis. Author one limit for each axis."};

@@ -6,6 +6,7 @@
 
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
+#include "formats/gltf/material_json.h"
 #include "formats/json/document.h"
 
 namespace rigbake::gltf {
@@ -130,7 +131,9 @@ bool check_extensions(const Value& json, const Input& input, Diagnostics& diagno
     for (const bool required : {true, false}) {
         for (const Value& entry : json[required ? "extensionsRequired" : "extensionsUsed"].items()) {
             const std::string& name = entry.text();
-            if (std::ranges::count(kReadExtensions, name) != 0 || !seen.insert(name).second) continue;
+            if (std::ranges::count(kReadExtensions, name) != 0 || is_kept_material_extension(name) ||
+                !seen.insert(name).second)
+                continue;
             if (required && !only_changes_looks(name)) {
                 readable = diagnostics.error(
                     codes::kUnsupportedFeature, {input.path},

@@ -1,10 +1,17 @@
 // Materials, and the images that they use.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 #include "formats/gltf/image_type.h"
+#include "formats/gltf/material_json.h"
 #include "formats/gltf/read/buffers.h"
+#include "formats/json/document.h"
+#include "formats/scene/image_file.h"
 
 namespace rigbake::gltf {
 namespace {
@@ -25,6 +32,19 @@ struct MaterialReader {
     Scene& scene;
     std::map<size_t, uint32_t> images;  ///< From the file's index to the scene's: only those in use are read.
 
+    void read_image_file(const std::string& uri, const std::string& place, Image& image) const {
+        Diagnostics earlier = std::exchange(file.diagnostics, {});
+        UriContents contents = read_uri(file, uri, place, Severity::kWarning);
+        const Diagnostics attempt = std::exchange(file.diagnostics, std::move(earlier));
+        image.reference = valid_utf8(contents.path);
+        if (contents.bytes) image.bytes = std::move(*contents.bytes);
+        if (attempt.has(codes::kMissingFile) && search_for_image(file.input, file.at(place), image, file.diagnostics)) {
+            reserve(file, image.bytes.size(), place);
+        } else {
+            file.diagnostics.merge(attempt);
+        }
+    }
+
     Image read_image(size_t index) const {
         const Value& json = file.json["images"][index];
         Image image{json["name"].text(), json["mimeType"].text()};
@@ -35,9 +55,7 @@ struct MaterialReader {
         } else if (!json["uri"].is_text()) {
             file.diagnostics.warn(codes::kMissingFile, file.at(place), "has no data and no URI; export it again");
         } else if (!file.over_limit) {
-            UriContents contents = read_uri(file, json["uri"].text(), place, Severity::kWarning);
-            image.reference = valid_utf8(contents.path);
-            if (contents.bytes) image.bytes = std::move(*contents.bytes);
+            read_image_file(json["uri"].text(), place, image);
         }
         if (as_text(image.bytes).starts_with("version https://git-lfs")) {
             file.diagnostics.warn(codes::kLfsPointer, file.at(place),
@@ -67,7 +85,8 @@ struct MaterialReader {
         const size_t index = whole(slot["index"]);
         const Value& transform = slot["extensions"]["KHR_texture_transform"];
         result.image = image_of(index);
-        result.uv_set = static_cast<uint32_t>(transform["texCoord"].number(slot["texCoord"].number()));
+        result.uv_set =
+            static_cast<uint32_t>(std::clamp(transform["texCoord"].number(slot["texCoord"].number()), 0.0, 1e9));
         take_floats(transform["offset"], result.offset);
         take_floats(transform["scale"], result.scale);
         result.rotation = narrow(transform["rotation"].number());
@@ -75,18 +94,63 @@ struct MaterialReader {
             result.wrap_u = wrap_of(file.model.samplers[sampler].wrapS);
             result.wrap_v = wrap_of(file.model.samplers[sampler].wrapT);
             result.nearest = file.model.samplers[sampler].magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+            const int* filter = std::ranges::find(kMinFilters, file.model.samplers[sampler].minFilter);
+            if (filter != std::end(kMinFilters)) result.min_filter = static_cast<MinFilter>(filter - kMinFilters);
         }
         return result;
     }
 
-    void approximate_glossy(const Value& glossy, size_t index, Material& result) {
-        file.diagnostics.warn(codes::kUnsupportedFeature, file.at(label("material", result.name, index)),
-                              "of a specular-glossiness material only the diffuse colour and the gloss factor are "
-                              "kept; convert it with `gltf-transform metalrough`");
+    void read_glossy(const Value& glossy, Material& result) {
+        result.base_colour = {1, 1, 1, 1};
         take_floats(glossy["diffuseFactor"], result.base_colour);
         result.base_colour_texture = texture(glossy["diffuseTexture"]);
+        const double glossiness = std::clamp(glossy["glossinessFactor"].number(1), 0.0, 1.0);
         result.metallic = 0;
-        result.roughness = narrow(1 - glossy["glossinessFactor"].number(1));
+        result.roughness = narrow(1 - glossiness);
+        LooseMaps& loose = result.loose;
+        loose.specular = loose.roughness = texture(glossy["specularGlossinessTexture"]);
+        loose.glossiness = narrow(glossiness);
+        loose.glossiness_in_alpha = true;
+        take_floats(glossy["specularFactor"], loose.specular_colour.emplace(std::array<float, 3>{1, 1, 1}));
+    }
+
+    // A copy of part of an extension, whose textures are moved into `result`.
+    Value kept_object(const Value& object, const std::string& place, Material& result) {
+        Value kept = Value::object();
+        for (const Member& member : object.members()) {
+            const auto& [key, value] = member;
+            if (!is_texture_slot(member)) {
+                kept.append(key, value.is_object() && key != "extras" ? kept_object(value, place, result) : value);
+                continue;
+            }
+            const double index = value["index"].number(-1);
+            if (index < 0 || index != std::floor(index) || index >= static_cast<double>(file.model.textures.size())) {
+                file.diagnostics.warn(codes::kMalformed, file.at(place),
+                                      fmt::format("'{}' names no texture, and is left out; export it again", key));
+                continue;
+            }
+            const bool is_colour = matches_wildcard("*Color*", key) || key.starts_with("shadeMultiply") ||
+                                   key.starts_with("matcap") || key.starts_with("rimMultiply");
+            const TextureRole role = matches_wildcard("*Normal*", key) ? TextureRole::kNormal
+                                     : is_colour                       ? TextureRole::kColour
+                                                                       : TextureRole::kData;
+            Value& slot = kept.append(key, value);
+            slot.set("index", kCoreTextures + result.extension_textures.size());
+            slot.erase("texCoord");
+            slot.erase("extensions");
+            result.extension_textures.push_back({texture(value), role});
+        }
+        return kept;
+    }
+
+    void keep_json(const Value& json, const std::string& place, Material& result) {
+        Value kept, extensions;
+        for (const auto& [name, contents] : json["extensions"].members()) {
+            if (is_kept_material_extension(name)) extensions.append(name, kept_object(contents, place, result));
+        }
+        if (!extensions.is_null()) kept.append("extensions", std::move(extensions));
+        if (!json["extras"].is_null()) kept.append("extras", json["extras"]);
+        if (!kept.is_null()) result.kept_json = print_json(kept);
     }
 
     Material material(size_t index) {
@@ -113,7 +177,13 @@ struct MaterialReader {
         result.occlusion_texture = texture(json["occlusionTexture"]);
         result.emissive_texture = texture(json["emissiveTexture"]);
         const Value& glossy = extensions["KHR_materials_pbrSpecularGlossiness"];
-        if (glossy.is_object() && !json.contains("pbrMetallicRoughness")) approximate_glossy(glossy, index, result);
+        // Values beside the extension are a fallback that its author made, unless they lose the diffuse texture.
+        const Value& core = json["pbrMetallicRoughness"];
+        const bool is_fallback =
+            core.contains(glossy.contains("diffuseTexture") ? "baseColorTexture" : "baseColorFactor") ||
+            core.contains("baseColorTexture");
+        if (glossy.is_object() && !is_fallback) read_glossy(glossy, result);
+        keep_json(json, label("material", result.name, index), result);
         return result;
     }
 };

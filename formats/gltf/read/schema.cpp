@@ -140,7 +140,7 @@ constexpr Rule kCurve[] = {index("input", "accessors").required(), index("output
 constexpr Rule kAnimation[] = {kName, objects("channels", kChannel), objects("samplers", kCurve)};
 
 constexpr Rule kImage[] = {kName, kUri, text("mimeType"), index("bufferView", "bufferViews")};
-constexpr Rule kSampler[] = {size("magFilter"), size("wrapS"), size("wrapT")};
+constexpr Rule kSampler[] = {size("magFilter"), size("minFilter"), size("wrapS"), size("wrapT")};
 constexpr Rule kOtherSource[] = {index("source", "images")};
 constexpr Rule kTextureExtensions[] = {object("EXT_texture_webp", kOtherSource),
                                        object("EXT_texture_avif", kOtherSource),
@@ -152,7 +152,8 @@ constexpr Rule kSlot[] = {index("index", "textures").required(), size("texCoord"
                           extensions(kSlotExtensions)};
 constexpr Rule kPbr[] = {numbers("baseColorFactor", 4), number("metallicFactor"), number("roughnessFactor"),
                          object("baseColorTexture", kSlot), object("metallicRoughnessTexture", kSlot)};
-constexpr Rule kGlossy[] = {numbers("diffuseFactor", 4), number("glossinessFactor"), object("diffuseTexture", kSlot)};
+constexpr Rule kGlossy[] = {numbers("diffuseFactor", 4), numbers("specularFactor", 3), number("glossinessFactor"),
+                            object("diffuseTexture", kSlot), object("specularGlossinessTexture", kSlot)};
 constexpr Rule kGlow[] = {number("emissiveStrength")};
 constexpr Rule kMaterialExtensions[] = {object("KHR_materials_pbrSpecularGlossiness", kGlossy),
                                         object("KHR_materials_emissive_strength", kGlow)};

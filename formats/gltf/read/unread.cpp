@@ -22,7 +22,8 @@ constexpr std::string_view kSilentPaths[] = {"extensionsUsed",
                                              "meshes.*extras.targetNames",
                                              "extensions.KHR_implicit_shapes",
                                              "extensions.KHR_physics_rigid_bodies",
-                                             "materials.extensions.KHR_materials_unlit"};
+                                             "materials.extras",
+                                             "materials.extensions.*_materials_*"};
 
 }  // namespace
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "formats/gltf/image_type.h"
+#include "formats/gltf/material_json.h"
 #include "formats/gltf/write/builder.h"
+#include "formats/json/document.h"
 
 namespace rigbake::gltf {
 namespace {
@@ -11,7 +13,7 @@ namespace {
 struct MaterialWriter {
     Builder& builder;
     std::map<uint32_t, uint32_t> images;  ///< From the scene's index to the file's, or `kNone`.
-    std::map<std::array<int, 3>, uint32_t> samplers;
+    std::map<std::array<int, 4>, uint32_t> samplers;
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> textures;
     bool clamped = false;
 
@@ -32,10 +34,11 @@ struct MaterialWriter {
     uint32_t sampler(const Texture& source) {
         constexpr int kWrapModes[] = {10497, 33071, 33648}, kNearest = 9728, kLinear = 9729;
         const std::array key{kWrapModes[static_cast<int>(source.wrap_u)], kWrapModes[static_cast<int>(source.wrap_v)],
-                             source.nearest ? kNearest : kLinear};
+                             source.nearest ? kNearest : kLinear, kMinFilters[static_cast<int>(source.min_filter)]};
         if (!samplers.contains(key)) {
-            samplers[key] =
-                builder.add("samplers", Value::object({{"wrapS", key[0]}, {"wrapT", key[1]}, {"magFilter", key[2]}}));
+            Value json = Value::object({{"wrapS", key[0]}, {"wrapT", key[1]}, {"magFilter", key[2]}});
+            if (source.min_filter != MinFilter::kUnset) json.set("minFilter", key[3]);
+            samplers[key] = builder.add("samplers", std::move(json));
         }
         return samplers[key];
     }
@@ -82,11 +85,47 @@ struct MaterialWriter {
         json.member("extensions").set(name, std::move(contents));
     }
 
+    // Part of an extension, with its textures as this file numbers them.
+    Value restored(const Value& kept, const Material& source) {
+        Value json = Value::object();
+        for (const Member& member : kept.members()) {
+            const auto& [key, value] = member;
+            const double index = value["index"].number(-1) - kCoreTextures;
+            if (!is_texture_slot(member)) {
+                json.append(key, value.is_object() && key != "extras" ? restored(value, source) : value);
+            } else if (Value owner; index >= 0 && index < static_cast<double>(source.extension_textures.size())) {
+                slot(owner, key, source.extension_textures[static_cast<size_t>(index)].texture);
+                if (!owner.is_null()) json.append(key, value).merge(owner[key]);
+            }
+        }
+        return json;
+    }
+
+    void restore_kept(const Material& source, Value& json) {
+        if (source.kept_json.empty()) return;
+        Diagnostics faults;
+        const Value kept = parse_json(bytes_of(source.kept_json), "", faults).value_or(Value());
+        if (faults.failed()) {
+            builder.warn(fmt::format("material '{}'", source.name), "its extensions are damaged; bake it again");
+        }
+        for (const auto& [name, contents] : kept["extensions"].members()) {
+            builder.use_extension(name);
+            json.member("extensions").append(name, restored(contents, source));
+        }
+        if (kept.contains("extras")) json.set("extras", kept["extras"]);
+    }
+
+    // A factor of 1 that was to be multiplied by a lost map would make all of the surface glow, or be metal.
+    float unless_lost(const Texture& map, float factor) {
+        return map.image != kNone && texture(map) == kNone ? 0 : factor;
+    }
+
     Value material(const Material& source) {
         clamped = false;
         Value json = Value::object({{"name", source.name}});
         Value pbr =
-            Value::object({{"metallicFactor", unit(source.metallic)}, {"roughnessFactor", unit(source.roughness)}});
+            Value::object({{"metallicFactor", unit(unless_lost(source.metallic_roughness_texture, source.metallic))},
+                           {"roughnessFactor", unit(source.roughness)}});
         for (const float part : source.base_colour) pbr.member("baseColorFactor").push(unit(part));
         slot(pbr, "baseColorTexture", source.base_colour_texture);
         slot(pbr, "metallicRoughnessTexture", source.metallic_roughness_texture);
@@ -94,8 +133,10 @@ struct MaterialWriter {
         slot(json, "normalTexture", source.normal_texture, "scale", source.normal_scale);
         slot(json, "occlusionTexture", source.occlusion_texture, "strength", unit(source.occlusion_strength));
         slot(json, "emissiveTexture", source.emissive_texture);
-        const double glow = std::max(1.0f, std::ranges::max(source.emissive));
-        for (const float part : source.emissive) json.member("emissiveFactor").push(unit(part / glow));
+        std::array emissive = source.emissive;
+        for (float& part : emissive) part = unless_lost(source.emissive_texture, part);
+        const double glow = std::max(1.0f, std::ranges::max(emissive));
+        for (const float part : emissive) json.member("emissiveFactor").push(unit(part / glow));
         if (glow > 1) extension(json, "KHR_materials_emissive_strength", Value::object({{"emissiveStrength", glow}}));
         if (source.unlit) extension(json, "KHR_materials_unlit", Value::object());
         if (source.alpha_mode == AlphaMode::kBlend) json.set("alphaMode", "BLEND");
@@ -104,6 +145,7 @@ struct MaterialWriter {
             json.set("alphaCutoff", std::max(source.alpha_cutoff, 0.0f));
         }
         if (source.double_sided) json.set("doubleSided", true);
+        restore_kept(source, json);
         if (clamped) {
             builder.warn(fmt::format("material '{}'", source.name),
                          "factors outside 0 to 1 are clamped, as glTF requires; bring them into range");

@@ -15,9 +15,7 @@ size_t uv_sets_needed(const Scene& scene, const Mesh& mesh) {
     constexpr size_t kMostFilledSets = 16;
     size_t sets = mesh.uv_sets.size();
     if (mesh.material == kNone) return sets;
-    const Material& m = scene.materials[mesh.material];
-    for (const Texture* texture : {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture,
-                                   &m.occlusion_texture, &m.emissive_texture}) {
+    for (const Texture* texture : textures_of(scene.materials[mesh.material])) {
         if (texture->image != kNone) sets = std::max(sets, std::min(size_t{texture->uv_set} + 1, kMostFilledSets));
     }
     return sets;
