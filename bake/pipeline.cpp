@@ -25,6 +25,7 @@
 #include "bake/rig/prune.h"
 #include "bake/rig/roles.h"
 #include "bake/settings.h"
+#include "bake/texture/stages.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
@@ -157,6 +158,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
     if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok() && settings.meshes) finish_materials(rig, context, diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
@@ -174,8 +176,11 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
     if (ok())
         asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (ok() && settings.meshes) encode_textures(rig, settings.texture, context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
+    if (ok() && settings.meshes)
+        asset.meshes.materials = bake_materials(rig, settings.mesh.embed_textures, diagnostics);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;
@@ -205,13 +210,14 @@ std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, b
 RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
     drop_coarser_levels(rig, "a compact glTF holds one level, which --level chooses", diagnostics);
     RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) encode_textures(rig, settings.texture, context, diagnostics);
     if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
     return codes;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {
     const Location where{prepared.rig.file};
-    bytes = {};
+    bytes = Bytes();  // frees them first
     std::optional<Bytes> written = write_asset(prepared.asset);
     if (!written)
         return diagnostics.error(codes::kOverLimit, where, "the baked file would pass 4 GiB; split the asset");

@@ -65,6 +65,9 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
     describe(fields, settings.mesh);
     describe(fields, settings.crowd);
 
+    begin("Textures", kBakes);
+    describe(fields, settings.texture);
+
     begin("Paths", kAssembles);
     describe(fields, settings.path);
 

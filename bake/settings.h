@@ -9,6 +9,7 @@
 #include "bake/physics/settings.h"
 #include "bake/play/settings.h"
 #include "bake/rig/assembly.h"
+#include "bake/texture/settings.h"
 #include "formats/base/value.h"
 
 namespace rigbake {
@@ -30,6 +31,7 @@ struct Settings {
     Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.
     MeshSettings mesh;
     CrowdSettings crowd;
+    TextureSettings texture;
     PathSettings path;
     PlaySettings play;
     PhysicsSettings physics;

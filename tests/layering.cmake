@@ -49,6 +49,7 @@ set(libraries
     "iconv => formats/base/encoding\\.cpp"
     "pugixml => formats/svg/|cli/report/junit\\.cpp"
     "libqhull => bake/physics/.*\\.cpp"
+    "stb/|webp/|astcenc => bake/texture/.*\\.cpp"
     "Eigen/ => bake/mesh/weights/field\\.cpp"
     "xxhash => cli/system/hash\\.cpp"
     "bt[A-Z]|Bullet|LinearMath => formats/bullet/"

@@ -174,35 +174,6 @@ void report_stiff_levels(const Scene& rig, const BakedMeshes& baked, const MeshS
             settings.keep_uv_seams ? ", or pass --no-keep-uv-seams if the mesh is cut into many UV islands" : ""));
 }
 
-std::vector<Material> carried_materials(const Scene& rig, Diagnostics& diagnostics) {
-    std::vector<Material> materials = rig.materials;
-    for (Material& each : materials) {
-        for (Texture* texture : {&each.base_colour_texture, &each.metallic_roughness_texture, &each.normal_texture,
-                                 &each.occlusion_texture, &each.emissive_texture}) {
-            if (texture->uv_set < RBK_MAX_UV_SETS) continue;
-            diagnostics.warn(codes::kUnsupportedFeature, {rig.file, "material '" + each.name + "'"},
-                             fmt::format("a texture uses UV set {}, and was left out; move it to one of the first {}",
-                                         texture->uv_set, size_t{RBK_MAX_UV_SETS}));
-            *texture = {};
-        }
-    }
-    return materials;
-}
-
-std::vector<Image> carried_images(const Scene& rig, const MeshSettings& settings, Diagnostics& diagnostics) {
-    std::vector<Image> images;
-    for (const Image& image : rig.images) {
-        const bool keeps_bytes = settings.embed_textures || image.reference.empty();
-        images.push_back({valid_utf8(image.name), valid_utf8(image.mime_type), valid_utf8(image.reference),
-                          keeps_bytes ? image.bytes : Bytes{}});
-        if (settings.embed_textures || images.back().bytes.empty()) continue;
-        diagnostics.warn(
-            codes::kTextureEmbedded, {rig.file, fmt::format("image {} '{}'", images.size() - 1, image.name)},
-            "lies inside the source and has no path, so its bytes were kept; export with separate image files");
-    }
-    return images;
-}
-
 }  // namespace
 
 BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
@@ -227,8 +198,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     if (context.lint) judge_volume(rig, bindings, bake.moments, settings.max_volume_loss, context, diagnostics);
     if (settings.check_intersections) judge_intersections(rig, context, diagnostics);
 
-    BakedMeshes result{.materials = carried_materials(rig, diagnostics),
-                       .images = carried_images(rig, settings, diagnostics)};
+    BakedMeshes result;
     for (size_t level = 0; level < baked.front().levels.size(); ++level) {
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }

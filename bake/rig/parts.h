@@ -9,12 +9,6 @@
 
 namespace rigbake {
 
-/// Every texture of a material.
-inline std::array<Texture*, 5> core_textures_of(Material& m) {
-    return {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture, &m.occlusion_texture,
-            &m.emissive_texture};
-}
-
 /// Adds the part's meshes, on the rig's joints of the same names, and any joints and morphs of its own.
 void add_part(Scene& rig, Source part, const AssemblySettings& settings, Diagnostics& diagnostics);
 

@@ -32,7 +32,7 @@ std::vector<bool> materials_in_use(const Scene& rig) {
 std::vector<bool> images_in_use(Scene& rig) {
     std::vector<bool> used(rig.images.size());
     for (Material& material : rig.materials) {
-        for (const Texture* texture : core_textures_of(material)) {
+        for (const Texture* texture : textures_of(material)) {
             if (texture->image != kNone) used[texture->image] = true;
         }
     }
@@ -48,7 +48,7 @@ void erase_meshes(Scene& rig, const std::vector<bool>& kept) {
         if (mesh.material != kNone) mesh.material = new_material[mesh.material];
     }
     for (Material& material : rig.materials) {
-        for (Texture* texture : core_textures_of(material)) {
+        for (Texture* texture : textures_of(material)) {
             if (texture->image != kNone) texture->image = new_image[texture->image];
         }
     }

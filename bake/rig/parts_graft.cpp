@@ -143,7 +143,7 @@ void add_materials(Scene& rig, Scene& part) {
         if (mesh.material != kNone) mesh.material += static_cast<uint32_t>(rig.materials.size());
     }
     for (Material& material : part.materials) {
-        for (Texture* texture : core_textures_of(material)) {
+        for (Texture* texture : textures_of(material)) {
             if (texture->image != kNone) texture->image = new_image[texture->image];
         }
         rig.materials.push_back(std::move(material));

@@ -1,4 +1,4 @@
-// Skins, meshes, materials and images.
+// Skins and meshes.
 #include <algorithm>
 
 #include "bake/unbake/reindex.h"
@@ -80,36 +80,6 @@ Mesh unbake_mesh(const rbk_mesh& baked, const char* name, uint32_t level) {
     return mesh;
 }
 
-Texture unbake_texture(const rbk_texture& baked) {
-    return {baked.image,
-            baked.uv_set,
-            static_cast<Wrap>(baked.address[0]),
-            static_cast<Wrap>(baked.address[1]),
-            baked.nearest != 0,
-            std::to_array(baked.offset),
-            std::to_array(baked.scale),
-            baked.rotation};
-}
-
-Material unbake_material(const rbk_material& baked, const char* name) {
-    return {.name = name,
-            .base_colour = std::to_array(baked.base_colour),
-            .emissive = std::to_array(baked.emissive),
-            .metallic = baked.metallic,
-            .roughness = baked.roughness,
-            .normal_scale = baked.normal_scale,
-            .occlusion_strength = baked.occlusion_strength,
-            .alpha_cutoff = baked.alpha_cutoff,
-            .alpha_mode = static_cast<AlphaMode>(baked.alpha_mode),
-            .double_sided = (baked.flags & RBK_MATERIAL_DOUBLE_SIDED) != 0,
-            .unlit = (baked.flags & RBK_MATERIAL_UNLIT) != 0,
-            .base_colour_texture = unbake_texture(baked.base_colour_texture),
-            .metallic_roughness_texture = unbake_texture(baked.metallic_roughness_texture),
-            .normal_texture = unbake_texture(baked.normal_texture),
-            .occlusion_texture = unbake_texture(baked.occlusion_texture),
-            .emissive_texture = unbake_texture(baked.emissive_texture)};
-}
-
 }  // namespace
 
 void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene) {
@@ -127,17 +97,7 @@ void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene) {
     }
     // Those of coarser authored levels have no triangles at the finest.
     if (rbk_level_count(&asset) > 1) std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_MATERIAL); ++i) {
-        scene.materials.push_back(unbake_material(described<rbk_material>(rbk_material_describe, &asset, i),
-                                                  rbk_name(&asset, RBK_MATERIAL, i)));
-    }
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_IMAGE); ++i) {
-        Image& image = scene.images.emplace_back(Image{rbk_name(&asset, RBK_IMAGE, i)});
-        rbk_image info{sizeof info};
-        if (rbk_image_describe(&asset, i, &info) != RBK_OK) continue;
-        const auto* bytes = static_cast<const uint8_t*>(info.bytes);
-        image = {image.name, info.mime_type, info.reference, {bytes, bytes + info.byte_count}};
-    }
+    unbake_materials(asset, scene);
 }
 
 }  // namespace rigbake

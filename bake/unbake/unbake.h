@@ -16,6 +16,7 @@ struct UnbakeOptions {
 Scene unbake_scene(const rbk_asset& asset, const Context& context, UnbakeOptions options = {});
 
 /// The parts of that.
+void unbake_materials(const rbk_asset& asset, Scene& scene);
 void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene);
 /// For any handle that gives poses of `skeleton`.
 Clip unbake_clip(const rbk_clip& baked, const Scene& skeleton, std::string name, bool in_place = false);

@@ -101,6 +101,9 @@ std::optional<Contents> load_played(std::span<const std::string> inputs, const I
     Scene scene = unbake_scene(asset, invocation.context, options);
     scene.file = loaded->rig.file.empty() ? inputs[0] : loaded->rig.file;
     for (Clip& clip : scene.clips) clip.file = scene.file;
+    for (size_t i = 0; i < std::min(scene.images.size(), loaded->rig.images.size()); ++i) {
+        if (loaded->rig.images[i].is_beside) scene.images[i].bytes = std::move(loaded->rig.images[i].bytes);
+    }
     // The runtime checks a file's structure, but not its numbers.
     if (!check_scene(scene, diagnostics)) return std::nullopt;
     std::vector<BakedMotion> motions = unbake_motions(asset);

@@ -50,7 +50,8 @@ Value take_head(Bytes& entry) {
 std::string tool_identity() {
     std::vector<std::string> parts{"/proc/self/exe"};
     const auto add_library = [](dl_phdr_info* loaded, size_t /*size*/, void* list) {
-        for (const char* wanted : {"*meshoptimizer*", "*qhull*", "*draco*", "*tinygltf*", "*pugixml*"}) {
+        for (const char* wanted : {"*meshoptimizer*", "*qhull*", "*draco*", "*tinygltf*", "*pugixml*", "*libstb*",
+                                   "*libwebp*", "*astcenc*"}) {
             if (matches_wildcard(wanted, loaded->dlpi_name))
                 static_cast<std::vector<std::string>*>(list)->emplace_back(loaded->dlpi_name);
         }
@@ -103,6 +104,13 @@ std::optional<Outcome> Cache::find(const std::string& key, Diagnostics& diagnost
     std::optional<Diagnostics> said = diagnostics_from_json(take_head(*entry));
     if (!said) return std::nullopt;
     outcome.diagnostics = std::move(*said);
+    const Value beside = take_head(*entry);
+    for (const auto& [name, image_key] : beside.members()) {
+        std::optional<Bytes> image = read_entry(image_key.text(), diagnostics);
+        if (!image) return std::nullopt;
+        take_head(*image);
+        outcome.beside[name] = std::move(*image);
+    }
     if (!outcome.diagnostics.failed()) outcome.bytes = std::move(entry);
     return outcome;
 }
@@ -110,7 +118,11 @@ std::optional<Outcome> Cache::find(const std::string& key, Diagnostics& diagnost
 void Cache::store(const std::string& key, const Outcome& outcome, Diagnostics& diagnostics) const {
     Value paths = Value::array();
     for (const auto& file : outcome.files) paths.push(path_to_json(file.first));
-    write_entry(result_key(key, outcome.files), print_json(diagnostics_json(outcome.diagnostics)),
+    Value beside = Value::object();
+    for (const auto& [name, image] : outcome.beside)
+        write_entry(beside.append(name, content_hash(image)).text(), "{}", image, diagnostics);
+    write_entry(result_key(key, outcome.files),
+                print_json(diagnostics_json(outcome.diagnostics)) + "\n" + print_json(beside),
                 outcome.bytes ? ByteSpan(*outcome.bytes) : ByteSpan(), diagnostics);
     write_entry(key, print_json(paths), {}, diagnostics);
 }

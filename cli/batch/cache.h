@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "cli/asset/beside.h"
 #include "formats/base/bytes.h"
 #include "formats/base/diagnostics.h"
 
@@ -18,6 +19,7 @@ struct Outcome {
     std::optional<Bytes> bytes;  ///< Nothing if the asset is bad.
     Diagnostics diagnostics;
     FileStates files;
+    FilesBeside beside;
 };
 
 /// A hash of this program and of the libraries whose results reach a file.

@@ -53,7 +53,9 @@ Outcome bake_afresh(const Recipe& recipe, const Context& shared) {
     Outcome outcome;
     DiskFiles files;
     try {
-        outcome.bytes = bake_recipe(recipe, files, {shared.parallel_for}, outcome.diagnostics);
+        Scene rig;
+        outcome.bytes = bake_recipe(recipe, files, {shared.parallel_for}, outcome.diagnostics, &rig);
+        if (outcome.bytes) outcome.beside = take_files_beside(rig);
     } catch (const std::exception& error) {
         report_exception(error, recipe.settings.name, outcome.diagnostics);
     }
@@ -101,6 +103,8 @@ struct Refresh {
                             outcome.diagnostics,
                             job.name};
         for (const auto& [path, state] : outcome.files) updated.inputs.push_back(record_file(path, state, started));
+        for (const auto& [name, image] : outcome.beside)
+            updated.inputs.push_back({join_path(folder_of(result.output), name), content_hash(image)});
         if (earlier && found_state != wanted_state && is_ours(*earlier, found_state))
             updated.earlier_outputs = {found_state};
         builder.ledger.put(job.output, updated);
@@ -121,7 +125,15 @@ struct Refresh {
         record(*outcome, found, wanted);
         if (!outcome->bytes) return;
         result.bytes = outcome->bytes->size();
-        if (builder.mode == BuildMode::kCheck) {
+        if (builder.mode == BuildMode::kWrite &&
+            !write_files_beside(result.output, outcome->beside, result.diagnostics))
+            return;
+        if (const std::string image = stale_file_beside(result.output, outcome->beside);
+            builder.mode == BuildMode::kCheck && found == wanted && !image.empty()) {
+            result.status = AssetStatus::kStale;
+            result.diagnostics.error(codes::kStaleOutput, {image},
+                                     "is missing or changed; run `rigbake build`, and commit the result");
+        } else if (builder.mode == BuildMode::kCheck) {
             result.status = found == wanted ? AssetStatus::kUpToDate : AssetStatus::kStale;
             if (found == wanted) return;
             result.diagnostics.error(codes::kStaleOutput, {result.output},

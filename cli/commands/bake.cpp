@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "bake/lint/stages.h"
+#include "cli/asset/beside.h"
 #include "cli/asset/recipe.h"
 #include "cli/batch/depfile.h"
 #include "cli/batch/summary.h"
@@ -34,9 +35,9 @@ void describe(Fields& fields, BakeOptions& options) {
 // Bakes `recipe` into `output`, unless that is one of the files it came from.
 std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const std::string& output,
                                   const BakeOptions& options, const Context& context, Diagnostics& diagnostics,
-                                  Scene* rig = nullptr) {
+                                  Scene& rig) {
     const std::string& depfile = options.depfile;
-    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics, rig);
+    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics, &rig);
     if (!bytes) return std::nullopt;
     std::vector<std::string> read;
     for (const auto& file : files.reads()) {
@@ -57,6 +58,7 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
             return std::nullopt;
         }
     }
+    if (!write_files_beside(output, take_files_beside(rig), diagnostics)) return std::nullopt;
     return write_output(output, *bytes, kBakedOutput, options.force, diagnostics) ? std::move(bytes) : std::nullopt;
 }
 
@@ -79,7 +81,7 @@ Report bake_one(const BakeOptions& options, const Invocation& invocation) {
     }
     Scene rig;
     std::optional<Bytes> bytes =
-        bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics, &rig);
+        bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics, rig);
     if (const auto opened = bytes ? OpenAsset::open(std::move(*bytes), output, report.diagnostics) : std::nullopt) {
         inspect_asset(*opened, output, Detail::kSummary, report);
         report_retargeting(rig, report);
@@ -92,8 +94,9 @@ void bake_into_folder(AssetResult& result, const BakeOptions& options, const Inv
     try {
         const auto recipe = load_recipe(std::span(&result.name, 1), invocation.settings, files, result.diagnostics);
         if (!recipe) return;
-        const auto bytes =
-            bake_to_disk(*recipe, files, result.output, options, {invocation.context.parallel_for}, result.diagnostics);
+        Scene rig;
+        const auto bytes = bake_to_disk(*recipe, files, result.output, options, {invocation.context.parallel_for},
+                                        result.diagnostics, rig);
         if (!bytes) return;
         result.status = AssetStatus::kBaked;
         result.bytes = bytes->size();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/lint/stages.h"
+#include "bake/texture/stages.h"
 #include "bake/unbake/for_players.h"
 #include "cli/asset/contents.h"
 #include "cli/asset/libraries.h"
@@ -129,6 +130,7 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
     if (form != SourceForm::kAuthored || is_baked_file(invocation.inputs[0]))
         embed_referenced_images(contents->scene, contents->recipe);
     Diagnostics found;
+    make_images_portable(contents->scene, invocation.context, found);
     const std::optional<Bytes> bytes = glb_of(*contents, options, found);
     report.diagnostics.merge(apply_policy(found, contents->recipe.settings.lint));
     if (!bytes || report.diagnostics.failed() ||

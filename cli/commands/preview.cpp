@@ -7,6 +7,7 @@
 #include "cli/asset/libraries.h"
 #include "cli/options/misuse.h"
 #include "cli/preview/error_plots.h"
+#include "cli/preview/images.h"
 #include "cli/preview/page.h"
 #include "cli/preview/replay.h"
 #include "cli/system/disk.h"
@@ -16,7 +17,6 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 #include "formats/scene/scene.h"
-#include "rbk/mesh.h"
 
 namespace rigbake {
 namespace {
@@ -42,21 +42,6 @@ std::string preview_usage_fault(const PreviewOptions& options, const Invocation&
     if (same_file(options.replay, options.output)) return kOutputIsAnInput;
     const std::string fault = output_misuse(invocation, options.output, {".html", ".htm"});
     return fault.empty() ? settings_misuse(invocation) : fault;
-}
-
-// The page must stand alone, so it takes a copy of each image that was baked as a reference. Others get "".
-Value referenced_images(const rbk_asset& asset, const std::string& beside, Diagnostics& diagnostics) {
-    DiskFiles files;
-    Value images = Value::array();
-    rbk_image image{sizeof(rbk_image)};
-    for (uint32_t index = 0; rbk_image_describe(&asset, index, &image) == RBK_OK; ++index) {
-        std::optional<Bytes> bytes;
-        if (image.byte_count == 0 && *image.reference != 0) {
-            bytes = files.read_reference({beside}, image.reference, Severity::kWarning, diagnostics);
-        }
-        images.push(bytes ? to_base64(*bytes) : "");
-    }
-    return images;
 }
 
 // Also checks that every tree will find its clips, since the page could only fail.
@@ -85,10 +70,9 @@ std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& d
     const rbk_asset& asset = loaded->opened.asset();
     const Settings& settings = loaded->recipe.settings;
     data.set("errors", baked ? Value::array() : error_plots(asset, loaded->rig, settings, invocation.context));
-    Diagnostics found, told_by_the_bake;
+    Diagnostics found;
+    data.set("images", page_images(*loaded, invocation.inputs[0], invocation.context, found));
     data.set("libraries", libraries_for_page(asset, settings.play.libraries, invocation.inputs[0], found));
-    data.set("images", baked ? referenced_images(asset, invocation.inputs[0], found)
-                             : referenced_images(asset, loaded->rig.file, told_by_the_bake));
     diagnostics.merge(apply_policy(found, settings.lint));
     return diagnostics.failed() ? std::nullopt : std::optional(std::move(loaded->opened));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/inspect/material.h"
 #include "formats/base/text.h"
 #include "rbk/clip.h"
 #include "rbk/mesh.h"
@@ -113,32 +114,6 @@ Value mesh_bounds_json(const rbk_asset& asset) {
     return bounds;
 }
 
-Value materials_json(const rbk_asset& asset) {
-    Value materials = Value::array();
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_MATERIAL); ++i) {
-        rbk_material material{sizeof(material)};
-        if (rbk_material_describe(&asset, i, &material) != RBK_OK) continue;
-        materials.push(Value::object({{"name", name_or_null(asset, RBK_MATERIAL, i)},
-                                      {"base_colour", Value::array_of(material.base_colour)},
-                                      {"metallic", material.metallic},
-                                      {"roughness", material.roughness}}));
-    }
-    return materials;
-}
-
-Value images_json(const rbk_asset& asset) {
-    Value images = Value::array();
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_IMAGE); ++i) {
-        rbk_image image{sizeof(image)};
-        if (rbk_image_describe(&asset, i, &image) != RBK_OK) continue;
-        images.push(Value::object({{"name", name_or_null(asset, RBK_IMAGE, i)},
-                                   {"mime_type", image.mime_type},
-                                   {"reference", image.reference},
-                                   {"bytes", image.byte_count}}));
-    }
-    return images;
-}
-
 std::string count_cell(double number) { return std::to_string(static_cast<uint64_t>(number)); }
 
 // Artists name the node, and leave the mesh as "Cube.003".
@@ -210,15 +185,6 @@ Table levels_table(const std::vector<Value>& levels) {
     return table;
 }
 
-Table images_table(const std::vector<Value>& images) {
-    Table table{"Images", {"image", "type", ">bytes", "reference"}};
-    for (const Value& image : images) {
-        table.rows.push_back({image["name"].text(), image["mime_type"].text(),
-                              format_bytes(static_cast<uint64_t>(image["bytes"].number())), image["reference"].text()});
-    }
-    return table;
-}
-
 }  // namespace
 
 void inspect_meshes(const rbk_asset& asset, Detail detail, Report& report) {
@@ -229,17 +195,15 @@ void inspect_meshes(const rbk_asset& asset, Detail detail, Report& report) {
         if (rbk_mesh_get(&asset, index, &mesh) != RBK_OK || rbk_mesh_describe(&mesh, &info) != RBK_OK) continue;
         meshes.push(mesh_json(asset, index, mesh, info));
     }
-    const Value levels = mesh_levels_json(asset), images = images_json(asset);
+    const Value levels = mesh_levels_json(asset);
     for (const Table& table :
-         {meshes_table(meshes.items(), detail), limited_weights_table(meshes.items()), levels_table(levels.items()),
-          detail == Detail::kFull ? images_table(images.items()) : Table{}}) {
+         {meshes_table(meshes.items(), detail), limited_weights_table(meshes.items()), levels_table(levels.items())}) {
         if (!table.rows.empty()) report.tables.push_back(table);
     }
     report.json.set("meshes", std::move(meshes));
     report.json.set("levels", levels);
     report.json.set("bounds", mesh_bounds_json(asset));
-    report.json.set("materials", materials_json(asset));
-    report.json.set("images", images);
+    inspect_materials(asset, detail, report);
 }
 
 }  // namespace rigbake

@@ -18,8 +18,9 @@ uint32_t FileWriter::name(std::string_view text) {
     return found->second;
 }
 
-void FileWriter::add(const ChunkLabel& label, Bytes bytes) {
-    chunks_.push_back({{label.tag, label.version, label.flags, name(label.name)}, label.alignment, std::move(bytes)});
+void FileWriter::add(const ChunkLabel& label, Bytes bytes, ByteSpan tail) {
+    chunks_.push_back(
+        {{label.tag, label.version, label.flags, name(label.name)}, label.alignment, std::move(bytes), tail});
 }
 
 std::optional<Bytes> FileWriter::finish() && {
@@ -32,8 +33,8 @@ std::optional<Bytes> FileWriter::finish() && {
     for (PendingChunk& chunk : chunks_) {
         end = (end + chunk.alignment - 1) / chunk.alignment * chunk.alignment;
         chunk.entry.offset = static_cast<uint32_t>(end);
-        chunk.entry.size = static_cast<uint32_t>(chunk.bytes.size());
-        end += chunk.bytes.size();
+        chunk.entry.size = static_cast<uint32_t>(chunk.bytes.size() + chunk.tail.size());
+        end += chunk.bytes.size() + chunk.tail.size();
     }
     end += layout::kTailSlack;
     if (end > UINT32_MAX) return std::nullopt;
@@ -48,7 +49,8 @@ std::optional<Bytes> FileWriter::finish() && {
     std::memcpy(file.data(), &header, sizeof(header));
     for (size_t i = 0; i < chunks_.size(); ++i) {
         std::memcpy(&file[sizeof(header) + i * sizeof(layout::Entry)], &chunks_[i].entry, sizeof(layout::Entry));
-        std::copy(chunks_[i].bytes.begin(), chunks_[i].bytes.end(), file.begin() + chunks_[i].entry.offset);
+        std::ranges::copy(chunks_[i].tail,
+                          std::ranges::copy(chunks_[i].bytes, file.begin() + chunks_[i].entry.offset).out);
     }
     header.crc = rbk::detail::file_crc(file.data(), file.size());
     std::memcpy(file.data(), &header, sizeof(header));

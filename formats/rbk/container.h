@@ -50,8 +50,8 @@ class FileWriter {
 public:
     /// The offset that stands for `text` in the file. Equal texts share one.
     uint32_t name(std::string_view text);
-    /// Chunks with one tag keep their order.
-    void add(const ChunkLabel& label, Bytes bytes);
+    /// Chunks with one tag keep their order. `tail` ends the chunk, and is borrowed until `finish`.
+    void add(const ChunkLabel& label, Bytes bytes, ByteSpan tail = {});
     /// Nothing if the file would pass the format's limit of 4 GiB.
     std::optional<Bytes> finish() &&;
 
@@ -60,6 +60,7 @@ private:
         rbk::layout::Entry entry;
         uint32_t alignment;
         Bytes bytes;
+        ByteSpan tail;
     };
 
     std::vector<PendingChunk> chunks_;

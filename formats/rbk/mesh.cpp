@@ -74,42 +74,6 @@ void write_mesh_set(const BakedMeshes& baked, FileWriter& file) {
     file.add({.tag = rbk::layout::kMeshSetTag}, chunk.finish(header));
 }
 
-rbk_texture stored_texture(const Texture& texture) {
-    return {texture.image,
-            texture.uv_set,
-            {static_cast<rbk_address>(texture.wrap_u), static_cast<rbk_address>(texture.wrap_v)},
-            texture.nearest,
-            {narrow(texture.offset[0]), narrow(texture.offset[1])},
-            {narrow(texture.scale[0]), narrow(texture.scale[1])},
-            narrow(texture.rotation)};
-}
-
-void write_one_material(const Material& material, FileWriter& file) {
-    rbk::layout::MaterialHeader header{
-        .flags = static_cast<uint32_t>((material.double_sided ? RBK_MATERIAL_DOUBLE_SIDED : 0) |
-                                       (material.unlit ? RBK_MATERIAL_UNLIT : 0)),
-        .alpha_mode = static_cast<uint32_t>(material.alpha_mode),
-        .alpha_cutoff = narrow(material.alpha_cutoff),
-        .metallic = narrow(material.metallic),
-        .roughness = narrow(material.roughness),
-        .normal_scale = narrow(material.normal_scale),
-        .occlusion_strength = narrow(material.occlusion_strength),
-        .textures = {stored_texture(material.base_colour_texture), stored_texture(material.metallic_roughness_texture),
-                     stored_texture(material.normal_texture), stored_texture(material.occlusion_texture),
-                     stored_texture(material.emissive_texture)}};
-    for (size_t i = 0; i < 4; ++i) header.base_colour[i] = narrow(material.base_colour[i]);
-    for (size_t i = 0; i < 3; ++i) header.emissive[i] = narrow(material.emissive[i]);
-    file.add({.tag = RBK_MATERIAL, .name = material.name}, ChunkWriter<rbk::layout::MaterialHeader>().finish(header));
-}
-
-void write_one_image(const Image& image, FileWriter& file) {
-    ChunkWriter<rbk::layout::ImageHeader> chunk;
-    const rbk::layout::ImageHeader header{.mime_type = file.name(image.mime_type),
-                                          .reference = file.name(image.reference),
-                                          .bytes = chunk.append(image.bytes, RBK_ALIGNMENT)};
-    file.add({.tag = RBK_IMAGE, .name = image.name}, chunk.finish(header));
-}
-
 }  // namespace
 
 void write_meshes(const BakedMeshes& baked, FileWriter& file) {
@@ -118,8 +82,7 @@ void write_meshes(const BakedMeshes& baked, FileWriter& file) {
     for (const BakedSkin& skin : baked.skins) write_one_skin(skin, file);
     MeshPlacer placer(baked, file);
     for (const BakedMesh& mesh : baked.meshes) placer.add(mesh_chunk(mesh));
-    for (const Material& material : baked.materials) write_one_material(material, file);
-    for (const Image& image : baked.images) write_one_image(image, file);
+    write_materials(baked.materials, file);
 }
 
 }  // namespace rigbake

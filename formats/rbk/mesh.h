@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/rbk/material.h"
 #include "formats/runtime/src/mesh/layout.h"
 #include "formats/scene/scene.h"
 
@@ -53,8 +54,7 @@ struct BakedMeshes {
     std::vector<BakedMesh> meshes;
     std::vector<BakedLevel> levels;
     std::vector<rbk_box> bounds;  ///< The rest pose's, and then each clip's.
-    std::vector<Material> materials;
-    std::vector<Image> images;
+    BakedMaterials materials;
 };
 
 /// Writes nothing if there are no meshes.

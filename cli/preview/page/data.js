@@ -19,7 +19,7 @@
  * @property {string} asset The .rbk file.
  * @property {string[]} libraries The .rbk files whose clips and trees also play on it.
  * @property {Record<string, string>} shaders By file name.
- * @property {string[]} images For each image that the asset only refers to, its file; otherwise empty.
+ * @property {string[]} images For each image, a copy if the asset's own bytes may not serve; otherwise empty.
  * @property {number[][][]} errors For each clip, a list of [seconds, metres, joint]. Empty without the source.
  * @property {ReplayData} [replay]
  */

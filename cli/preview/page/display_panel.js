@@ -1,5 +1,6 @@
 // The right panel: what to draw, and where the file's bytes go.
 import {bytesSection} from './bytes_section.js';
+import {imagesSection} from './materials.js';
 import {physicsSection} from './physics_section.js';
 import {element, nameOf, present, section} from './widgets.js';
 import {counted, formatLength} from './words.js';
@@ -79,5 +80,6 @@ export function displayPanel(widgets, viewer) {
     viewer.paths.length > 0 && pathControls(widgets, viewer),
     physics && physicsSection(widgets, viewer, physics),
     bytesSection(asset),
+    ...imagesSection(asset),
   ]);
 }

@@ -122,7 +122,15 @@ export const RBK = {
     emissiveTexture: textureUse,
   }),
   texture: textureUse,
-  image: struct({size: u32, byteCount: u32, bytes: pointer, mimeType: pointer, reference: pointer}),
+  textureSlot: struct({size: u32, texture: textureUse, minFilter: u32}),
+  image: struct({
+    size: u32, byteCount: u32, bytes: pointer, mimeType: pointer, reference: pointer, width: u32, height: u32,
+    psnr: f32,
+  }),
+  mip: struct({
+    size: u32, format: u32, levelCount: u32, width: u32, height: u32, blockSide: u32, blockBytes: u32, byteCount: u32,
+    bytes: pointer,
+  }),
   crowdInfo: struct({
     size: u32, width: u32, height: u32, componentSize: u32, columnCount: u32, byteCount: u32, bytes: pointer,
   }),

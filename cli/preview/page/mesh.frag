@@ -30,6 +30,7 @@ vec3 bumped(vec3 normal) {
     vec3 bitangent = -(across_y * dFdx(uv.y) + across_x * dFdy(uv.y));
     float size = max(length(tangent), length(bitangent));
     vec3 bump = texture(map2, uv).xyz * 2.0 - 1.0;
+    if (bump.z < -0.99) bump.z = sqrt(max(1.0 - dot(bump.xy, bump.xy), 0.0));  // BC5 stores no z.
     return size > 0.0 ? normalize((tangent * bump.x + bitangent * bump.y) * finish.z / size + normal * bump.z) : normal;
 }
 

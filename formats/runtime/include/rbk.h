@@ -13,5 +13,6 @@
 #include "rbk/path.h"
 #include "rbk/physics.h"
 #include "rbk/play.h"
+#include "rbk/texture.h"
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "rbk/clip.h"
 #include "rbk/mesh.h"
+#include "rbk/texture.h"
 #include "tests/runtime/exercise/exercise.h"
 
 namespace rigbake::test {
@@ -75,11 +76,17 @@ void exercise_mesh_belongings(const rbk_asset& asset, uint32_t index) {
     if (rbk_level_describe(&asset, index, &level) == RBK_OK) touch(level.joints, level.joint_count * sizeof(uint16_t));
     rbk_material material{sizeof(material)};
     rbk_material_describe(&asset, index, &material);
+    touch(rbk_material_json(&asset, index));
+    rbk_texture_slot slot{sizeof(slot)};
+    for (uint32_t i = 0; rbk_material_texture(&asset, index, i, &slot) == RBK_OK; ++i) touch(&slot, sizeof(slot));
     rbk_image image{sizeof(image)};
     if (rbk_image_describe(&asset, index, &image) == RBK_OK) {
         touch(image.bytes, image.byte_count);
         touch(image.mime_type);
         touch(image.reference);
+        rbk_mip mip{sizeof(mip)};
+        for (uint32_t i = 0; rbk_mip_get(image.bytes, image.byte_count, i, &mip) == RBK_OK; ++i)
+            touch(mip.bytes, mip.byte_count);
     }
     rbk_box box;
     rbk_clip_bounds(&asset, index - 1, &box);

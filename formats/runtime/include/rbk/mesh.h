@@ -255,7 +255,10 @@ typedef struct rbk_image {
     uint32_t byte_count; /* 0 if it was left as a reference, or was missing. */
     const void* bytes;
     const char* mime_type; /* Never null; may be empty. */
-    const char* reference; /* Its path as the source gave it; empty if it was embedded there. */
+    const char* reference; /* Its path from the source, or from this file if it was written beside; or empty. */
+    uint32_t width;        /* In pixels; 0 if it is not known. */
+    uint32_t height;
+    float psnr; /* Decibels, if the baker encoded it; infinite if that lost nothing, and otherwise 0. */
 } rbk_image;
 RBK_API rbk_status rbk_image_describe(const rbk_asset* asset, uint32_t index, rbk_image* image);
 

@@ -1,4 +1,5 @@
 // Checks every index that the CPU or a GPU will follow.
+#include "../texture/check.h"
 #include "access.h"
 
 namespace rbk::detail {
@@ -17,24 +18,6 @@ bool holds_indices(Chunk chunk, layout::ArrayRef array) {
 
 bool is_optional_index(const rbk_private& file, uint32_t tag, uint32_t index) {
     return index == RBK_NONE || index < chunk_count(file, tag);
-}
-
-bool check_image(const rbk_private& file, Chunk chunk) {
-    const auto* header = chunk.header<layout::ImageHeader>();
-    return header && is_name(file, header->mime_type) && is_name(file, header->reference) &&
-           chunk.holds_packed<uint8_t>(header->bytes);
-}
-
-bool check_material(const rbk_private& file, Chunk chunk) {
-    const auto* header = chunk.header<layout::MaterialHeader>();
-    if (!header || header->alpha_mode > RBK_ALPHA_BLEND) return false;
-    for (const rbk_texture& texture : header->textures) {
-        if (!is_optional_index(file, RBK_IMAGE, texture.image) || texture.address[0] > RBK_ADDRESS_MIRROR ||
-            texture.address[1] > RBK_ADDRESS_MIRROR || texture.uv_set >= RBK_MAX_UV_SETS) {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool check_skin(const rbk_private& file, Chunk chunk) {

@@ -1,4 +1,4 @@
-// What a file says about its meshes, skins, levels, materials and images.
+// What a file says about its meshes, skins and levels.
 #include "../scalar_math.h"
 #include "../simd.h"
 #include "access.h"
@@ -166,20 +166,4 @@ rbk_status rbk_clip_bounds(const rbk_asset* asset, uint32_t clip, rbk_box* bound
     if (place >= boxes.count) return RBK_ERROR_NOT_FOUND;
     *bounds = record<rbk_box>(set.chunk, boxes, place);
     return RBK_OK;
-}
-
-rbk_status rbk_material_describe(const rbk_asset* asset, uint32_t index, rbk_material* material) {
-    static_assert(sizeof(rbk_material) == sizeof(layout::MaterialHeader));
-    rbk_private found;
-    if (const rbk_status status = make_handle(asset->private_, RBK_MATERIAL, index, found)) return status;
-    return copy_sized(at<rbk_material>(found.chunk), material);
-}
-
-rbk_status rbk_image_describe(const rbk_asset* asset, uint32_t index, rbk_image* image) {
-    rbk_private found;
-    if (const rbk_status status = make_handle(asset->private_, RBK_IMAGE, index, found)) return status;
-    const auto& header = at<layout::ImageHeader>(found.chunk);
-    return copy_sized<rbk_image>({0, header.bytes.count, found.chunk + header.bytes.offset,
-                                  name_text(found, header.mime_type), name_text(found, header.reference)},
-                                 image);
 }
