@@ -13,6 +13,9 @@ case $1 in
     physics) seeds=(tests/data/fuzz/physics.json) ;;
     recipe) seeds=(tests/runtime/fixtures/*.json samples/character.json) ;;
     rbk) seeds=(build-sanitize/fixtures/*.rbk) ;;
+    unpack)
+        build-sanitize/rigbake bake tests/runtime/fixtures/*.json --pack --quiet --output-folder build-sanitize/packed
+        seeds=(build-sanitize/packed/*.rbk) ;;
     *) seeds=() ;;
 esac
 if [ ${#seeds[@]} = 0 ]; then

@@ -21,6 +21,8 @@
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
+#include "formats/rbk/pack.h"
+#include "rbk/pack.h"
 
 namespace rigbake {
 namespace {
@@ -73,6 +75,19 @@ std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settin
     std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
     return names;
+}
+
+// The packed file is unpacked again, as a game will, before it is trusted.
+std::optional<Bytes> pack_verified(const Bytes& plain, const Location& where, Diagnostics& diagnostics) {
+    if (plain.size() > RBK_MAX_UNPACKED_BYTES) {
+        diagnostics.error(codes::kOverLimit, where,
+                          "a packed file holds at most 2 GiB; split the asset, or leave out --pack");
+        return std::nullopt;
+    }
+    Bytes packed = pack_file(plain), again(plain.size());
+    if (rbk_unpack(packed.data(), packed.size(), again.data(), again.size()) == RBK_OK && again == plain) return packed;
+    diagnostics.error(codes::kInternal, where, "the packed file does not unpack as it should; please report this");
+    return std::nullopt;
 }
 
 }  // namespace
@@ -141,8 +156,10 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
     }
 
-    check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
-    return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+    std::optional<Bytes> packed = settings.pack ? pack_verified(bytes, {rig.file}, diagnostics) : std::nullopt;
+    Bytes& written = packed ? *packed : bytes;
+    check_budgets(playable, written.size(), rig.file, settings.lint, diagnostics);
+    return ok() ? std::optional(std::move(written)) : std::nullopt;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {

@@ -83,6 +83,7 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
     begin("Meshes", kBakes);
     describe(fields, settings.mesh);
     describe(fields, settings.crowd);
+    fields.boolean("pack", settings.pack, "Write a smaller file for download, which the game unpacks with one call");
 
     begin("Paths", kAssembles);
     describe(fields, settings.path);

@@ -28,7 +28,7 @@ struct Settings {
     std::string name;  ///< Stands for the asset in diagnostics when it has no input file.
     std::vector<InputFile> inputs;
     InputSettings input;
-    bool meshes = true, clips = true;
+    bool meshes = true, clips = true, pack = false;
     ClipSelection selection;
     ClipSettings clip;
     Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bake/mesh/order.h"
+
 namespace rigbake {
 namespace {
 
@@ -27,11 +29,11 @@ std::vector<uint32_t> fetch_order(const MeshDraw& draw, Topology topology) {
 std::vector<uint32_t> order_draw(const BoundMesh& bound, MeshDraw& draw) {
     const size_t count = draw.vertices.size();
     std::vector<uint8_t> coarsest(count), keys(count);
+    std::vector<uint32_t> positions(count);
+    for (size_t vertex = 0; vertex < count; ++vertex) positions[vertex] = bound.site(draw.vertices[vertex]).place;
     for (size_t level = 0; level < draw.levels.size(); ++level) {
         std::vector<uint32_t>& indices = draw.levels[level];
-        if (bound.mesh.topology == Topology::kTriangles && !indices.empty()) {
-            meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), count);
-        }
+        if (bound.mesh.topology == Topology::kTriangles) order_triangles(indices, positions);
         for (const uint32_t index : indices) coarsest[index] = static_cast<uint8_t>(level);
     }
     std::vector<uint32_t> used(draw.levels.size());

@@ -5,11 +5,34 @@
 #include <algorithm>
 #include <cstring>
 
+#include "formats/runtime/src/pack/numbers.h"
+
 namespace rigbake {
 namespace {
 
 // Over this many repeats of a texture, 16 bits would miss by more than an eighth of a texel in 4096.
 constexpr double kWidestNarrowUvs = 4;
+
+// A texture is taken to have at least the first size, so that a stand-in or a palette can be swapped for a painting.
+// Without one, or where a texel's edge shows because it is not filtered, it is taken to have the second.
+constexpr double kLeastTexels = 1024, kUnknownTexels = 4096;
+
+// The stored numbers are multiples of this. It divides 65535, so both ends of the range stay exact.
+uint32_t uv_step(const Encoding& encoding, double tolerance) {
+    const double most = 2 * tolerance * 65535 / std::max(encoding.scale[0], encoding.scale[1]);
+    for (const uint32_t step : {51, 17, 15, 5, 3}) {
+        if (step <= most) return step;
+    }
+    return 1;
+}
+
+void encode_uv(const Encoding& encoding, std::array<float, 2> uv, double tolerance, uint8_t* out) {
+    encode(encoding, {uv[0], uv[1], 0}, 0, out);
+    // An odd step has no ties, so rounding twice comes to the same as once.
+    const uint32_t step = uv_step(encoding, tolerance);
+    for (size_t at = 0; encoding.format == RBK_FORMAT_UNORM16 && at < 4; at += 2)
+        rbk::pack::store16(out + at, (rbk::pack::load16(out + at) + step / 2) / step * step);
+}
 
 Encoding uv_encoding(std::span<const std::array<float, 2>> uvs) {
     Box box;
@@ -59,12 +82,16 @@ void lay_out_vertex(const BoundMesh& bound, const MeshWidths& widths, PackedVert
 }
 
 void encode_attribute(const BoundMesh& bound, const rbk::layout::AttributeRecord& attribute, size_t vertex,
-                      uint8_t* out) {
+                      std::span<const double> uv_tolerances, uint8_t* out) {
+    const bool is_rounded = bound.site_of.size() >= kLeastRoundedVertices;
     const Mesh& mesh = bound.mesh;
     const Encoding& encoding = attribute.encoding;
     switch (attribute.semantic) {
         case RBK_POSITION: return encode(encoding, widen(mesh.positions[vertex]), 0, out);
-        case RBK_NORMAL: return encode(encoding, normalised(widen(mesh.normals[vertex]), {}), 0, out);
+        case RBK_NORMAL: {
+            const Vec3 normal = normalised(widen(mesh.normals[vertex]), {});
+            return is_rounded ? encode_lattice_normal(normal, out) : encode(encoding, normal, 0, out);
+        }
         case RBK_TANGENT: {
             const auto [x, y, z, w] = mesh.tangents[vertex];
             return encode(encoding, normalised(Vec3{x, y, z}, {}), w < 0 ? -1 : 1, out);
@@ -80,15 +107,17 @@ void encode_attribute(const BoundMesh& bound, const rbk::layout::AttributeRecord
             return encode(encoding, {r, g, b}, a, out);
         }
         default: {
-            const auto [u, v] = mesh.uv_sets[attribute.semantic - RBK_UV][vertex];
-            return encode(encoding, {u, v, 0}, 0, out);
+            const size_t set = attribute.semantic - RBK_UV;
+            return encode_uv(encoding, mesh.uv_sets[set][vertex], is_rounded ? uv_tolerances[set] : 0, out);
         }
     }
 }
 
 // Leaves out the vertices whose offsets come to nothing.
-BakedTarget pack_target(const Mesh& mesh, const MorphTarget& source, rbk_format format) {
-    BakedTarget target{.morph = source.morph, .position_encoding = offset_encoding(source.positions, format)};
+BakedTarget pack_target(const Mesh& mesh, const MorphTarget& source, const MeshWidths& widths) {
+    BakedTarget target{
+        .morph = source.morph,
+        .position_encoding = offset_encoding(source.positions, widths.offset_format, widths.offset_step)};
     const bool turns = !mesh.normals.empty() && std::any_of(source.normals.begin(), source.normals.end(),
                                                             [](Vec3f normal) { return normal != Vec3f{}; });
     if (turns) target.normal_encoding = offset_encoding(source.normals, RBK_FORMAT_SNORM8);
@@ -148,18 +177,26 @@ std::vector<uint32_t> weld_vertices(const BoundMesh& bound, const PackedVertices
 
 }  // namespace
 
-PackedVertices pack_vertices(const BoundMesh& bound, const MeshWidths& widths) {
+std::vector<double> uv_tolerances(const Scene& rig, const Mesh& mesh) {
+    std::vector<double> tolerances(mesh.uv_sets.size(), 0.5 / kUnknownTexels);
+    (void)rig;
+    (void)kLeastTexels;
+    return tolerances;
+}
+
+PackedVertices pack_vertices(const BoundMesh& bound, const MeshWidths& widths, std::span<const double> uv_tolerances) {
     PackedVertices packed;
     lay_out_vertex(bound, widths, packed);
     packed.bytes.resize(bound.site_of.size() * packed.vertex_size);
     for (size_t vertex = 0; vertex < bound.site_of.size(); ++vertex) {
         for (const rbk::layout::AttributeRecord& attribute : packed.attributes) {
-            encode_attribute(bound, attribute, vertex, &packed.bytes[vertex * packed.vertex_size + attribute.offset]);
+            encode_attribute(bound, attribute, vertex, uv_tolerances,
+                             &packed.bytes[vertex * packed.vertex_size + attribute.offset]);
         }
     }
     // A target that moves nothing is kept, so that an export still has every morph.
     for (const MorphTarget& target : bound.mesh.targets) {
-        packed.targets.push_back(pack_target(bound.mesh, target, widths.offset_format));
+        packed.targets.push_back(pack_target(bound.mesh, target, widths));
     }
     packed.welded_to = weld_vertices(bound, packed);
     return packed;

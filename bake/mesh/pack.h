@@ -26,7 +26,10 @@ struct PackedVertices {
     std::vector<uint32_t> welded_to;  ///< The first vertex that is the same in every way, once quantised.
 };
 
-PackedVertices pack_vertices(const BoundMesh& bound, const MeshWidths& widths);
+/// By UV set, how far rounding may move a coordinate of the mesh: half a texel of its finest texture.
+std::vector<double> uv_tolerances(const Scene& rig, const Mesh& mesh);
+
+PackedVertices pack_vertices(const BoundMesh& bound, const MeshWidths& widths, std::span<const double> uv_tolerances);
 
 /// The bytes of the mesh's vertices, sparse morph targets and indices, with floats for all but joints and indices,
 /// which are as narrow as glTF allows. Indices that merely count up are left out.

@@ -2,14 +2,33 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace rigbake {
 namespace {
 
-// Shares of the tolerance. Weights get all that positions and morph offsets turn out to leave.
+// Shares of the tolerance, over which positions and morph offsets become floats. Weights get all that those leave.
 constexpr double kPositionShare = 0.625, kOffsetShare = 0.125, kPruneShare = 0.25;
 // A heavier weight is never pruned, however little it moves the vertex, since it also turns the normal.
 constexpr float kHeaviestPruned = 0.02f;
+// However loose the tolerance, a mesh keeps this many steps along its longest side, so that a small one keeps its
+// shape.
+constexpr double kLeastGridSteps = 1023;
+// 16-bit weights are never rounded further than 8-bit ones are, for the sake of poses that no clip has.
+constexpr uint32_t kCoarsestWeightStep = 256;
+// Half the diagonal of a cell of the grid, and a little for the reader's arithmetic.
+constexpr double kErrorPerStep = 0.88;
+
+// The lighter weights as multiples of `step`, with the heaviest making up the sum. It has no weights if that would
+// change their order.
+FewInfluences<uint32_t> coarsened(FewInfluences<uint32_t> whole, uint32_t step) {
+    for (size_t i = 1; i < whole.count; ++i) {
+        const uint32_t rounded = (whole.weights[i] + step / 2) / step * step;
+        whole.weights[0] += std::exchange(whole.weights[i], rounded) - rounded;
+    }
+    while (whole.weights[whole.count - 1] == 0) whole.slots[--whole.count] = 0;
+    return whole.weights[0] >= whole.weights[1] ? whole : FewInfluences<uint32_t>();
+}
 
 // The binding's meshes, in groups that are joined by shared positions.
 std::vector<std::vector<uint32_t>> joined_meshes(const Binding& binding) {
@@ -51,10 +70,23 @@ struct GroupQuantiser {
         return encoding_error(encoding, widen(site.position)) * scale_at(site);
     }
 
-    Encoding choose_positions() const {
+    Box bounds() const {
         Box box;
         for (const uint32_t site : sites) box.add(widen(binding.sites[site].position));
-        const Encoding narrow_one = box_encoding(box, 4);
+        return box;
+    }
+
+    bool is_rounded() const { return sites.size() >= kLeastRoundedVertices; }
+
+    // The grid on which rounding moves no site by more than `metres`.
+    double step_for(double metres) const {
+        double scale = 0;
+        for (const uint32_t site : sites) scale = std::max(scale, scale_at(binding.sites[site]));
+        return scale > 0 && is_rounded() ? metres / (kErrorPerStep * scale) : 0;
+    }
+
+    Encoding finest_positions() const {
+        const Encoding narrow_one = box_encoding(bounds(), 4);
         const bool fits = std::all_of(sites.begin(), sites.end(), [&](uint32_t site) {
             return position_error(narrow_one, binding.sites[site]) <= tolerance * kPositionShare;
         });
@@ -62,13 +94,13 @@ struct GroupQuantiser {
     }
 
     // With 16-bit offsets, and every morph at its limit at once.
-    double narrow_offset_error() const {
+    double narrow_offset_error(double step) const {
         double worst = 0;
         for (const uint32_t index : meshes) {
             const Mesh& mesh = *binding.meshes[index];
             std::vector<double> errors(mesh.targets.empty() ? 0 : mesh.positions.size());
             for (const MorphTarget& target : mesh.targets) {
-                const Encoding encoding = offset_encoding(target.positions, RBK_FORMAT_SNORM16);
+                const Encoding encoding = offset_encoding(target.positions, RBK_FORMAT_SNORM16, step);
                 for (size_t i = 0; i < target.vertices.size(); ++i) {
                     errors[target.vertices[i]] +=
                         encoding_error(encoding, widen(target.positions[i])) * morph_limits[target.morph];
@@ -123,23 +155,54 @@ struct GroupQuantiser {
                 site.rounded = round_weights(site.kept, unit);
                 error = weight_error(site, site.rounded, unit, !separations.has_clips);
             }
+            const bool may_coarsen = widths.weight_format == RBK_FORMAT_UNORM16 && is_rounded() && error <= room;
+            for (uint32_t step = kCoarsestWeightStep; may_coarsen && step > 1; step /= 2) {
+                const FewInfluences<uint32_t> coarse = coarsened(site.rounded, step);
+                const double coarse_error =
+                    coarse.count ? weight_error(site, coarse, unit, !separations.has_clips) : HUGE_VAL;
+                if (coarse_error > room) continue;
+                site.rounded = coarse, error = coarse_error;
+                break;
+            }
             worst = std::max(worst, error + position_error(widths.position, site));
         }
         return worst;
     }
 
+    // Returns the error. The last try is the finest step.
+    double choose_offsets(MeshWidths& widths) const {
+        const double most = tolerance * kOffsetShare;
+        for (const double share : {1.0, 0.5, 0.25, 0.125, 0.0625, 0.0}) {
+            widths.offset_step = step_for(most) * share;
+            if (const double error = narrow_offset_error(widths.offset_step); error <= most) return error;
+        }
+        widths.offset_format = RBK_FORMAT_FLOAT32;
+        return 0;
+    }
+
+    // The narrowest weights win, since they shrink the plain file. Then the coarsest grid does, which packs best.
     MeshWidths choose() const {
-        MeshWidths widths{.position = choose_positions()};
-        double offset_error = narrow_offset_error();
-        if (offset_error > tolerance * kOffsetShare) widths.offset_format = RBK_FORMAT_FLOAT32, offset_error = 0;
-        for (const rbk_format format : {RBK_FORMAT_UNORM8, RBK_FORMAT_UNORM16, RBK_FORMAT_FLOAT32}) {
-            widths.weight_format = format;
-            // The widest is as fine as the source, so it is taken whatever the tolerance.
-            const double limit = format == RBK_FORMAT_FLOAT32 ? HUGE_VAL : tolerance - offset_error;
+        MeshWidths widths;
+        const Encoding finest = finest_positions();
+        const Box box = bounds();
+        const double offset_error = choose_offsets(widths), room = tolerance - offset_error;
+        const double longest = std::max({box.size().x, box.size().y, box.size().z});
+        const auto holds = [&](rbk_format weights, double position_share, double limit) {
+            const double step = std::min(step_for(room * position_share), longest / kLeastGridSteps);
+            widths.weight_format = weights;
+            widths.position = finest.format == RBK_FORMAT_FLOAT32 ? finest : box_encoding(box, 4, step);
             const double error = round_sites(widths, limit);
             widths.error_metres = error + offset_error;
-            if (error <= limit) break;
+            return error <= limit;
+        };
+        for (const double share : {1.0, 0.75, 0.5, 0.25, 0.125, 0.0}) {
+            if (holds(RBK_FORMAT_UNORM8, share, room)) return widths;
         }
+        for (const double share : {0.75, 0.25, 0.0}) {
+            if (holds(RBK_FORMAT_UNORM16, share, room)) return widths;
+        }
+        // The widest is as fine as the source, so it is taken whatever the tolerance.
+        holds(RBK_FORMAT_FLOAT32, 0, HUGE_VAL);
         return widths;
     }
 };

@@ -1,4 +1,5 @@
-// Chooses how wide positions, morph offsets and weights must be to stay within the mesh tolerance in every clip.
+// Chooses how wide and how fine positions, morph offsets and weights must be to stay within the mesh tolerance in every
+// clip.
 #pragma once
 
 #include "bake/mesh/encoding.h"
@@ -9,6 +10,7 @@ namespace rigbake {
 struct MeshWidths {
     Encoding position{};
     rbk_format offset_format = RBK_FORMAT_SNORM16;
+    double offset_step = 0;  ///< See `offset_encoding`.
     rbk_format weight_format = RBK_FORMAT_UNORM8;
     double error_metres = 0;  ///< No vertex moves further than this.
 };

@@ -77,7 +77,7 @@ BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separati
     std::vector<PackedVertices> packed(count);
     std::vector<std::vector<MeshDraw>> draws(count);
     bake.context.parallel_for(count, [&](size_t i) {
-        packed[i] = pack_vertices(bound(i), widths[i]);
+        packed[i] = pack_vertices(bound(i), widths[i], uv_tolerances(bake.rig, *binding.meshes[i]));
         draws[i] = split_draws(bound(i), packed[i].welded_to, settings.palette_size);
     });
 

@@ -13,15 +13,17 @@
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"
 #include "formats/import.h"
+#include "rbk/pack.h"
 #include "rbk/physics.h"
 
 namespace rigbake {
 namespace {
 
 bool holds_physics(const Bytes& baked) {
-    rbk_asset asset;
+    Diagnostics ignored;
+    const std::optional<OpenAsset> opened = OpenAsset::open(baked, "", ignored);
     rbk_physics physics;
-    return rbk_open(baked.data(), baked.size(), 0, &asset) == RBK_OK && rbk_physics_get(&asset, &physics) == RBK_OK;
+    return opened && rbk_physics_get(&opened->asset(), &physics) == RBK_OK;
 }
 
 std::optional<Source> import_input(const Settings& settings, size_t index, DiskFiles& files, Diagnostics& diagnostics) {
@@ -42,8 +44,17 @@ std::optional<Source> import_input(const Settings& settings, size_t index, DiskF
 
 std::optional<OpenAsset> OpenAsset::open(Bytes bytes, const std::string& file, Diagnostics& diagnostics) {
     OpenAsset opened;
-    opened.bytes_ = std::move(bytes);
-    const rbk_status status = rbk_open(opened.bytes_.data(), opened.bytes_.size(), RBK_OPEN_CHECKSUM, &opened.asset_);
+    opened.file_size_ = bytes.size();
+    opened.bytes_.resize(rbk_unpacked_size(bytes.data(), bytes.size()));
+    rbk_status status = RBK_OK;
+    if (opened.bytes_.empty()) {
+        opened.bytes_ = std::move(bytes);
+    } else {
+        opened.is_packed_ = true;
+        status = rbk_unpack(bytes.data(), bytes.size(), opened.bytes_.data(), opened.bytes_.size());
+    }
+    if (status == RBK_OK)
+        status = rbk_open(opened.bytes_.data(), opened.bytes_.size(), RBK_OPEN_CHECKSUM, &opened.asset_);
     if (status == RBK_OK) return opened;
     if (as_text(opened.bytes_).starts_with("version https://git-lfs")) {
         diagnostics.error(codes::kLfsPointer, {file}, "this is a Git LFS pointer, not the asset; run `git lfs pull`");

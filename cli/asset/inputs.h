@@ -13,12 +13,15 @@ namespace rigbake {
 /// A baked file, opened. Moving it keeps handles valid.
 class OpenAsset {
 public:
-    /// Verifies the checksum too. `file` names it in the error.
+    /// Unpacks a packed file, and verifies the checksum. `file` names it in the error.
     static std::optional<OpenAsset> open(Bytes bytes, const std::string& file, Diagnostics& diagnostics);
     OpenAsset(OpenAsset&&) = default;
     OpenAsset& operator=(OpenAsset&&) = default;
 
+    /// Those of the plain file.
     const Bytes& bytes() const { return bytes_; }
+    bool is_packed() const { return is_packed_; }
+    size_t file_size() const { return file_size_; }
     const rbk_asset& asset() const { return asset_; }
 
 private:
@@ -26,6 +29,8 @@ private:
 
     Bytes bytes_;
     rbk_asset asset_{};
+    size_t file_size_ = 0;
+    bool is_packed_ = false;
 };
 
 /// The recipe for some source files, or for a recipe file and any further inputs, with `flags` laid over it.

@@ -81,7 +81,7 @@ void validate_baked(const std::string& path, const Settings& settings, const Con
         if (lint.reference && rbk_count(&baked->asset(), RBK_JOINT) > 0) {
             compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
         }
-        check_budgets(baked->asset(), baked->bytes().size(), path, lint, found);
+        check_budgets(baked->asset(), baked->file_size(), path, lint, found);
         if (settings.mesh.check_intersections) judge_baked_intersections(baked->asset(), path, context, found);
     }
     diagnostics.merge(apply_policy(found, lint));

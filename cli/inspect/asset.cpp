@@ -99,7 +99,8 @@ void inspect_asset(const OpenAsset& opened, const std::string& name, Detail deta
     const rbk_asset& asset = opened.asset();
     const size_t bytes = opened.bytes().size();
     report.json.set("file", name);
-    report.json.set("bytes", bytes);
+    report.json.set("bytes", opened.file_size());
+    if (opened.is_packed()) report.json.set("unpacked_bytes", bytes);
     inspect_skeleton(asset, detail, report);
     inspect_meshes(asset, detail, report);
     inspect_clips(asset, detail, report);
@@ -109,7 +110,8 @@ void inspect_asset(const OpenAsset& opened, const std::string& name, Detail deta
     inspect_physics(asset, detail, report);
     const Value& chunks = report.json.set("chunks", chunk_sizes(asset));
     if (detail == Detail::kFull) report.tables.push_back(size_table(chunks, bytes));
-    report.add_line(fmt::format("{}: {}{}", name, format_bytes(bytes), contents_line(report.json)));
+    const std::string packed = opened.is_packed() ? format_bytes(opened.file_size()) + " packed from " : "";
+    report.add_line(fmt::format("{}: {}{}{}", name, packed, format_bytes(bytes), contents_line(report.json)));
 }
 
 }  // namespace rigbake

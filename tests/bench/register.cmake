@@ -11,4 +11,5 @@ set_target_properties(rigbake_yardstick PROPERTIES COMPILE_OPTIONS -O2 UNITY_BUI
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 list(FILTER bench_sources EXCLUDE REGEX "/yardstick\\.cpp$")
 add_executable(rigbake_bench EXCLUDE_FROM_ALL ${bench_sources} bake/clip/random_rig.cpp)
-target_link_libraries(rigbake_bench PRIVATE rigbake_yardstick rigbake_cli rigbake_test_support benchmark::benchmark)
+target_link_libraries(rigbake_bench PRIVATE rigbake_yardstick rigbake_cli rigbake_test_support benchmark::benchmark
+                                            ZLIB::ZLIB)

@@ -7,6 +7,7 @@
 #include "rbk/core.h"
 #include "rbk/crowd.h"
 #include "rbk/mesh.h"
+#include "rbk/pack.h"
 #include "rbk/path.h"
 #include "rbk/physics.h"
 #include "rbk/play.h"

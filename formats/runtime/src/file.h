@@ -86,6 +86,8 @@ bool is_name(const rbk_private& file, uint32_t name);
 const char* name_text(const rbk_private& file, uint32_t name);
 bool same_text(const char* a, const char* b);
 
+/// Whether the bytes start as every file does, packed or plain.
+rbk_status check_magic(const uint8_t* bytes, size_t size);
 bool check_skeleton(const rbk_private& file, Chunk chunk);
 /// The value that belongs in `FileHeader::crc`. `size` must be at least that of the header.
 uint32_t file_crc(const uint8_t* bytes, size_t size);

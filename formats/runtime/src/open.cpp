@@ -1,6 +1,7 @@
 // Checks a file once, so that every later call can rely on it.
 #include "dispatch.h"
 #include "file.h"
+#include "pack/layout.h"
 
 namespace rbk::detail {
 namespace {
@@ -17,12 +18,13 @@ constexpr const ChunkKind* kAreas[] = {kCoreKinds, kClipKinds,    kMeshKinds, kP
                                        kPlayKinds, kPhysicsKinds, kCrowdKinds};
 
 rbk_status check_header(const uint8_t* bytes, size_t size) {
-    for (size_t i = 0; i < sizeof(layout::kMagic); ++i) {
-        if (i == size || bytes[i] != layout::kMagic[i]) return i < 4 ? RBK_ERROR_NOT_RBK : RBK_ERROR_DAMAGED;
-    }
+    if (const rbk_status status = check_magic(bytes, size)) return status;
     if (size < sizeof(layout::FileHeader) + layout::kTailSlack) return RBK_ERROR_DAMAGED;
+    if (rbk_unpacked_size(bytes, size) > 0) return RBK_ERROR_PACKED;
     if (reinterpret_cast<uintptr_t>(bytes) % RBK_ALIGNMENT != 0) return RBK_ERROR_ALIGNMENT;
     const auto& header = at<layout::FileHeader>(bytes);
+    // A sound packed file was told above, so this one is cut short.
+    if (header.flags == layout::kFilePacked && header.entry_size == 0) return RBK_ERROR_DAMAGED;
     if (header.version != layout::kFileVersion || header.flags != 0) return RBK_ERROR_VERSION;
     const Chunk whole{bytes, static_cast<uint32_t>(size - layout::kTailSlack)};
     const bool sound = header.file_size == size && header.file_size <= UINT32_MAX &&
@@ -67,6 +69,13 @@ bool check_chunks(const rbk_private& file) {
 
 }  // namespace
 
+rbk_status check_magic(const uint8_t* bytes, size_t size) {
+    for (size_t i = 0; i < sizeof(layout::kMagic); ++i) {
+        if (i == size || bytes[i] != layout::kMagic[i]) return i < 4 ? RBK_ERROR_NOT_RBK : RBK_ERROR_DAMAGED;
+    }
+    return RBK_OK;
+}
+
 const ChunkKind* known_kind(uint32_t tag) {
     for (const ChunkKind* area : kAreas) {
         for (const ChunkKind* kind = area; kind->tag; ++kind) {
@@ -107,6 +116,7 @@ const char* rbk_status_text(rbk_status status) {
         case RBK_ERROR_NOT_FOUND: return "no such object";
         case RBK_ERROR_ARGUMENT: return "an argument is out of range";
         case RBK_ERROR_SKELETON: return "baked for a different skeleton";
+        case RBK_ERROR_PACKED: return "the file is packed, and must be unpacked with rbk_unpack first";
         default: return "unknown status";
     }
 }

@@ -38,7 +38,8 @@ enum {
     RBK_ERROR_CAPACITY = 5,  /* A buffer is too small. */
     RBK_ERROR_NOT_FOUND = 6, /* There is no such object. */
     RBK_ERROR_ARGUMENT = 7,  /* An argument is out of range. */
-    RBK_ERROR_SKELETON = 8   /* Two objects were baked for different skeletons. */
+    RBK_ERROR_SKELETON = 8,  /* Two objects were baked for different skeletons. */
+    RBK_ERROR_PACKED = 9     /* The file was packed for download; see rbk_unpack. */
 };
 
 /* A short English phrase. Never null. */
