@@ -13,9 +13,7 @@ namespace {
 // Over this many repeats of a texture, 16 bits would miss by more than an eighth of a texel in 4096.
 constexpr double kWidestNarrowUvs = 4;
 
-// A texture is taken to have at least the first size, so that a stand-in or a palette can be swapped for a painting.
-// Without one, or where a texel's edge shows because it is not filtered, it is taken to have the second.
-constexpr double kLeastTexels = 1024, kUnknownTexels = 4096;
+constexpr double kUnknownTexels = 4096;
 
 // The stored numbers are multiples of this. It divides 65535, so both ends of the range stay exact.
 uint32_t uv_step(const Encoding& encoding, double tolerance) {
@@ -177,10 +175,8 @@ std::vector<uint32_t> weld_vertices(const BoundMesh& bound, const PackedVertices
 
 }  // namespace
 
-std::vector<double> uv_tolerances(const Scene& rig, const Mesh& mesh) {
+std::vector<double> uv_tolerances(const Scene& /*rig*/, const Mesh& mesh) {
     std::vector<double> tolerances(mesh.uv_sets.size(), 0.5 / kUnknownTexels);
-    (void)rig;
-    (void)kLeastTexels;
     return tolerances;
 }
 

@@ -187,8 +187,10 @@ std::vector<PlacedRegion> find_regions(ByteSpan plain) {
     rbk_asset asset;
     if (rbk_open(plain.data(), plain.size(), 0, &asset) != RBK_OK) return regions;
     for (uint32_t i = 0, count = rbk_count(&asset, RBK_MESH); i < count; ++i) {
-        if (const uint8_t* chunk = rbk::detail::find_chunk(asset.private_, RBK_MESH, i).bytes)
-            add_mesh_regions(chunk, regions);
+        // A placement has no buffers, and a mesh that the runtime cannot give has not been checked.
+        const rbk::detail::Chunk chunk = rbk::detail::find_chunk(asset.private_, RBK_MESH, i);
+        if (rbk_mesh mesh; chunk.version == 1 && rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
+            add_mesh_regions(chunk.bytes, regions);
     }
     std::ranges::stable_sort(regions, {}, &PlacedRegion::start);
     return regions;
