@@ -7,7 +7,7 @@ packages_of() {
     case $1 in
         build) echo g++ make cmake ninja-build clang lld libtinygltf-dev libcli11-dev nlohmann-json3-dev \
             libmeshoptimizer-dev libspdlog-dev libfmt-dev libdraco-dev draco zlib1g-dev libpugixml-dev libxxhash-dev \
-            libqhull-dev libbullet-dev libgtest-dev libbenchmark-dev ;;
+            libqhull-dev libutf8proc-dev libbullet-dev libgtest-dev libbenchmark-dev ;;
         bench) echo python3 time ;;
         package) echo dpkg-dev file ;;
         test) echo "$(packages_of package)" git ccache pkgconf python3 python3-jsonschema python3-numpy python3-scipy \

@@ -13,11 +13,13 @@
 #include "bake/path/stages.h"
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
+#include "bake/rig/align.h"
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
 #include "bake/rig/prune.h"
+#include "bake/rig/takes.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
@@ -50,10 +52,20 @@ Source& rig_source(std::vector<Source>& sources) {
 void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, Diagnostics& diagnostics) {
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         Diagnostics found;
+        if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
+        if (!found.failed()) mark_merged_takes(first.scene, later.scene);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
+}
+
+std::vector<std::string> clips_asked_for(const Settings& settings) {
+    std::vector<std::string> names = settings.selection.only;
+    for (const ClipSelection::Cut& cut : settings.selection.cuts) names.push_back(cut.source);
+    for (const NamePair& pair : settings.selection.renames) names.push_back(pair.from);
+    for (const Member& entry : settings.per_clip.members()) names.push_back(entry.key);
+    return names;
 }
 
 void check_per_clip(const Scene& rig, const Settings& settings, Diagnostics& diagnostics) {
@@ -65,7 +77,7 @@ template <class Part>
 std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part ClipSettings::*part) {
     std::vector<Part> parts;
     parts.reserve(rig.clips.size());
-    for (const ClipSettings& own : clip_settings(settings, names_of(rig.clips))) parts.push_back(own.*part);
+    for (const ClipSettings& own : clip_settings(settings, rig.clips)) parts.push_back(own.*part);
     return parts;
 }
 
@@ -91,6 +103,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     gather_clips(sources, first, settings, diagnostics);
 
     // Which clips there are.
+    if (ok()) drop_empty_takes(rig, clips_asked_for(settings), settings.selection.skip, diagnostics);
     if (ok()) select_clips(rig, settings.selection, diagnostics);
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;

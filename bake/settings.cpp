@@ -126,7 +126,7 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     return merged;
 }
 
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips) {
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips) {
     std::vector<ClipSettings> merged(clips.size(), settings.clip);
     Diagnostics already_checked;
     for (const Member& entry : settings.per_clip.members()) {

@@ -13,6 +13,8 @@
 
 namespace rigbake {
 
+struct Clip;
+
 /// What can differ from clip to clip.
 struct ClipSettings {
     CodecSettings codec;
@@ -65,6 +67,6 @@ SettingRole role_of_setting(std::string_view key);
 /// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
 /// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips);
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips);
 
 }  // namespace rigbake

@@ -6,6 +6,7 @@ find_package(draco REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # The catalogue of diagnostic codes is gathered from their definitions, so that none can be left out of it.
 file(GLOB code_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} base/codes/*.h)
@@ -21,7 +22,7 @@ list(JOIN all_codes ", " all_codes)
 file(CONFIGURE OUTPUT generated/all_codes.h
      CONTENT "${code_includes}namespace rigbake {\ninline constexpr Code kAllCodes[] = {${all_codes}};\n}\n")
 
-rigbake_library(rigbake_base base PUBLIC fmt::fmt PRIVATE Iconv::Iconv)
+rigbake_library(rigbake_base base PUBLIC fmt::fmt PRIVATE Iconv::Iconv ${UTF8PROC_LIBRARY})
 target_include_directories(rigbake_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 rigbake_library(rigbake_scene scene PUBLIC rigbake_base)
 rigbake_library(rigbake_json json PUBLIC rigbake_scene PRIVATE nlohmann_json::nlohmann_json)

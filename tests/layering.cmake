@@ -46,6 +46,7 @@ set(libraries
     "meshoptimizer => (bake/mesh|formats/gltf)/.*\\.cpp"
     "zlib => formats/fbx/.*\\.cpp"
     "iconv => formats/base/encoding\\.cpp"
+    "utf8proc => formats/base/text\\.cpp"
     "pugixml => formats/svg/|cli/report/junit\\.cpp"
     "libqhull => bake/physics/.*\\.cpp"
     "xxhash => cli/system/hash\\.cpp"

@@ -155,7 +155,9 @@ std::optional<Playable> resolve_playable(const NameRef& ref, const TreeSettings&
                                          Diagnostics& diagnostics) {
     std::vector<std::string> names = names_of(rig.clips);
     for (const TreeBlend& blend : tree.blends) names.push_back(blend.name);
-    const std::optional<uint32_t> index = resolve_name(ref, names, "clip or blend", diagnostics);
+    NameList known(names);
+    known.former = [&](size_t i) { return i < rig.clips.size() ? std::string_view(rig.clips[i].former_name) : ""; };
+    const std::optional<uint32_t> index = resolve_name(ref, known, "clip or blend", diagnostics);
     if (!index) return std::nullopt;
     const auto clips = static_cast<uint32_t>(rig.clips.size());
     return *index < clips ? Playable{*index, false} : Playable{*index - clips, true};

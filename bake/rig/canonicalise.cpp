@@ -6,6 +6,8 @@
 
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
+#include "bake/rig/stance.h"
+#include "bake/rig/takes.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
@@ -20,38 +22,6 @@ constexpr double kLargestSpanInMetres = 10;
 constexpr double kLargestCharacterMetres = 40, kSmallestCharacterMetres = 0.05;
 // Without a skin, fewer joints than this are more likely props or cameras than a character.
 constexpr size_t kFewestBareJoints = 15;
-
-// Depth first with siblings in the file's order, so that a joint's descendants follow it in one run.
-void sort_parents_first(Scene& scene) {
-    const auto count = static_cast<uint32_t>(scene.nodes.size());
-    std::vector<std::vector<uint32_t>> children(count);
-    std::vector<uint32_t> pending, new_index(count);
-    for (uint32_t node = count; node-- > 0;) {
-        (scene.nodes[node].parent == kNone ? pending : children[scene.nodes[node].parent]).push_back(node);
-    }
-    std::vector<Node> sorted;
-    while (!pending.empty()) {
-        const uint32_t source = pending.back();
-        pending.pop_back();
-        pending.insert(pending.end(), children[source].begin(), children[source].end());
-        new_index[source] = static_cast<uint32_t>(sorted.size());
-        Node& node = sorted.emplace_back(std::move(scene.nodes[source]));
-        node.source_index = source;
-        node.rest.rotation = normalised(node.rest.rotation);
-        if (node.parent != kNone) node.parent = new_index[node.parent];
-    }
-    scene.nodes = std::move(sorted);
-    for (Morph& morph : scene.morphs) morph.node = new_index[morph.node];
-    for (Mesh& mesh : scene.meshes) mesh.node = new_index[mesh.node];
-    for (Skin& skin : scene.skins) {
-        for (uint32_t& joint : skin.joints) joint = new_index[joint];
-    }
-    for (Clip& clip : scene.clips) {
-        for (Track& track : clip.tracks) {
-            if (track.property != Property::kWeight) track.target = new_index[track.target];
-        }
-    }
-}
 
 Box skin_bounds(const Scene& scene) {
     const Pose rest = rest_pose(scene);
@@ -70,7 +40,7 @@ double guess_unit(const Scene& scene, const Affine& axes, Diagnostics& diagnosti
     diagnostics.warn(codes::kUnitGuessed, {scene.file},
                      fmt::format("the file has no unit; as centimetres the skeleton is {} tall. If that is wrong, give "
                                  "the length of one unit with --scale",
-                                 format_length(std::abs(transform_vector(axes, box.size()).y) * 0.01)));
+                                 format_length(standing_height(scene, axes) * 0.01)));
     return 0.01;
 }
 
@@ -125,8 +95,40 @@ void start_at_zero(Clip& clip, Diagnostics& diagnostics) {
 
 }  // namespace
 
+void sort_parents_first(Scene& scene) {
+    const auto count = static_cast<uint32_t>(scene.nodes.size());
+    std::vector<std::vector<uint32_t>> children(count);
+    std::vector<uint32_t> pending, new_index(count);
+    for (uint32_t node = count; node-- > 0;) {
+        (scene.nodes[node].parent == kNone ? pending : children[scene.nodes[node].parent]).push_back(node);
+    }
+    std::vector<Node> sorted;
+    while (!pending.empty()) {
+        const uint32_t source = pending.back();
+        pending.pop_back();
+        pending.insert(pending.end(), children[source].begin(), children[source].end());
+        new_index[source] = static_cast<uint32_t>(sorted.size());
+        Node& node = sorted.emplace_back(std::move(scene.nodes[source]));
+        if (node.source_index == kNone) node.source_index = source;
+        node.rest.rotation = normalised(node.rest.rotation);
+        if (node.parent != kNone) node.parent = new_index[node.parent];
+    }
+    scene.nodes = std::move(sorted);
+    for (Morph& morph : scene.morphs) morph.node = new_index[morph.node];
+    for (Mesh& mesh : scene.meshes) mesh.node = new_index[mesh.node];
+    for (Skin& skin : scene.skins) {
+        for (uint32_t& joint : skin.joints) joint = new_index[joint];
+    }
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (track.property != Property::kWeight) track.target = new_index[track.target];
+        }
+    }
+}
+
 void canonicalise(Source& source, const InputSettings& settings, Diagnostics& diagnostics) {
     Scene& scene = source.scene;
+    if (settings.tidy_names.value_or(false)) tidy_clip_names(scene);
     settle_names(scene, settings.joint_names, diagnostics);
     sort_parents_first(scene);
     for (Mesh& mesh : scene.meshes) mesh.hidden = mesh.hidden && !settings.keep_hidden.value_or(false);
@@ -134,8 +136,10 @@ void canonicalise(Source& source, const InputSettings& settings, Diagnostics& di
 
     constexpr Affine kFromZUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {}};
     source.axes = !settings.up ? scene.axes : *settings.up == UpAxis::kZ ? kFromZUp : Affine{};
+    // The one format without a unit declares no axes either.
+    const bool z_up = !scene.metres_per_unit && !settings.up && report_z_up(scene, diagnostics);
     const std::optional<double> unit = settings.metres_per_unit ? settings.metres_per_unit : scene.metres_per_unit;
-    source.metres_per_unit = unit ? *unit : guess_unit(scene, source.axes, diagnostics);
+    source.metres_per_unit = unit ? *unit : guess_unit(scene, z_up ? kFromZUp : source.axes, diagnostics);
     fold_unit(scene, source.metres_per_unit);
     turn_roots(scene, source.axes);
     scene.metres_per_unit = 1;
@@ -151,7 +155,8 @@ void check_size(const Source& source, Diagnostics& diagnostics) {
     diagnostics.warn(codes::kImplausibleSize, {scene.file},
                      fmt::format("the character is {} tall and spans {}; one unit was taken as {:g} m; if that is "
                                  "wrong, give the right length with --scale",
-                                 format_length(box.size().y), format_length(size), source.metres_per_unit));
+                                 format_length(bare ? standing_height(scene, {}) : box.size().y), format_length(size),
+                                 source.metres_per_unit));
 }
 
 }  // namespace rigbake

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/rig/loose_names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
@@ -148,6 +149,14 @@ std::vector<uint32_t> find_names(std::string_view pattern, const NameList& known
         return equal_ignoring_case(pattern, name) || equal_ignoring_case(pattern, without_namespace(name)) ||
                equal_ignoring_case(without_namespace(pattern), name);
     });
+    if (std::ranges::any_of(pattern, [](char c) { return (c & 0x80) != 0; })) {
+        read_as([&, wanted = folded(pattern)](std::string_view name) {
+            return folded(without_namespace(name)) == wanted || folded(name) == wanted;
+        });
+    }
+    for (uint32_t i = 0; known.former && found.empty() && i < known.size; ++i) {
+        if (!known.former(i).empty() && matches_wildcard(pattern, known.former(i))) found.push_back(i);
+    }
     return found;
 }
 
@@ -232,6 +241,7 @@ std::vector<uint32_t> pair_by_name(std::span<const std::string> wanted, std::spa
         if (partners[i] != kNone) continue;
         if (const auto found = only.extract(bare_name(wanted[i]))) partners[i] = found.mapped();
     }
+    pair_loosely(wanted, offered, bare_name, partners);
     return partners;
 }
 

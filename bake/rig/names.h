@@ -46,17 +46,22 @@ struct NameList {
               } else {
                   return items[i].name;
               }
-          }) {}
+          }) {
+        if constexpr (std::is_same_v<Item, Clip>) {
+            former = [&items](size_t i) -> std::string_view { return items[i].former_name; };
+        }
+    }
 
     size_t size;
     std::function<std::string_view(size_t)> at;
+    std::function<std::string_view(size_t)> former;  ///< Only of clips.
 };
 
 inline bool is_wildcard(std::string_view name) { return name.find_first_of("*?") != std::string_view::npos; }
 
 /// The indices, ascending, of what `pattern` names. The first of these readings that fits anything is taken: the exact
 /// name; a wildcard; either of those without the names' namespaces; a name in any letter case, with one side's
-/// namespace dropped.
+/// namespace dropped; a name in any Unicode normal form; a clip's former name.
 std::vector<uint32_t> find_names(std::string_view pattern, const NameList& known);
 /// Whether each of `known` is named by any of `patterns`.
 std::vector<bool> named_by_any(std::span<const std::string> patterns, const NameList& known);
@@ -75,7 +80,8 @@ std::vector<NamePair> exact_joint_names(std::span<const NamePair> pairs, std::sp
                                         Diagnostics& diagnostics);
 
 /// For each of `wanted`, its partner among `offered`, or kNone. Equal names pair off in order. Of those that are left,
-/// each then takes the only one that has the same `bare_name`, if that is given.
+/// each then takes the only one that has the same `bare_name`, if that is given, and then those of
+/// `pair_loosely`.
 std::vector<uint32_t> pair_by_name(std::span<const std::string> wanted, std::span<const std::string> offered,
                                    std::string (*bare_name)(std::string_view) = nullptr);
 /// The same pairs as seen from the second list, which has `count` items.

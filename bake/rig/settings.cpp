@@ -40,6 +40,7 @@ void describe(Fields& fields, InputSettings& settings) {
                 })
         .shown_as("NAME");
     fields.boolean("keep_hidden", settings.keep_hidden, "Keep meshes that are hidden, or outside the default scene");
+    fields.boolean("tidy_names", settings.tidy_names, "Take exporters' prefixes and made-up take names off the clips");
     describe_name_pairs(fields, "joint_names", settings.joint_names,
                         "New names for joints, so that clips from other files bind; 'rig_*=*' renames by pattern");
 }

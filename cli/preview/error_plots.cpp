@@ -17,7 +17,7 @@ constexpr size_t kPlotPoints = 240;
 Value error_plots(const rbk_asset& asset, const Scene& rig, const Settings& settings, const Context& context) {
     std::map<ErrorAt, ErrorMeter> meters;
     std::vector<const ErrorMeter*> meter_of_clip;
-    for (const ClipSettings& own : clip_settings(settings, names_of(rig.clips))) {
+    for (const ClipSettings& own : clip_settings(settings, rig.clips)) {
         const ErrorAt error_at = own.codec.error_at;
         meter_of_clip.push_back(&meters.try_emplace(error_at, rig, error_at).first->second);
     }

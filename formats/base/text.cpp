@@ -1,10 +1,12 @@
 #include "formats/base/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <numeric>
 
 #include "formats/base/encoding.h"
@@ -52,6 +54,15 @@ std::string lower_case(std::string_view text) {
     std::string result(text);
     std::transform(result.begin(), result.end(), result.begin(), lower_letter);
     return result;
+}
+
+std::string folded(std::string_view text) {
+    constexpr int kForm = UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD;
+    uint8_t* result = nullptr;
+    const auto size =
+        utf8proc_map(bytes_of(text).data(), std::ssize(text), &result, static_cast<utf8proc_option_t>(kForm));
+    const std::unique_ptr<uint8_t, decltype(&std::free)> owner(result, &std::free);
+    return size < 0 ? lower_case(text) : std::string(result, result + size);
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {

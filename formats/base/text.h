@@ -19,6 +19,8 @@ std::string decode_text(ByteSpan bytes);
 std::string valid_utf8(std::string_view text);
 
 std::string lower_case(std::string_view text);
+/// The same for every letter case, width and Unicode normal form of `text`.
+std::string folded(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trimmed(std::string_view text);
 /// The file's name without its folder or extension.

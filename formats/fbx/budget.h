@@ -20,6 +20,7 @@ public:
         require(count);
         spent_ += count;
     }
+    uint64_t limit() const { return limit_; }
     void set_limit(uint64_t limit) { limit_ = limit; }
 
 private:

@@ -26,6 +26,9 @@ public:
     Curve(const Record& record, Ticks second, const std::string& place);
 
     bool empty() const { return keys_.empty(); }
+    size_t key_count() const { return keys_.size(); }
+    /// Whether it goes on moving outside its keys.
+    bool extrapolates() const { return pre_.cycles() || post_.cycles() || pre_.type == 'K' || post_.type == 'K'; }
     bool varies() const { return varies_; }
     /// These need a curve that is not empty.
     Ticks first_time() const { return keys_.front().time; }

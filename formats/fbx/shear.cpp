@@ -40,6 +40,14 @@ Transform nearest_local(const Affine& parent_world, const Affine& world, const T
     return nearest;
 }
 
+Transform evening_transform(Vec3 scale) {
+    std::array<double, 3> sizes{std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)};
+    std::sort(sizes.begin(), sizes.end());
+    if (!(sizes[0] > 0)) return {};
+    // The middle one stays, so that a stretch along one axis changes one number.
+    return {.scale = {sizes[1] / std::abs(scale.x), sizes[1] / std::abs(scale.y), sizes[1] / std::abs(scale.z)}};
+}
+
 ShearGauge::ShearGauge(const Scene& scene)
     : reach_(scene.nodes.size()), metres_per_unit_(scene.metres_per_unit.value_or(1)) {
     for (const Mesh& mesh : scene.meshes) {
@@ -57,7 +65,7 @@ ShearGauge::ShearGauge(const Scene& scene)
     }
 }
 
-void ShearGauge::measure(uint32_t node, const Affine& exact, const Affine& kept, uint32_t clip, double seconds) {
+double ShearGauge::gap_metres(uint32_t node, const Affine& exact, const Affine& kept) const {
     const Affine gap{kept.x - exact.x, kept.y - exact.y, kept.z - exact.z, kept.origin - exact.origin};
     double metres = length(gap.origin) * metres_per_unit_;
     for (size_t i = 0; i < 3; ++i) {
@@ -70,6 +78,15 @@ void ShearGauge::measure(uint32_t node, const Affine& exact, const Affine& kept,
                          (corner & 4 ? box.high : box.low).z};
         metres = std::max(metres, length(transform_point(gap, point)) * metres_per_unit_);
     }
+    return metres;
+}
+
+bool ShearGauge::matters(uint32_t node, const Affine& exact, const Affine& kept) const {
+    return gap_metres(node, exact, kept) > kNegligibleMetres;
+}
+
+void ShearGauge::measure(uint32_t node, const Affine& exact, const Affine& kept, uint32_t clip, double seconds) {
+    const double metres = gap_metres(node, exact, kept);
     if (!(metres > worst_metres_)) return;
     worst_metres_ = metres;
     worst_seconds_ = seconds;

@@ -11,6 +11,9 @@ namespace rigbake::fbx {
 /// parent has collapsed.
 Transform nearest_local(const Affine& parent_world, const Affine& world, const Transform& own);
 
+/// A helper joint's transform: the scale that makes its parent's `scale` even. Below it there is no shear.
+Transform evening_transform(Vec3 scale);
+
 /// Keeps the largest distance between where the file puts the skin and where the scene does.
 class ShearGauge {
 public:
@@ -19,10 +22,14 @@ public:
 
     /// `clip` is `kNone` for the rest pose.
     void measure(uint32_t node, const Affine& exact, const Affine& kept, uint32_t clip, double seconds);
+    /// Whether that distance would be worth a warning.
+    bool matters(uint32_t node, const Affine& exact, const Affine& kept) const;
     /// Warns with `sheared` if the distance matters.
     void report(const Document& document, const Scene& scene) const;
 
 private:
+    double gap_metres(uint32_t node, const Affine& exact, const Affine& kept) const;
+
     std::vector<Box> reach_;  // The vertices that each node moves, in its own space.
     double metres_per_unit_;
     double worst_metres_ = 0, worst_seconds_ = 0;

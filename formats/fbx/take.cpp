@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/base/codes/fbx.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
 #include "formats/base/trig.h"
@@ -93,7 +94,7 @@ Take::Take(const Document& document, const Object& stack, Ticks second)
     for (size_t i = 0; i < layers.size(); ++i) {
         if (layers[i]->properties.integer("Mute") == 0) add_layer(*layers[i], i == 0);
     }
-    read_range(stack);
+    read_range(stack) ? replace_stale_range() : use_range_of_keys();
 }
 
 void Take::add_layer(const Object& object, bool is_base) {
@@ -187,20 +188,73 @@ std::vector<std::string> Take::unread_properties() {
 }
 
 // Exporters that leave out the stack's range state it elsewhere, or not at all.
-void Take::read_range(const Object& stack) {
+bool Take::read_range(const Object& stack) {
     const auto settle = [&](Ticks start, Ticks stop) {
         start_ = std::clamp(start, -kMaxTicks, kMaxTicks);
         stop_ = std::clamp(stop, -kMaxTicks, kMaxTicks);
         return stop_ > start_ || (stop_ == start_ && start_ != 0);
     };
     const Properties& properties = stack.properties;
-    if (settle(properties.integer("LocalStart"), properties.integer("LocalStop"))) return;
-    if (settle(properties.integer("ReferenceStart"), properties.integer("ReferenceStop"))) return;
+    if (settle(properties.integer("LocalStart"), properties.integer("LocalStop"))) return true;
+    if (settle(properties.integer("ReferenceStart"), properties.integer("ReferenceStop"))) return true;
     for (const Record& take : document_.root()["Takes"].children()) {
         if (take.name() != "Take" || document_.plain(take.text()) != name_) continue;
-        if (settle(take["LocalTime"].integer(0), take["LocalTime"].integer(1))) return;
+        if (settle(take["LocalTime"].integer(0), take["LocalTime"].integer(1))) return true;
     }
-    use_range_of_keys();
+    return false;
+}
+
+// A range in which no joint or blend shape has keys is that of some earlier state of the timeline.
+void Take::replace_stale_range() {
+    Ticks first = kMaxTicks, last = -kMaxTicks;
+    for (const auto& [key, binding] : bindings_) {
+        if (!key.second.starts_with("Lcl ") && key.second != "DeformPercent") continue;
+        for (const auto& [layer, curve_node] : binding.nodes) {
+            for (const Curve* curve :
+                 read_channel(*curve_node, document_.objects()[key.first], key.second, {}).curves) {
+                if (!curve || !curve->varies()) continue;
+                const bool is_pose = start_ == stop_ && curve->first_time() <= start_ && start_ <= curve->last_time();
+                if (is_pose || curve->extrapolates() || (curve->first_time() < stop_ && curve->last_time() > start_))
+                    return;
+                first = std::min(first, curve->first_time());
+                last = std::max(last, curve->last_time());
+            }
+        }
+    }
+    range_was_stale_ = first < last;
+    if (range_was_stale_) start_ = first, stop_ = last;
+}
+
+bool Take::has_curves() const {
+    for (const auto& [key, binding] : bindings_) {
+        for (const auto& [layer, curve_node] : binding.nodes) {
+            if (!curve_node->sources.empty()) return true;
+        }
+    }
+    return false;
+}
+
+void Take::report_range() const {
+    const auto seconds = [&](Ticks time) { return static_cast<double>(time) / static_cast<double>(second_); };
+    Ticks first = start_, last = stop_;
+    for (const auto& [index, curve] : curves_) {
+        if (curve.varies()) first = std::min(first, curve.first_time()), last = std::max(last, curve.last_time());
+    }
+    // Exporters often bake a frame or two more than they were asked for.
+    constexpr double kUnremarkableSeconds = 0.1;
+    if (range_was_stale_) {
+        document_.warn(
+            codes::kTakeRange, label("clip", name_),
+            fmt::format("its stored range holds none of its keys, so it spans them, from {:.3f} s to {:.3f} s; "
+                        "set the take's range",
+                        seconds(start_), seconds(stop_)));
+    } else if (seconds(std::max(start_ - first, last - stop_)) > kUnremarkableSeconds) {
+        document_.note(
+            codes::kTakeRange, label("clip", name_),
+            fmt::format("has keys from {:.3f} s to {:.3f} s, and those outside its range of {:.3f} s to {:.3f} s "
+                        "are left out",
+                        seconds(first), seconds(last), seconds(start_), seconds(stop_)));
+    }
 }
 
 void Take::use_range_of_keys() {

@@ -64,6 +64,10 @@ public:
     /// The names of the properties that move in this take but were never asked for, sorted.
     std::vector<std::string> unread_properties();
 
+    bool has_curves() const;
+    /// Says so if the range was replaced, or leaves out keys of the curves that were read.
+    void report_range() const;
+
     Ticks start() const { return start_; }
     Ticks stop() const { return stop_; }
 
@@ -75,12 +79,14 @@ private:
 
     void add_layer(const Object& object, bool is_base);
     Channel read_channel(const Object& curve_node, const Object& owner, std::string_view name, Vec3 base);
-    void read_range(const Object& stack);
+    bool read_range(const Object& stack);
+    void replace_stale_range();
     void use_range_of_keys();
 
     const Document& document_;
     std::string name_;
     Ticks second_ = 1, start_ = 0, stop_ = 0;
+    bool range_was_stale_ = false;
     std::vector<Layer> layers_;
     std::map<std::pair<uint32_t, std::string_view>, Binding> bindings_;  // By object and property.
     std::map<uint32_t, Curve> curves_;                                   // By object; read when first needed.

@@ -43,11 +43,19 @@ Timeline::Timeline(Ticks start, Ticks stop, const Clock& clock, const std::strin
         fail(codes::kOverLimit, place,
              fmt::format("it is longer than the limit of {} s; shorten the take's range", limits::kClipSeconds));
     }
-    last_frame_ = std::llround(span / frame_ticks_);
+    last_frame_ = std::llround(std::ceil(span / frame_ticks_ - kOnFrame));
+    if (static_cast<double>(last_frame_) - span / frame_ticks_ > kOnFrame) early_stop_ = stop;
 }
 
 Ticks Timeline::frame_time(int64_t frame) const {
+    if (early_stop_ && frame >= last_frame_) return *early_stop_;
     return start_ + std::llround(static_cast<double>(frame) * frame_ticks_);
+}
+
+double Timeline::frame_seconds(int64_t frame) const {
+    return early_stop_ && frame == last_frame_
+               ? static_cast<double>(*early_stop_ - start_) / static_cast<double>(clock_.second)
+               : static_cast<double>(frame) / clock_.frame_rate;
 }
 
 std::vector<Sample> Timeline::samples(std::span<const Curve* const> curves, uint64_t cost, Budget& budget) const {
@@ -90,7 +98,7 @@ std::vector<Sample> Timeline::samples(std::span<const Curve* const> curves, uint
                 add_sample(samples, {seconds, next->time});
             }
         }
-        const double seconds = static_cast<double>(frame) / clock_.frame_rate;
+        const double seconds = frame_seconds(frame);
         const auto first_jump = next;
         while (next != moments.end() && next->time <= time + slack) ++next;
         if (next == first_jump) {

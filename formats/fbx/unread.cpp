@@ -31,7 +31,9 @@ constexpr std::string_view kSilentObjects[] = {"Animation*",
                                                "Video*",
                                                "Texture*",
                                                "LayeredTexture*",
-                                               "Model*"};
+                                               "Model*",
+                                               "SelectionNode",
+                                               "Collection*"};
 
 // Records and properties that repeat another, follow from others, or only set up an editor.
 constexpr std::string_view kSilentNames[] = {
@@ -41,14 +43,15 @@ constexpr std::string_view kSilentNames[] = {
     "Shading", "Culling", "CullingMode", "?*Visibility", "*Min", "*Max", "*Min?", "*Max?", "*Damp*", "*Stiffness?",
     "*Prefered*", "Freeze", "Pickable", "Transformable", "ReferentialSize", "LODBox", "MaxHandle", "filmboxTypeID",
     "currentUVSet", "lockInfluenceWeights", "mr displacement*", "Size", "LimbLength", "Look", "TranslationActive",
-    "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "QuaternionInterpolate",
+    "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "Aspect?", "ForegroundTransparent",
+    "ViewFrustum",
     // Of meshes and skins.
     "Layer", "Edges", "LayerElementSmoothing", "LayerElementBinormal", "Link_DeformAcuracy", "UserData",
     "TransformLink", "TransformAssociateModel", "Indexes", "BlendWeights", "RootGroup*", "*DivisionLevels",
     "DisplaySubdivisions", "BoundaryRule", "Preserve*", "PropagateEdgeHardness", "BBox*",
     // Of materials and textures.
     "ShadingModel", "Ambient", "Diffuse", "Emissive", "Specular", "Shininess", "Reflectivity", "Opacity", "*TypeId",
-    "*ClassID?", "TextureName", "Media", "*Path", "Filename", "FileName", "RelativeFilename", "UseM*", "ModelUV*",
+    "*ClassID*", "TextureName", "Media", "*Path", "Filename", "FileName", "RelativeFilename", "UseM*", "ModelUV*",
     "Texture_Alpha_Source", "Cropping", "CurrentTextureBlendMode",
     // Of takes and of the scene.
     "Reference*", "Local*", "KeyVer", "Key*", "d|*", "*Solo", "*ByParent", "Selection", "mLayerID", "BlendModeBypass",

@@ -59,7 +59,7 @@ struct Clip {
     bool closed = false;           ///< Its two ends were made equal, and must decode to the same pose.
     std::vector<Track> tracks;     ///< At most one for each target and property; the rest pose fills in.
     bool empty_take = false;       ///< The file has no key for it at all.
-    std::string former_name = {};  ///< What it would be called if empty takes were kept, where that is something else.
+    std::string former_name = {};  ///< What it is called with empty takes kept and names not tidied, or empty.
 };
 
 struct Skin {

@@ -11,6 +11,12 @@ inline constexpr Code kUnitGuessed{
 inline constexpr Code kImplausibleSize{"implausible_size",
                                        "A character is over 40 m or under 5 cm, or a clip's skeleton is far from the "
                                        "character's size. Give the right unit with `--scale`."};
+inline constexpr Code kUpAxis{"up_axis", "A BVH skeleton stands along Z, but was read with Y up. Pass `--up z`."};
+inline constexpr Code kEmptyTake{"empty_take",
+                                 "A take has no keys, so it was left out. A setting that names it keeps it."};
+inline constexpr Code kLooseNames{"loose_names",
+                                  "Joints of a later input were bound to names that differ in punctuation, a number at "
+                                  "the end or Unicode form. Pair them with `joint_names` if one is wrong."};
 inline constexpr Code kRepeatedName{
     "repeated_name",
     "Two joints, clips or paths have one name, so the later one got a suffix. Rename it in the source."};
