@@ -31,7 +31,7 @@ rigbake_library(rigbake_gltf gltf RECURSE PUBLIC rigbake_scene
                         draco::draco)
 rigbake_library(rigbake_fbx fbx RECURSE PUBLIC rigbake_scene PRIVATE ZLIB::ZLIB)
 rigbake_library(rigbake_bvh bvh PUBLIC rigbake_scene)
-rigbake_library(rigbake_svg svg PUBLIC rigbake_scene PRIVATE pugixml::pugixml)
+rigbake_library(rigbake_svg svg PUBLIC rigbake_scene PRIVATE pugixml::pugixml ZLIB::ZLIB)
 rigbake_library(rigbake_import . PUBLIC rigbake_scene
                 PRIVATE rigbake_json rigbake_gltf rigbake_fbx rigbake_bvh rigbake_svg)
 rigbake_library(rigbake_rbk rbk PUBLIC rigbake_scene rigbake::runtime)

@@ -13,6 +13,7 @@
 #include "formats/json/paths.h"
 #include "formats/scene/check.h"
 #include "formats/scene/levels.h"
+#include "formats/svg/gzip.h"
 #include "formats/svg/read.h"
 
 namespace rigbake {
@@ -125,6 +126,10 @@ Format recognise(ByteSpan bytes) {
     if (raw.starts_with("glTF")) return Format::kGltf;
     if (raw.starts_with("Kaydara FBX Binary")) return Format::kFbx;
     if (raw.starts_with("\x89RBK")) return Format::kRbk;
+    if (svg::is_gzip(bytes)) {
+        const Bytes start = svg::gunzip(bytes, kHeadBytes).bytes;
+        return !svg::is_gzip(start) && recognise(start) == Format::kSvg ? Format::kSvg : Format::kUnknown;
+    }
     const std::string head = head_of(bytes);
     if (head.starts_with('{') || head.starts_with('[') || head.starts_with("/*")) {
         const bool wide = raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF");

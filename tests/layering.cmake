@@ -44,7 +44,7 @@ set(libraries
     "tiny_gltf|draco/ => formats/gltf/"
     "nlohmann/ => formats/(gltf/|json/document\\.cpp)"
     "meshoptimizer => (bake/mesh|formats/gltf)/.*\\.cpp"
-    "zlib => formats/fbx/.*\\.cpp"
+    "zlib => formats/(fbx|svg)/.*\\.cpp"
     "iconv => formats/base/encoding\\.cpp"
     "utf8proc => formats/base/text\\.cpp"
     "pugixml => formats/svg/|cli/report/junit\\.cpp"

@@ -35,6 +35,7 @@ public:
 
     std::vector<bool> read(bool node_names) {
         const SourcePhysics& physics = source_.physics;
+        if (!physics.motions.empty()) find_driven();
         for (const SourceMotion& motion : physics.motions) add_motion(motion);
         for (const uint32_t node : physics.unseen_nodes) {
             const uint32_t root = joint_of(node);
@@ -91,12 +92,45 @@ private:
         return triggers_[joint] = draft_.add(std::move(body));
     }
 
+    /// A clip overrules the simulation, except in a ragdoll: a skeleton's joints, or animated bodies that hold each
+    /// other.
+    void find_driven() {
+        const Scene& scene = own_.scene;
+        driven_.resize(scene.nodes.size());
+        for (const Clip& clip : scene.clips) {
+            for (const Track& track : clip.tracks) {
+                const bool places = track.property == Property::kTranslation || track.property == Property::kRotation;
+                if (places && track.times.size() > 1) driven_[track.target] = true;
+            }
+        }
+        std::vector<uint32_t> body_of(scene.nodes.size(), kNone);
+        for (const SourceMotion& motion : source_.physics.motions)
+            body_of[joint_of(motion.node)] = joint_of(motion.node);
+        for (uint32_t joint = 0; joint < body_of.size(); ++joint) {
+            if (body_of[joint] == kNone && scene.nodes[joint].parent != kNone)
+                body_of[joint] = body_of[scene.nodes[joint].parent];
+        }
+        for (const SourceConstraint& constraint : source_.physics.constraints) {
+            const uint32_t a = body_of[joint_of(constraint.node_a)], b = body_of[joint_of(constraint.node_b)];
+            if (a != kNone && b != kNone && own_.animated[a] && own_.animated[b]) driven_[a] = driven_[b] = false;
+        }
+        for (const Skin& skin : scene.skins) {
+            for (const uint32_t joint : skin.joints) driven_[joint] = false;
+        }
+    }
+
     void add_motion(const SourceMotion& motion) {
         const uint32_t joint = joint_of(motion.node);
         const double unit = source_.metres_per_unit;
         Body body = body_at(joint);
         MotionOptions& options = body.motion;
-        options.type = motion.kinematic ? BodyType::kKinematic : BodyType::kDynamic;
+        body.follows_joint = !motion.kinematic && !body.joint.empty() && driven_[joint];
+        if (body.follows_joint) {
+            diagnostics_.note(codes::kAnimatedBody, where(joint),
+                              "a clip moves it, so its body is kinematic; give it \"type\": \"dynamic\" in a recipe to "
+                              "simulate it");
+        }
+        options.type = motion.kinematic || body.follows_joint ? BodyType::kKinematic : BodyType::kDynamic;
         // Infinite mass is a body that no force moves, though torques may still turn it.
         if (motion.mass == 0.0) options.locks = RBK_LOCK_X | RBK_LOCK_Y | RBK_LOCK_Z;
         if (motion.mass > 0.0) options.mass = motion.mass;
@@ -188,7 +222,8 @@ private:
         for (const SourceCollider& collider : source_.physics.colliders) has_collider[joint_of(collider.node)] = true;
         for (uint32_t joint = 0; joint < moving_.size(); ++joint) {
             const std::optional<NameRole> role = role_of_name(name(joint));
-            if (!role) continue;
+            const auto is_rigid = [&](uint32_t mesh) { return own_.scene.meshes[mesh].skin == kNone; };
+            if (!role || (role->needs_mesh && std::ranges::none_of(own_.meshes[joint], is_rigid))) continue;
             if (role->hidden) hidden_[joint] = true;
             plain_names_.emplace(role->plain, joint);
             // A file that has been through a baker keeps such names, though their meshes have become its colliders.
@@ -262,7 +297,7 @@ private:
     std::map<uint32_t, uint32_t> joints_;    ///< By source node.
     std::vector<uint32_t> moving_, fixed_;   ///< By joint: the body with a motion at or above it, and its own without.
     std::map<uint32_t, uint32_t> triggers_;  ///< By joint.
-    std::vector<bool> hidden_;
+    std::vector<bool> hidden_, driven_;
     std::vector<std::pair<const SurfaceMaterial*, uint32_t>> materials_;
     std::vector<std::pair<uint32_t, NameRole>> roles_;
     std::map<std::string, uint32_t> plain_names_;

@@ -29,15 +29,19 @@ std::optional<NameRole> role_of_name(const std::string& name) {
         return NameRole{
             .shape = shape, .hidden = true, .plain = name, .owners = without_numbers(name.substr(prefix.size()))};
     }
-    const std::string stem = without_numbers(name).back();
-    const size_t dash = stem.rfind('-');
-    if (dash == std::string::npos) return std::nullopt;
-    const std::string suffix = lower_case(stem.substr(dash + 1));
-    NameRole role{.plain = stem.substr(0, dash) + name.substr(stem.size())};
-    role.hidden = suffix == "colonly" || suffix == "convcolonly";
-    role.dynamic = suffix == "rigid";
-    if (suffix == "convcol" || suffix == "convcolonly") role.shape = ShapeKind::kHull;
-    if (role.hidden || role.dynamic || suffix == "col" || suffix == "convcol") return role;
+    // As Godot reads them: after a '$' anywhere, or after '-' or '_' at the end, which numbers may follow.
+    const std::string lower = lower_case(name);
+    const std::string stem = lower.substr(0, lower.find_last_not_of("0123456789._ ") + 1);
+    for (const std::string hint : {"convcolonly", "convcol", "colonly", "col", "rigid"}) {
+        const bool at_end = stem.ends_with('-' + hint) || stem.ends_with('_' + hint);
+        const size_t mark = at_end ? stem.size() - hint.size() - 1 : lower.find('$' + hint);
+        if (mark == std::string::npos) continue;
+        return NameRole{.shape = hint.starts_with("conv") ? ShapeKind::kHull : ShapeKind::kMesh,
+                        .hidden = hint.ends_with("only"),
+                        .dynamic = hint == "rigid",
+                        .needs_mesh = name[mark] == '_',
+                        .plain = name.substr(0, mark) + name.substr(mark + 1 + hint.size())};
+    }
     return std::nullopt;
 }
 

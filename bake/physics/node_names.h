@@ -11,9 +11,10 @@ namespace rigbake::physics {
 
 struct NameRole {
     ShapeKind shape = ShapeKind::kMesh;
-    bool hidden = false;   ///< The mesh is not drawn.
-    bool dynamic = false;  ///< The node is a dynamic body.
-    std::string plain;     ///< The name without its suffix.
+    bool hidden = false;      ///< The mesh is not drawn.
+    bool dynamic = false;     ///< The node is a dynamic body.
+    bool needs_mesh = false;  ///< On a node without a rigid mesh, as "spine_col", the name means nothing.
+    std::string plain;        ///< The name without its suffix.
     /// For a prefix, the names that the node it belongs to may have, likeliest first.
     std::vector<std::string> owners;
 };

@@ -72,7 +72,7 @@ Scene read_scene(Budget& budget, const Input& input, Diagnostics& diagnostics) {
     mark_undrawn(document, rig, scene);
     read_clips(document, rig, drivers, scene);
     note_constraints(document);
-    note_unread(document);
+    note_unread(document, rig);
     return scene;
 }
 

@@ -31,7 +31,7 @@ constexpr std::string_view kSilentObjects[] = {"Animation*",
                                                "Video*",
                                                "Texture*",
                                                "LayeredTexture*",
-                                               "Model*",
+
                                                "SelectionNode",
                                                "Collection*"};
 
@@ -43,8 +43,8 @@ constexpr std::string_view kSilentNames[] = {
     "Shading", "Culling", "CullingMode", "?*Visibility", "*Min", "*Max", "*Min?", "*Max?", "*Damp*", "*Stiffness?",
     "*Prefered*", "Freeze", "Pickable", "Transformable", "ReferentialSize", "LODBox", "MaxHandle", "filmboxTypeID",
     "currentUVSet", "lockInfluenceWeights", "mr displacement*", "Size", "LimbLength", "Look", "TranslationActive",
-    "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "Aspect?", "ForegroundTransparent",
-    "ViewFrustum",
+    "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "DrawLink", "Aspect?",
+    "ForegroundTransparent", "ViewFrustum",
     // Of meshes and skins.
     "Layer", "Edges", "LayerElementSmoothing", "LayerElementBinormal", "Link_DeformAcuracy", "UserData",
     "TransformLink", "TransformAssociateModel", "Indexes", "BlendWeights", "RootGroup*", "*DivisionLevels",
@@ -95,12 +95,16 @@ private:
 
 }  // namespace
 
-void note_unread(const Document& document) {
+void note_unread(const Document& document, const Rig& rig) {
     UnreadList parts;
     parts.add_parts("GlobalSettings", document.root()["GlobalSettings"], document.settings());
     std::set<std::pair<std::string_view, std::string_view>> kinds;
     for (const Object& object : document.objects()) {
-        const bool is_node = object.kind == "Model" && (object.under_root || !object.targets.empty());
+        const bool is_node = rig.node_of[object.index] != kNone;
+        // The cameras of an editor's viewports are no part of the scene.
+        const auto leads_to_node = [&](const Link& link) { return rig.node_of[link.object->index] != kNone; };
+        if (object.kind == "Model" && !is_node) continue;
+        if (object.kind == "NodeAttribute" && std::ranges::none_of(object.targets, leads_to_node)) continue;
         if (!is_node && !object.record.was_read()) {
             kinds.emplace(object.kind, object.subtype);
             continue;

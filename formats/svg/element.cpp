@@ -31,21 +31,24 @@ std::string_view Element::text(std::string_view name) const {
     return {};
 }
 
-std::string_view declared_value(std::string_view declarations, std::string_view name) {
-    std::string_view found;
-    for (std::string_view rest = declarations; !rest.empty();) {
-        const std::string_view rule = rest.substr(0, rest.find(';'));
-        rest.remove_prefix(std::min(rule.size() + 1, rest.size()));
-        const size_t colon = rule.find(':');
-        if (colon == std::string_view::npos || !equal_ignoring_case(trimmed(rule.substr(0, colon)), name)) continue;
-        found = trimmed(rule.substr(colon + 1, rule.find('!', colon) - colon - 1));
-    }
-    return found;
+std::string_view Element::style(std::string_view name) const {
+    const auto found = std::ranges::find(declared, name, &decltype(declared)::value_type::first);
+    return found == declared.end() ? std::string_view() : found->second;
 }
 
-std::string_view Element::style(std::string_view name) const { return declared_value(text("style"), name); }
+void Element::pass_over(std::string_view name) const {
+    diagnostics.warn(
+        codes::kUnsupportedFeature, where,
+        fmt::format("the CSS '{}: {}' is not applied; use plain attributes", name, attribute_excerpt(property(name))));
+}
 
 std::optional<double> Element::size(std::string_view name, double whole) const {
+    if (const std::string_view css = style(name); !css.empty() && css != "auto") {
+        const auto pixels = parse_pixels(css, whole);
+        // A share of a page that is not known leaves it to the attribute.
+        if (pixels && std::isfinite(*pixels) && (whole != 0 || *pixels != 0)) return pixels;
+        if (!pixels) pass_over(name);
+    }
     if (text(name).empty() || text(name) == "auto") return std::nullopt;
     const auto pixels = parse_pixels(text(name), whole);
     if (pixels && std::isfinite(*pixels)) return pixels;
@@ -63,15 +66,39 @@ Vec3 Element::point(std::string_view x, std::string_view y) const {
     return {size(x, viewport.x).value_or(0), size(y, viewport.y).value_or(0), 0};
 }
 
-Affine Element::transform() const {
-    const auto parsed = parse_transform(text("transform"));
-    if (!parsed) refuse("transform", "a list of transforms");
-    const auto is_set = [](std::string_view value) { return !value.empty() && value != "none" && value != "0 0"; };
-    if (is_set(style("transform")) || is_set(style("transform-origin")) || is_set(text("transform-origin"))) {
-        diagnostics.warn(codes::kUnsupportedFeature, where,
-                         "CSS transforms and transform-origin are ignored; use the transform attribute alone");
+Vec3 Element::transform_origin() const {
+    std::string_view rest = property("transform-origin");
+    if (rest.empty()) return {};
+    std::string_view words[2] = {take_until(rest, " ,"), "center"};
+    if (rest = trimmed(rest); !rest.empty()) words[1] = take_until(rest, " ");
+    if (words[0] == "top" || words[0] == "bottom" || words[1] == "left" || words[1] == "right")
+        std::swap(words[0], words[1]);
+    Vec3 origin;
+    for (size_t axis = 0; axis < 2; ++axis) {
+        const std::string_view word = words[axis];
+        const auto place = parse_pixels(word == "left" || word == "top"       ? "0"
+                                        : word == "center"                    ? "50%"
+                                        : word == "right" || word == "bottom" ? "100%"
+                                                                              : word,
+                                        viewport[axis]);
+        if (!place) pass_over("transform-origin");
+        origin[axis] = place.value_or(0);
     }
-    return parsed.value_or(Affine{});
+    return origin;
+}
+
+Affine Element::transform() const {
+    std::optional<Affine> parsed;
+    if (!style("transform").empty() && !(parsed = parse_css_transform(style("transform"), viewport)))
+        pass_over("transform");
+    if (!parsed && !(parsed = parse_transform(text("transform")))) refuse("transform", "a list of transforms");
+    for (const std::string_view name : {"translate", "rotate", "scale"}) {
+        if (!style(name).empty() && style(name) != "none") pass_over(name);
+    }
+    if (!parsed || *parsed == Affine{}) return {};
+    if (!style("transform-box").empty() && style("transform-box") != "view-box") pass_over("transform-box");
+    const Vec3 origin = transform_origin();
+    return origin == Vec3{} ? *parsed : Affine{.origin = origin} * *parsed * Affine{.origin = -origin};
 }
 
 std::optional<std::pair<Vec3, Vec3>> Element::view_box() const {
@@ -153,7 +180,7 @@ void Element::draw_ellipse(Outline& drawn) const {
 Outline Element::outline(size_t most_segments) const {
     Outline drawn;
     if (tag == "path") {
-        const std::string_view data = text("d") == "none" ? "" : text("d");
+        const std::string_view data = property("d") == "none" ? "" : property("d");
         if (const auto fault = draw_path_data(data, most_segments, drawn)) {
             diagnostics.error(
                 codes::kMalformed, where,

@@ -8,8 +8,6 @@
 
 namespace rigbake::svg {
 
-/// The last value that CSS declarations, such as `a: 1; b: 2`, give a property. Empty if they give none.
-std::string_view declared_value(std::string_view declarations, std::string_view name);
 bool is_shape(std::string_view tag);
 
 /// Its methods add an error for what they cannot read, and carry on with a default.
@@ -19,11 +17,12 @@ struct Element {
     Vec3 viewport;  ///< What percentages are of.
     Location where;
     Diagnostics& diagnostics;
+    std::vector<std::pair<std::string_view, std::string_view>> declared;  ///< By CSS, which overrules an attribute.
 
-    /// Empty if it is not there.
+    /// An attribute, a property of its CSS, and that or else the attribute. Empty if it is not there.
     std::string_view text(std::string_view name) const;
-    /// A property in the `style` attribute; empty if it is not there.
     std::string_view style(std::string_view name) const;
+    std::string_view property(std::string_view name) const { return style(name).empty() ? text(name) : style(name); }
     /// In user units. Nothing if it is not there or is "auto".
     std::optional<double> size(std::string_view name, double whole) const;
     Vec3 point(std::string_view x, std::string_view y) const;
@@ -40,6 +39,8 @@ struct Element {
 
 private:
     void refuse(std::string_view name, std::string_view expected) const;
+    void pass_over(std::string_view name) const;
+    Vec3 transform_origin() const;
     double extent(std::string_view name, double whole, double fallback = 0) const;
     void draw_points(size_t most_segments, Outline& drawn) const;
     void draw_rectangle(Outline& drawn) const;

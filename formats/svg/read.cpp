@@ -11,6 +11,7 @@
 #include "formats/base/limits.h"
 #include "formats/base/text.h"
 #include "formats/svg/element.h"
+#include "formats/svg/gzip.h"
 #include "formats/svg/sheet.h"
 
 namespace rigbake {
@@ -27,11 +28,68 @@ struct SvgScope {
     Vec3 viewport;
     std::string instance;  // The name of the outermost <use>, within one.
     size_t depth = 0;
+    bool visible = true;
 };
 
 bool is_drawn(std::string_view tag) {
     return svg::is_shape(tag) || tag == "svg" || tag == "g" || tag == "a" || tag == "switch" || tag == "use" ||
            tag == "text";
+}
+
+// Elements that only describe, paint or define, and those of editors, which have a prefix.
+bool is_silent_element(std::string_view tag) {
+    constexpr std::string_view kSilent[] = {
+        "",     "defs",   "style",   "title",  "desc",           "metadata",       "symbol", "clipPath",
+        "mask", "marker", "pattern", "filter", "linearGradient", "radialGradient", "view",   "mpath"};
+    return std::ranges::count(kSilent, tag) > 0 || tag.find(':') != std::string_view::npos;
+}
+
+// Attributes that are read, or that only paint or label.
+bool is_known_attribute(std::string_view name) {
+    constexpr std::string_view kKnown[] = {"id",
+                                           "class",
+                                           "style",
+                                           "d",
+                                           "x",
+                                           "y",
+                                           "x?",
+                                           "y?",
+                                           "c?",
+                                           "r",
+                                           "r?",
+                                           "points",
+                                           "width",
+                                           "height",
+                                           "href",
+                                           "viewBox",
+                                           "preserveAspectRatio",
+                                           "transform",
+                                           "transform-origin",
+                                           "display",
+                                           "visibility",
+                                           "version",
+                                           "baseProfile",
+                                           "xmlns",
+                                           "*:*",
+                                           "fill*",
+                                           "stroke*",
+                                           "opacity",
+                                           "color*",
+                                           "font*",
+                                           "text-*",
+                                           "*-rendering",
+                                           "paint-order",
+                                           "vector-effect",
+                                           "clip-rule",
+                                           "overflow",
+                                           "enable-background",
+                                           "data-*",
+                                           "aria-*",
+                                           "role",
+                                           "focusable",
+                                           "required*",
+                                           "pathLength"};
+    return std::ranges::any_of(kKnown, [&](std::string_view pattern) { return matches_wildcard(pattern, name); });
 }
 
 class SvgReader {
@@ -51,10 +109,18 @@ public:
             if (const std::string_view id = trimmed(node.attribute("id").value()); !id.empty())
                 by_id_.emplace(id, node);
             if (tag_of(node) != "style") return false;
-            for (const pugi::xml_node text : node.children()) sheet_.add(text.value());
+            for (const pugi::xml_node text : node.children())
+                sheet_.add(text.value(), {file_, "<style>", line_at(node.offset_debug())}, diagnostics_);
             return false;
         });
-        visit_children(root, root_scope(element_of(root, {})));
+        svg::Element outermost = element_of(root, {});
+        SvgScope scope;
+        if (apply_style(root, outermost, scope)) visit_children(root, root_scope(outermost, scope.visible));
+        if (!unread_.empty()) {
+            diagnostics_.note(
+                codes::kUnsupportedFeature, {file_},
+                "these have no effect on the paths: " + quoted_list(std::vector(unread_.begin(), unread_.end()), 20));
+        }
         if (diagnostics_.error_count() > errors) return std::nullopt;
         if (source_.paths.empty()) {
             diagnostics_.error(codes::kEmptyPath, {file_}, "the drawing has no visible path or shape; draw one");
@@ -109,7 +175,7 @@ private:
     }
 
     // Also sets the unit. A size that is missing, or a percentage, says nothing about it.
-    SvgScope root_scope(const svg::Element& root) {
+    SvgScope root_scope(svg::Element& root, bool visible) {
         const Vec3 size{root.size("width", 0).value_or(0), root.size("height", 0).value_or(0), 0};
         const auto box = root.view_box();
         double pixels_per_unit = 1;
@@ -131,12 +197,31 @@ private:
         }
         source_.scene.metres_per_unit = pixels_per_unit * kMetresPerPixel;
         // CSS gives a drawing with no size at all 300 by 150 pixels.
-        return {root.transform(), box ? box->second : Vec3{size.x > 0 ? size.x : 300, size.y > 0 ? size.y : 150, 0}};
+        root.viewport = box ? box->second : Vec3{size.x > 0 ? size.x : 300, size.y > 0 ? size.y : 150, 0};
+        return {.transform = root.transform(), .viewport = root.viewport, .visible = visible};
     }
 
     void stop(Code code, const Location& where, std::string message) {
         diagnostics_.error(code, where, std::move(message));
         stopped_ = true;
+    }
+
+    bool apply_style(pugi::xml_node node, svg::Element& element, SvgScope& scope) {
+        if (!sheet_.apply(node, element)) {
+            stop(codes::kOverLimit, element.where,
+                 fmt::format("the style sheets take over {} steps to match; simplify them",
+                             svg::StyleSheet::kMostSteps));
+        }
+        const std::string visibility = lower_case(element.property("visibility"));
+        scope.visible =
+            visibility == "visible" || (scope.visible && visibility != "hidden" && visibility != "collapse");
+        for (const auto& [name, value] : element.attributes) {
+            if (!is_known_attribute(name)) unread_.emplace(name);
+        }
+        for (const char* name : {"clip-path", "mask"}) {
+            if (!element.style(name).empty() && element.style(name) != "none") unread_.emplace(name);
+        }
+        return !stopped_;
     }
 
     void visit_children(pugi::xml_node parent, const SvgScope& scope) {
@@ -163,14 +248,21 @@ private:
         return !stopped_;
     }
 
+    void note_unread(pugi::xml_node node) {
+        if (!is_silent_element(tag_of(node))) unread_.insert(fmt::format("<{}>", tag_of(node)));
+    }
+
     // `user` is the <use> that refers straight to this node, if one does.
     void visit(pugi::xml_node node, SvgScope scope, const svg::Element* user = nullptr) {
-        const svg::Element element = element_of(node, scope.viewport);
+        svg::Element element = element_of(node, scope.viewport);
         if (!within_limits(element, scope)) return;
         const std::string_view tag = element.tag;
         const bool is_viewport = tag == "svg" || (tag == "symbol" && user);
-        if (!is_viewport && !is_drawn(tag)) return;
-        if (sheet_.hides(element)) {
+        if (!is_viewport && !is_drawn(tag)) return note_unread(node);
+        if (!apply_style(node, element, scope)) return;
+        // A child may make itself visible again, but nothing overrules `display`.
+        if (equal_ignoring_case(element.property("display"), "none") ||
+            (!scope.visible && (svg::is_shape(tag) || tag == "text"))) {
             return diagnostics_.note(codes::kShapeSkipped, element.where,
                                      "it is hidden, so it gives no path; show it if it should");
         }
@@ -183,6 +275,8 @@ private:
             follow(element, scope);
         } else if (svg::is_shape(tag)) {
             add_shape(element, scope, user != nullptr);
+            if (scope.instance.empty())
+                std::for_each(node.begin(), node.end(), [&](pugi::xml_node child) { note_unread(child); });
         } else if (tag == "switch") {
             // Of the children that can be drawn, the first that asks for no extension is.
             const auto is_plain = [&](pugi::xml_node child) {
@@ -282,9 +376,7 @@ private:
             ++kept;
         }
         if (diagnostics_.error_count() > errors) return;
-        if (kept == 0 && element.tag == "path") {
-            diagnostics_.error(codes::kEmptyPath, element.where, "the path has no length; draw it, or delete it");
-        } else if (kept == 0 || kept < outline.subpaths().size()) {
+        if (kept == 0 || kept < outline.subpaths().size()) {
             diagnostics_.warn(codes::kShapeSkipped, element.where,
                               "a shape or subpath with no size is left out; delete it, or give it one");
         }
@@ -300,6 +392,7 @@ private:
     std::map<std::string_view, size_t> unnamed_;
     std::vector<pugi::xml_node> followed_;
     svg::StyleSheet sheet_;
+    std::set<std::string> unread_;
     Source source_;
     size_t segments_ = 0, repeated_elements_ = 0, repeated_bytes_ = 0;
     bool stopped_ = false;
@@ -308,7 +401,19 @@ private:
 }  // namespace
 
 std::optional<Source> read_svg(const Input& input, Diagnostics& diagnostics) {
-    return SvgReader(input, diagnostics).read();
+    if (!svg::is_gzip(input.bytes)) return SvgReader(input, diagnostics).read();
+    // Drawings pack to a tenth or so; gzip itself can reach a thousandth.
+    const size_t limit = std::clamp<uint64_t>(100 * input.bytes.size(), uint64_t{32} << 20, limits::kFileBytes);
+    const svg::Unpacked unpacked = svg::gunzip(input.bytes, limit);
+    if (unpacked.whole) return SvgReader({input.path, unpacked.bytes, input.files, input.encoding}, diagnostics).read();
+    if (unpacked.bytes.size() == limit) {
+        diagnostics.error(codes::kOverLimit, {input.path},
+                          fmt::format("it unpacks to more than {}; save it as a plain SVG", format_bytes(limit)));
+    } else {
+        diagnostics.error(codes::kTruncated, {input.path},
+                          "the gzip data is truncated or damaged; copy or save it again");
+    }
+    return std::nullopt;
 }
 
 }  // namespace rigbake

@@ -11,8 +11,9 @@ namespace {
 
 // em and ex are those of the default 16-pixel font.
 constexpr std::pair<std::string_view, double> kPixelsPerUnit[] = {
-    {"", 1},           {"px", 1},  {"in", 96},         {"cm", 96 / 2.54}, {"mm", 96 / 25.4}, {"q", 96 / 101.6},
-    {"pt", 96 / 72.0}, {"pc", 16}, {"m", 96 / 0.0254}, {"em", 16},        {"ex", 8}};
+    {"", 1},           {"px", 1},         {"in", 96}, {"cm", 96 / 2.54},  {"mm", 96 / 25.4},
+    {"q", 96 / 101.6}, {"pt", 96 / 72.0}, {"pc", 16}, {"m", 96 / 0.0254}, {"em", 16},
+    {"ex", 8},         {"rem", 16},       {"ch", 8}};
 
 std::optional<Affine> transform_step(std::string_view name, const std::vector<double>& v) {
     const size_t count = v.size();
@@ -30,7 +31,41 @@ std::optional<Affine> transform_step(std::string_view name, const std::vector<do
     return Affine{{cosine, sine, 0}, {-sine, cosine, 0}, {0, 0, 1}, centre} * Affine{.origin = -centre};
 }
 
+// In degrees or pixels. A percentage is of `whole`.
+std::optional<double> css_argument(std::string_view text, double whole) {
+    constexpr std::pair<std::string_view, double> kDegreesPerUnit[] = {
+        {"deg", 1}, {"grad", 0.9}, {"rad", degrees(1)}, {"turn", 360}};
+    Scanner scanner(text);
+    const std::optional<double> number = scanner.number();
+    for (const auto& [unit, size] : kDegreesPerUnit) {
+        if (number && trimmed(scanner.rest()) == unit) return *number * size;
+    }
+    return parse_pixels(text, whole);
+}
+
+// What lies along Z does not show in a flat drawing.
+std::optional<Affine> css_step(std::string_view name, const std::vector<double>& v) {
+    if (v.size() == 1) {
+        if (name == "translatex") return transform_step("translate", {v[0], 0});
+        if (name == "translatey") return transform_step("translate", {0, v[0]});
+        if (name == "translatez") return Affine{};
+        if (name == "scalex") return transform_step("scale", {v[0], 1});
+        if (name == "scaley") return transform_step("scale", {1, v[0]});
+        if (name == "rotatez") return transform_step("rotate", v);
+    }
+    if (v.size() == 3 && name.ends_with("3d")) return transform_step(name.substr(0, name.size() - 2), {v[0], v[1]});
+    if (name != "skew" || v.empty() || v.size() > 2) return transform_step(name, v);
+    const auto x = transform_step("skewx", {v[0]}), y = transform_step("skewy", {v.size() == 2 ? v[1] : 0});
+    return x && y ? std::optional(Affine{y->x, x->y}) : std::nullopt;
+}
+
 }  // namespace
+
+std::string_view take_until(std::string_view& rest, std::string_view ends) {
+    const std::string_view taken = rest.substr(0, rest.find_first_of(ends));
+    rest.remove_prefix(std::min(taken.size() + 1, rest.size()));
+    return taken;
+}
 
 void Scanner::skip_space() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n\f"), rest_.size())); }
 
@@ -84,7 +119,7 @@ std::optional<double> parse_pixels(std::string_view text, double whole) {
     const auto number = scanner.number();
     if (!number) return std::nullopt;
     const std::string unit = lower_case(trimmed(scanner.rest()));
-    if (unit == "%") return *number / 100 * whole;
+    if (unit == "%" || unit == "vw" || unit == "vh" || unit == "vmin" || unit == "vmax") return *number / 100 * whole;
     for (const auto& [name, pixels] : kPixelsPerUnit) {
         if (unit == name) return *number * pixels;
     }
@@ -101,6 +136,26 @@ std::optional<Affine> parse_transform(std::string_view text) {
         while (const auto number = scanner.number()) arguments.push_back(*number);
         const auto step = transform_step(name, arguments);
         if (!step || !scanner.take(')')) return std::nullopt;
+        result = result * *step;
+    }
+    return result;
+}
+
+std::optional<Affine> parse_css_transform(std::string_view text, Vec3 viewport) {
+    Affine result;
+    const std::string lower = lower_case(text);
+    for (std::string_view rest = lower == "none" ? std::string_view() : lower; !rest.empty(); rest = trimmed(rest)) {
+        const std::string_view name = trimmed(take_until(rest, "("));
+        std::vector<double> arguments;
+        for (std::string_view list = take_until(rest, ")"); !list.empty();) {
+            const bool is_y = name == "translatey" || arguments.size() == 1;
+            const auto argument =
+                css_argument(take_until(list, ","), name.starts_with("scale") ? 1 : viewport[is_y ? 1 : 0]);
+            if (!argument) return std::nullopt;
+            arguments.push_back(*argument);
+        }
+        const auto step = css_step(name, arguments);
+        if (!step) return std::nullopt;
         result = result * *step;
     }
     return result;

@@ -30,11 +30,15 @@ private:
     std::string_view rest_;
 };
 
+/// Takes everything up to and with the first of `ends` off `rest`, and returns what came before that.
+std::string_view take_until(std::string_view& rest, std::string_view ends);
 /// Nothing unless all of `text` is numbers.
 std::optional<std::vector<double>> parse_numbers(std::string_view text);
 /// A length in CSS pixels, which are user units. A percentage is of `whole`.
 std::optional<double> parse_pixels(std::string_view text, double whole);
 /// A `transform` attribute, acting on x and y.
 std::optional<Affine> parse_transform(std::string_view text);
+/// The CSS property, whose arguments have units. Percentages are of `viewport`.
+std::optional<Affine> parse_css_transform(std::string_view text, Vec3 viewport);
 
 }  // namespace rigbake::svg

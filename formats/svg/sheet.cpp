@@ -1,17 +1,42 @@
 #include "formats/svg/sheet.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <tuple>
+
+#include "formats/base/codes/input.h"
 #include "formats/base/text.h"
+#include "formats/svg/scanner.h"
 
 namespace rigbake::svg {
 namespace {
 
-// Takes everything up to and with the first of `ends` off `rest`, and returns what came before that.
-std::string_view take_until(std::string_view& rest, std::string_view ends) {
-    const std::string_view taken = rest.substr(0, rest.find_first_of(ends));
-    rest.remove_prefix(std::min(taken.size() + 1, rest.size()));
-    return taken;
+constexpr std::string_view kPlacingProperties[] = {"display",
+                                                   "visibility",
+                                                   "transform",
+                                                   "transform-origin",
+                                                   "transform-box",
+                                                   "translate",
+                                                   "rotate",
+                                                   "scale",
+                                                   "clip-path",
+                                                   "mask",
+                                                   "width",
+                                                   "height",
+                                                   "x",
+                                                   "y",
+                                                   "cx",
+                                                   "cy",
+                                                   "r",
+                                                   "rx",
+                                                   "ry",
+                                                   "d"};
+
+// What CSS gives as `path("M0 0h1")`.
+std::string_view inside_path(std::string_view value) {
+    const size_t open = value.find_first_of("\"'"), close = value.find_last_of("\"'");
+    return open < close ? value.substr(open + 1, close - open - 1) : value;
 }
 
 std::string without_comments(std::string_view text) {
@@ -26,41 +51,76 @@ std::string without_comments(std::string_view text) {
 
 }  // namespace
 
-void StyleSheet::add(std::string_view text) {
-    const std::string plain = without_comments(text);
-    const std::string_view all = plain;
-    size_t depth = 0, selectors = 0, open = 0;
-    for (size_t at = 0; at < all.size(); ++at) {
-        if (all[at] == '{' && depth++ == 0) open = at;
-        if (all[at] == '}' && depth > 0 && --depth == 0) {
-            add_rule(all.substr(selectors, open - selectors), all.substr(open + 1, at - open - 1));
+std::vector<StyleSheet::Declaration> StyleSheet::declarations_in(std::string_view block) {
+    std::vector<Declaration> found;
+    while (!block.empty()) {
+        std::string_view rest = take_until(block, ";");
+        const auto* name = std::ranges::find(kPlacingProperties, lower_case(trimmed(take_until(rest, ":"))));
+        const std::string_view value = trimmed(take_until(rest, "!"));
+        if (name == std::end(kPlacingProperties) || value.empty()) continue;
+        found.push_back(
+            {*name, *name == "d" ? inside_path(value) : value, equal_ignoring_case(trimmed(rest), "important")});
+    }
+    return found;
+}
+
+void StyleSheet::add(std::string_view text, const Location& where, Diagnostics& diagnostics) {
+    add_rules(texts_.emplace_back(without_comments(text)), false, where, diagnostics);
+}
+
+void StyleSheet::add_rules(std::string_view text, bool nested, const Location& where, Diagnostics& diagnostics) {
+    const auto skip = [&](Severity severity, std::string_view rule) {
+        diagnostics.add({severity, codes::kUnsupportedFeature, where,
+                         fmt::format("the CSS rule '{}' is not applied; use a class or an id, if it should be",
+                                     valid_utf8(trimmed(rule).substr(0, 60)))});
+    };
+    size_t depth = 0, start = 0, open = 0;
+    for (size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '{' && depth++ == 0) open = at;
+        if (text[at] == ';' && depth == 0) {
+            if (trimmed(text.substr(start, at - start)).starts_with("@import")) skip(Severity::kNote, "@import");
+            start = at + 1;
         }
-        if (depth == 0 && (all[at] == '}' || all[at] == ';')) selectors = at + 1;
+        if (text[at] != '}' || depth == 0 || --depth > 0) continue;
+        std::string_view selectors = trimmed(text.substr(start, open - start));
+        const std::string_view block = text.substr(open + 1, at - open - 1);
+        start = at + 1;
+        if (!nested && (selectors == "@media screen" || selectors == "@media all")) {
+            add_rules(block, true, where, diagnostics);
+        } else if (selectors.starts_with('@')) {
+            if (!selectors.starts_with("@font-face")) skip(Severity::kNote, selectors);
+        } else if (std::vector<Declaration> declarations = declarations_in(block); !declarations.empty()) {
+            blocks_.push_back(std::move(declarations));
+            while (!selectors.empty()) {
+                const std::string_view written = take_until(selectors, ",");
+                const std::optional<Selector> selector = Selector::parse(written);
+                if (selector) rules_.emplace(selector->key(), Rule{*selector, blocks_.size() - 1});
+                // Nothing is under the pointer in a baked drawing.
+                if (!selector && written.find(":hover") == std::string_view::npos) skip(Severity::kWarning, written);
+            }
+        }
     }
 }
 
-void StyleSheet::add_rule(std::string_view selectors, std::string_view declarations) {
-    const std::string_view display = declared_value(declarations, "display");
-    if (display.empty()) return;
-    const Rule rule{++rules_, display == "none"};
-    while (!selectors.empty()) {
-        // A compound selector is kept under a name that no element has.
-        const std::string_view selector = trimmed(take_until(selectors, ","));
-        if (selector.size() < 2) continue;
-        if (selector.starts_with('.')) by_class_[std::string(selector.substr(1))] = rule;
-        if (selector.starts_with('#')) by_id_[std::string(selector.substr(1))] = rule;
+bool StyleSheet::apply(pugi::xml_node node, Element& element) {
+    using Rank = std::tuple<bool, std::array<size_t, 3>, size_t>;
+    std::map<std::string_view, std::pair<Rank, std::string_view>> strongest;
+    const auto offer = [&](const std::vector<Declaration>& block, std::array<size_t, 3> specificity, size_t order) {
+        steps_ -= std::min<uint64_t>(steps_, block.size());
+        for (const Declaration& each : block) {
+            const Rank rank{each.important, specificity, order};
+            if (auto& held = strongest[each.name]; rank >= held.first) held = {rank, each.value};
+        }
+    };
+    for (const std::string& key : rules_.empty() ? std::vector<std::string>() : Selector::keys_of(node)) {
+        for (auto [entry, end] = rules_.equal_range(key); entry != end && steps_ > 0; ++entry) {
+            const auto& [selector, block] = entry->second;
+            if (selector.matches(node, steps_)) offer(blocks_[block], selector.specificity(), block);
+        }
     }
-}
-
-bool StyleSheet::hides(const Element& element) const {
-    if (const std::string_view own = element.style("display"); !own.empty()) return own == "none";
-    if (const auto found = by_id_.find(element.text("id")); found != by_id_.end()) return found->second.hides;
-    Rule last{0, element.text("display") == "none"};
-    for (std::string_view classes = element.text("class"); !classes.empty();) {
-        const auto found = by_class_.find(take_until(classes, " \t\r\n"));
-        if (found != by_class_.end() && found->second.order > last.order) last = found->second;
-    }
-    return last.hides;
+    offer(declarations_in(element.text("style")), {SIZE_MAX}, 0);
+    for (const auto& [name, held] : strongest) element.declared.emplace_back(name, held.second);
+    return steps_ > 0;
 }
 
 }  // namespace rigbake::svg

@@ -1,30 +1,41 @@
-// What a drawing's style sheets hide. Illustrator hides layers with a class.
+// The part of CSS that decides what is drawn and where: `display`, `visibility`, transforms, sizes and `d`.
 #pragma once
 
+#include <deque>
 #include <map>
-#include <string>
 
 #include "formats/svg/element.h"
+#include "formats/svg/selector.h"
 
 namespace rigbake::svg {
 
 class StyleSheet {
 public:
-    /// Keeps the `display` of rules that select by one class or one id. Other selectors and at-rules are skipped.
-    void add(std::string_view text);
-    /// The `style` attribute decides, or else the id's rule, the last rule of a class, or the `display` attribute.
-    bool hides(const Element& element) const;
+    /// Takes the text of a <style> element. A rule that might matter and is not understood gets a warning.
+    void add(std::string_view text, const Location& where, Diagnostics& diagnostics);
+    /// Fills `element.declared` from the rules and the `style` attribute of its `node`.
+    /// Returns false once the selectors have taken more than their limit of steps.
+    bool apply(pugi::xml_node node, Element& element);
+
+    static constexpr uint64_t kMostSteps = 50'000'000;
 
 private:
+    struct Declaration {
+        std::string_view name, value;
+        bool important = false;
+    };
     struct Rule {
-        size_t order = 0;
-        bool hides = false;
+        Selector selector;
+        size_t block = 0;
     };
 
-    void add_rule(std::string_view selectors, std::string_view declarations);
+    static std::vector<Declaration> declarations_in(std::string_view block);
+    void add_rules(std::string_view text, bool nested, const Location& where, Diagnostics& diagnostics);
 
-    std::map<std::string, Rule, std::less<>> by_class_, by_id_;
-    size_t rules_ = 0;
+    std::deque<std::string> texts_;
+    std::vector<std::vector<Declaration>> blocks_;
+    std::multimap<std::string, Rule> rules_;  // By their selectors' keys.
+    uint64_t steps_ = kMostSteps;
 };
 
 }  // namespace rigbake::svg

@@ -14,6 +14,9 @@ inline constexpr Code kEmptyCollider{"empty_collider",
 inline constexpr Code kFlatCollider{"flat_collider",
                                     "A convex collider was made from a flat mesh, and was given a thickness. Model "
                                     "one, or make it a static mesh."};
+inline constexpr Code kAnimatedBody{"animated_body",
+                                    "A clip moves a dynamic glTF body, which therefore became kinematic. Give it a "
+                                    "`type` in a recipe to choose."};
 inline constexpr Code kOrphanCollider{"orphan_collider",
                                       "A node is named as the collider of a mesh that does not exist, and became a "
                                       "static body of its own. Match the names."};

@@ -142,6 +142,65 @@ TEST(SvgStructure, AStyleSheetHidesByClassOrId) {
     }
 }
 
+TEST(SvgStructure, SelectorsCascadeBySpecificity) {
+    const std::pair<std::string, bool> kShown[] = {{"g path", false},
+                                                   {"svg > path", true},
+                                                   {"g > path.a.b", false},
+                                                   {"line + path", false},
+                                                   {"circle ~ path", true},
+                                                   {"[data-k^='gu']", false},
+                                                   {"[data-k=gu]", true},
+                                                   {":root g :last-child", false},
+                                                   {"g path:first-child", true},
+                                                   {"path.c", true},
+                                                   {"#p {display: inline} g path.a", true},
+                                                   {"path {display: none !important} #p {display: inline} a", false}};
+    for (const auto& [selector, shown] : kShown) {
+        const Drawing drawing = drawing_of("<style>" + selector +
+                                           "{display: none}</style>"
+                                           "<g><line x2='1'/><path id='p' class='a b' data-k='guide' d='M0 0h1'/></g>");
+        EXPECT_EQ(drawing.paths().size(), shown ? 2u : 1u) << selector;
+        EXPECT_TRUE(quiet(drawing.diagnostics));
+    }
+    EXPECT_TRUE(raised(drawing_of("<style>g:not(a){display:none}</style><line x2='1'/>").diagnostics,
+                       codes::kUnsupportedFeature, {"g:not(a)"}));
+}
+
+TEST(SvgStructure, VisibilityIsInheritedUnlessAChildOverrulesIt) {
+    const Drawing drawing =
+        drawing_of("<g visibility='hidden'><line x2='1'/><line x2='2' style='visibility:visible'/></g>");
+    ASSERT_EQ(drawing.paths().size(), 1u);
+    EXPECT_EQ(drawing.end().x, 2);
+}
+
+TEST(SvgStructure, CssMovesAndSizesShapes) {
+    const std::pair<std::string, Vec3> kEnds[] = {
+        {"transform: translateY(10%) scale(2)", {20, 10, 0}},
+        {"transform: rotate(0.25turn); transform-origin: center", {150, -40, 0}},
+        {"transform: translate(1in, 2px)", {106, 2, 0}},
+        {"d: path(\"M0 0v3\")", {1, 3, 0}}};
+    for (const auto& [style, end] : kEnds) {
+        EXPECT_TRUE(
+            near(drawing_of("<path d='M0 0h10' transform='translate(1)' style='" + style + "'/>").end(), end, 1e-9))
+            << style;
+    }
+    const Drawing sized("<svg style='width:50mm' width='1' height='100vh' viewBox='0 0 100 100'><line x2='1'/></svg>");
+    EXPECT_NEAR(sized.source.value().scene.metres_per_unit.value(), 0.0005, 1e-12);
+}
+
+TEST(SvgStructure, GzipIsUnpackedAndChecked) {
+    const std::string packed = read_text(source_path("tests/data/scenes/packed.svgz"));
+    EXPECT_EQ(Drawing(packed).end().x, 100);
+    EXPECT_TRUE(raised(Drawing(packed.substr(0, packed.size() - 3)).diagnostics, codes::kTruncated, {"gzip"}));
+}
+
+TEST(SvgFaults, WhatIsNotKnownIsNamed) {
+    const Drawing drawing =
+        drawing_of("<image/><path d='M1 1z'/><line x2='1' clip-path='url(#a)' fill='red'><animate/></line>");
+    EXPECT_EQ(drawing.paths().size(), 1u);
+    EXPECT_TRUE(raised(drawing.diagnostics, codes::kUnsupportedFeature, {": '<animate>', '<image>' and 'clip-path'"}));
+}
+
 TEST(SvgStructure, TheUnitComesFromThePageAndTheViewBox) {
     constexpr double kPixel = 0.0254 / 96;
     const std::pair<std::string, double> kUnits[] = {{"width='210mm' height='297mm' viewBox='0 0 210 297'", 0.001},
@@ -168,7 +227,7 @@ TEST(SvgStructure, ReadsPrefixesAndWideText) {
 TEST(SvgFaults, SaysWhatItLeavesOut) {
     const Drawing drawing = drawing_of(
         "<g id='guides' style='fill:red; display : none'><line x2='1'/></g><circle id='dot' r='0'/>"
-        "<text>a</text><line x2='2' style='transform:scale(2)'/><clipPath><line x2='3'/></clipPath>");
+        "<text>a</text><line x2='2' style='transform:perspective(2px)'/><clipPath><line x2='3'/></clipPath>");
     EXPECT_EQ(drawing.paths().size(), 1u);
     EXPECT_TRUE(raised(drawing.diagnostics, codes::kShapeSkipped, {"'guides'", "hidden"}));
     EXPECT_TRUE(raised(drawing.diagnostics, codes::kShapeSkipped, {"'dot'"}));
@@ -182,7 +241,7 @@ TEST(SvgFaults, NameTheElement) {
         EXPECT_TRUE(raised(drawing_of_data(data).diagnostics, codes::kMalformed, {"path 'p'", "character"})) << data;
     }
     EXPECT_TRUE(raised(drawing_of_data("M0 0h1h1e999").diagnostics, codes::kNotFinite, {"path 'p', segment 1"}));
-    EXPECT_TRUE(raised(drawing_of_data("M1 1").diagnostics, codes::kEmptyPath, {"path 'p'"}));
+    EXPECT_TRUE(raised(drawing_of_data("M1 1").diagnostics, codes::kShapeSkipped, {"path 'p'"}));
     EXPECT_TRUE(raised(drawing_of("").diagnostics, codes::kEmptyPath));
     for (const char* body : {"<line x2='1' transform='spin(3)'/>", "<circle r='-1'/>", "<circle r='1,5'/>",
                              "<polygon points='1 2 3'/>", "<g id='a'><use href='#a'/></g>", "<g>"}) {
