@@ -5,10 +5,10 @@ cd "$(dirname "$0")/.."
 shopt -s nullglob
 
 case $1 in
-    gltf) seeds=(tests/data/cases/*.gl{b,tf} tests/data/compressed/*.glb) ;;
+    gltf) seeds=(tests/data/cases/*.gl{b,tf} tests/data/compressed/*.glb tests/data/scenes/*.{gltf,vrm}) ;;
     bvh) seeds=(tests/data/cases/*.bvh) ;;
-    fbx) seeds=(tests/data/fbx/*.fbx) ;;
-    svg) seeds=(tests/data/paths/*.svg) ;;
+    fbx) seeds=(tests/data/fbx/*.fbx tests/data/scenes/*.fbx) ;;
+    svg) seeds=(tests/data/paths/*.svg tests/data/scenes/*.svg{,z}) ;;
     paths) seeds=(tests/data/paths/*.json) ;;
     physics) seeds=(tests/data/fuzz/physics.json) ;;
     recipe) seeds=(tests/runtime/fixtures/*.json samples/character.json) ;;

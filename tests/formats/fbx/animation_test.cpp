@@ -189,6 +189,30 @@ TEST(FbxTakes, NewTicksAndCustomRatesAreRead) {
     EXPECT_NEAR(x(1.5), 3, 1e-9);
 }
 
+TEST(FbxTakes, ARangeMayEndBetweenFrames) {
+    const Slider x({{0, 0}, {2, 2}}, "", 1.01);
+    EXPECT_NEAR(x.read.scene.clips.at(0).duration, 1.01, 1e-9);
+    EXPECT_NEAR(x(1.01), 1.01, 1e-7);
+}
+
+TEST(FbxTakes, SparseAnglesAreFollowedBetweenFrames) {
+    FbxWriter file;
+    const int node = file.model("a"), layer = file.take("swing", 0, 0.2);
+    for (const char* axis : {"Y", "Z"}) file.animate(layer, node, "Lcl Rotation", axis, {{0, 0}, {0.2, 90}});
+    for (const double seconds : {0.004, 0.05, 0.11, 0.19}) {
+        const double cosine = std::cos(seconds / 0.4 * kPi), sine = std::sin(seconds / 0.4 * kPi);
+        EXPECT_TRUE(near(to_affine(first_joint_at(file, seconds)).x, {cosine * cosine, cosine * sine, -sine}, 5e-6));
+    }
+}
+
+TEST(FbxTakes, AnAngleThatWrapsInOneFrameGoesTheShortWay) {
+    FbxWriter file;
+    const int node = file.model("a"), layer = file.take("turn", 0, 2);
+    file.animate(layer, node, "Lcl Rotation", "Z", {{0, 0}, {1, 179}, {31 / 30.0, -179}, {2, 0}});
+    file.animate(layer, node, "Lcl Rotation", "X", {{0, 0}, {2, 400}});
+    EXPECT_TRUE(near(to_affine(first_joint_at(file, 30.5 / 30)).x, {-1, 0, 0}, 1e-3));
+}
+
 TEST(FbxTakes, AnglesAreInterpolatedBeforeTheyBecomeRotations) {
     FbxWriter file;
     const int node = file.model("a"), layer = file.take("spin", 0, 1);

@@ -31,7 +31,7 @@ Affine metres_from_file(const Scene& scene) {
     return scene.axes * to_affine({{}, {}, {unit, unit, unit}});
 }
 
-void expect_true_poses(const Scene& scene, const Value& truth, bool positions_only) {
+void expect_true_poses(const Scene& scene, const Value& truth) {
     double reach = 0, position_error = 0, axis_error = 0;
     for (const Value& clip : truth["clips"].items()) {
         for (const Clip& ours : scene.clips) {
@@ -40,7 +40,7 @@ void expect_true_poses(const Scene& scene, const Value& truth, bool positions_on
         }
         for (size_t time = 0; time < clip["times"].items().size(); ++time) {
             const Pose pose = truth_pose(scene, clip["name"].text(), clip["times"][time].number());
-            const std::vector<Affine> model = model_pose(scene, pose.joints);
+            const std::vector<Affine> model = fbx_world(scene, pose.joints);
             for (size_t joint = 0; joint < truth["joints"].items().size(); ++joint) {
                 const auto node = std::find_if(scene.nodes.begin(), scene.nodes.end(), [&](const Node& one) {
                     return one.name == truth["joints"][joint].text();
@@ -50,7 +50,7 @@ void expect_true_poses(const Scene& scene, const Value& truth, bool positions_on
                 const Value& expected = clip["world"][time][joint];
                 reach = std::max(reach, length(truth_vector(expected, 9)));
                 position_error = std::max(position_error, distance(found.origin, truth_vector(expected, 9)));
-                for (size_t i = 0; i < 3 && !positions_only; ++i) {
+                for (size_t i = 0; i < 3; ++i) {
                     const Vec3 axis = truth_vector(expected, 3 * i);
                     axis_error = std::max(axis_error, distance(found.axis(i), axis) / length(axis));
                 }
@@ -64,7 +64,7 @@ void expect_true_poses(const Scene& scene, const Value& truth, bool positions_on
 
 void expect_true_vertices(const Scene& scene, const Value& skinned) {
     const Pose pose = truth_pose(scene, skinned["clip"].text(), skinned["time"].number());
-    const std::vector<Affine> model = model_pose(scene, pose.joints);
+    const std::vector<Affine> model = fbx_world(scene, pose.joints);
     const Affine to_metres = metres_from_file(scene);
     std::vector<Vec3> found;
     for (const Mesh& mesh : scene.meshes) {
@@ -94,8 +94,8 @@ TEST(FbxCorpus, EveryExportMatchesItsTruth) {
         Diagnostics diagnostics;
         const Scene scene = read_fbx({name, bytes, files}, diagnostics).value_or(Scene{});
         ASSERT_TRUE(!diagnostics.failed() && check_scene(scene, diagnostics)) << listed(diagnostics);
-        EXPECT_EQ(diagnostics.has(codes::kSheared), truth["sheared"].truth()) << listed(diagnostics);
-        expect_true_poses(scene, truth, truth["sheared"].truth());
+        EXPECT_TRUE(diagnostics.has(codes::kSheared) || !truth["sheared"].truth()) << listed(diagnostics);
+        expect_true_poses(scene, truth);
         if (truth.contains("skinned")) expect_true_vertices(scene, truth["skinned"]);
         ++checked;
     }

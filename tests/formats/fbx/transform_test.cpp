@@ -107,16 +107,31 @@ TEST(FbxTransform, CompensationFollowsAnAnimatedScaleAndKeepsMirrors) {
     EXPECT_TRUE(near(evaluate_clip(scene, scene.clips.at(0), 0.5).joints[1].scale, {1, -0.5, 1}, 1e-12));
 }
 
-TEST(FbxTransform, ShearKeepsPositionsAndReportsTheDistanceLost) {
+FbxWriter stretched_arm() {
     FbxWriter file;
     const int parent = file.model("parent", fbx_row("Lcl Scaling", "2,1,1"));
     const int child = file.model("child", fbx_row("InheritType", "2") + fbx_row("Lcl Rotation", "0,0,45"), parent);
     file.model("tip", fbx_row("Lcl Translation", "10,0,0"), child);
     file.mesh(child, "0,0,0,100,0,0,0,0,1", "0,1,-3");
+    return file;
+}
+
+TEST(FbxTransform, AHelperJointHoldsShearExactly) {
+    const auto [scene, diagnostics] = read_every_form(stretched_arm());
+    ASSERT_EQ(scene.nodes.size(), 4u);
+    EXPECT_EQ(scene.nodes[1].parent, 3u);
+    const Affine child = fbx_world(scene, rest_pose(scene).joints)[1];
+    EXPECT_TRUE(near(child.x, Vec3{1, 1, 0} * std::sqrt(0.5), 1e-9));
+    EXPECT_TRUE(near(child.y, Vec3{-1, 1, 0} * std::sqrt(0.5), 1e-9));
+    EXPECT_TRUE(quiet(diagnostics));
+}
+
+TEST(FbxTransform, ShearBelowAScaleThatCollapsesKeepsPositionsAndIsReported) {
+    FbxWriter file = stretched_arm();
+    file.animate(file.take("vanish", 0, 1), 1, "Lcl Scaling", "Z", {{0, 1}, {1, 0}});
     EXPECT_TRUE(near(last_node_at_rest(file).origin, Vec3{1, 1, 0} * std::sqrt(50), 1e-9));
-    // The child's x axis is kept as (2, 1) * sqrt(5) / 4 and should be (1, 1) / sqrt(2); the far vertex is 1 m along
-    // it.
-    EXPECT_TRUE(raised(read_every_form(file).diagnostics, codes::kSheared, {"'child'", "437 mm"}));
+    const Diagnostics said = read_every_form(file).diagnostics;
+    EXPECT_TRUE(raised(said, codes::kSheared, {"'child'", "its skin moves by up to"}));
 }
 
 TEST(FbxTransform, OnlyObjectLinksMakeTheHierarchy) {

@@ -9,6 +9,7 @@
 #include "formats/fbx/ascii.h"
 #include "formats/fbx/read.h"
 #include "formats/scene/check.h"
+#include "formats/scene/levels.h"
 
 namespace rigbake::test {
 namespace {
@@ -228,6 +229,15 @@ FbxRead read_every_form(const FbxWriter& file, const MemoryFiles& files) {
     Diagnostics faults;
     EXPECT_TRUE(check_scene(read.scene, faults)) << listed(faults);
     return read;
+}
+
+std::vector<Affine> fbx_world(const Scene& scene, const std::vector<Transform>& locals) {
+    std::vector<Affine> world(locals.size());
+    for (const uint32_t node : parents_first(scene)) {
+        world[node] =
+            (scene.nodes[node].parent == kNone ? Affine{} : world[scene.nodes[node].parent]) * to_affine(locals[node]);
+    }
+    return world;
 }
 
 FbxWriter fbx_sampler() {

@@ -58,6 +58,8 @@ struct FbxRead {
 FbxRead read_fbx_bytes(ByteSpan bytes, MemoryFiles files = {});
 /// Reads the file as text, and expects the narrow and the wide binary forms to give the same scene, which is sound.
 FbxRead read_every_form(const FbxWriter& file, const MemoryFiles& files = {});
+/// `model_pose` for nodes in any order, since helper joints come last.
+std::vector<Affine> fbx_world(const Scene& scene, const std::vector<Transform>& locals);
 /// A file with something of everything in it.
 FbxWriter fbx_sampler();
 
