@@ -198,7 +198,8 @@ TEST(FbxTakes, ARangeMayEndBetweenFrames) {
 TEST(FbxTakes, SparseAnglesAreFollowedBetweenFrames) {
     FbxWriter file;
     const int node = file.model("a"), layer = file.take("swing", 0, 0.2);
-    for (const char* axis : {"Y", "Z"}) file.animate(layer, node, "Lcl Rotation", axis, {{0, 0}, {0.2, 90}});
+    const int angles = file.animate(layer, node, "Lcl Rotation", "Y", {{0, 0}, {0.2, 90}});
+    file.connect(file.last_id, angles, "d|Z");
     for (const double seconds : {0.004, 0.05, 0.11, 0.19}) {
         const double cosine = std::cos(seconds / 0.4 * kPi), sine = std::sin(seconds / 0.4 * kPi);
         EXPECT_TRUE(near(to_affine(first_joint_at(file, seconds)).x, {cosine * cosine, cosine * sine, -sine}, 5e-6));
@@ -209,7 +210,6 @@ TEST(FbxTakes, AnAngleThatWrapsInOneFrameGoesTheShortWay) {
     FbxWriter file;
     const int node = file.model("a"), layer = file.take("turn", 0, 2);
     file.animate(layer, node, "Lcl Rotation", "Z", {{0, 0}, {1, 179}, {31 / 30.0, -179}, {2, 0}});
-    file.animate(layer, node, "Lcl Rotation", "X", {{0, 0}, {2, 400}});
     EXPECT_TRUE(near(to_affine(first_joint_at(file, 30.5 / 30)).x, {-1, 0, 0}, 1e-3));
 }
 

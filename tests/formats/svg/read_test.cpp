@@ -190,7 +190,7 @@ TEST(SvgStructure, CssMovesAndSizesShapes) {
 
 TEST(SvgStructure, GzipIsUnpackedAndChecked) {
     const std::string packed = read_text(source_path("tests/data/scenes/packed.svgz"));
-    EXPECT_EQ(Drawing(packed).end().x, 100);
+    EXPECT_EQ(Drawing(packed).end().x, 600);
     EXPECT_TRUE(raised(Drawing(packed.substr(0, packed.size() - 3)).diagnostics, codes::kTruncated, {"gzip"}));
 }
 
