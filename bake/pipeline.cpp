@@ -5,9 +5,13 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/compact/compact.h"
+#include "bake/compact/travel.h"
 #include "bake/crowd/stages.h"
+#include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
+#include "bake/mesh/weights/auto_skin.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
@@ -18,10 +22,13 @@
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
+#include "bake/rig/parts.h"
 #include "bake/rig/prune.h"
+#include "bake/rig/roles.h"
 #include "bake/rig/takes.h"
 #include "bake/settings.h"
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
 
 namespace rigbake {
@@ -36,6 +43,21 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
         input.joint_names.insert(input.joint_names.begin(), shared.begin(), shared.end());
         canonicalise(sources[i], input, diagnostics);
     }
+    assign_roles(settings.input.roles, sources, diagnostics);
+    for (size_t i = 0; i < sources.size(); ++i)
+        assign_roles(input_settings(settings, i).roles, {&sources[i], 1}, diagnostics);
+}
+
+// Takes the parts and the props off the end of `sources`.
+std::vector<Source> take_parts(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
+    const auto first = sources.end() - std::ssize(part_files(settings.assembly));
+    std::vector<Source> parts(std::make_move_iterator(first), std::make_move_iterator(sources.end()));
+    sources.erase(first, sources.end());
+    if (sources.empty()) {
+        diagnostics.error(codes::kBadValue, {settings.name}, "parts need a skeleton; list its file under \"inputs\"");
+        sources.emplace_back();
+    }
+    return parts;
 }
 
 // A later file whose moving node is taken as a path has given what it was listed for.
@@ -49,12 +71,16 @@ Source& rig_source(std::vector<Source>& sources) {
     return first == sources.end() ? sources.front() : *first;
 }
 
-void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, Diagnostics& diagnostics) {
+void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, const Context& context,
+                  Diagnostics& diagnostics) {
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
+        const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
+        if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
         if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
-        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
         if (!found.failed()) mark_merged_takes(first.scene, later.scene);
+        if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
@@ -81,6 +107,13 @@ std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part 
     return parts;
 }
 
+// Pruning and every level of detail keep the sockets.
+MeshSettings mesh_settings(const Settings& settings) {
+    MeshSettings mesh = settings.mesh;
+    for (const Socket& socket : settings.assembly.sockets) mesh.prune.keep_joints.push_back(socket.name);
+    return mesh;
+}
+
 std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settings, const PhysicsPlan& physics) {
     std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
@@ -96,11 +129,21 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // One rig from all the inputs. The faults of these first stages are reported together.
     canonicalise_all(sources, settings, diagnostics);
+    std::vector<Source> parts = take_parts(sources, settings, diagnostics);
     asset.paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, diagnostics);
     Source& first = rig_source(sources);
     Scene& rig = first.scene;
+    report_unit_guess(first, diagnostics);
     check_size(first, diagnostics);
-    gather_clips(sources, first, settings, diagnostics);
+    const AssemblySettings& assembly = settings.assembly;
+    for (Source& part : std::span(parts).first(assembly.parts.size()))
+        add_part(rig, std::move(part), assembly, diagnostics);
+    gather_clips(sources, first, settings, context, diagnostics);
+
+    // Which meshes there are. A garment may take its weights from a body that is then left out.
+    if (ok()) auto_skin(rig, first.axes, assembly.auto_skin, context, diagnostics);
+    if (ok()) add_sockets(rig, assembly.sockets, std::span(parts).subspan(assembly.parts.size()), diagnostics);
+    const SkippedMeshes skipped = ok() ? skip_meshes(rig, assembly, diagnostics) : SkippedMeshes{};
 
     // Which clips there are.
     if (ok()) drop_empty_takes(rig, clips_asked_for(settings), settings.selection.skip, diagnostics);
@@ -119,17 +162,17 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
+    drop_skipped_meshes(rig, skipped);
     drop_hidden_meshes(rig, diagnostics);
     if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
 
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
-    if (ok()) prune_joints(rig, settings.mesh.prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
-    if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
     asset.skeleton = {rig.nodes, rig.morphs};
     return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
 }
@@ -140,9 +183,12 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    asset.play =
+        bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    if (ok())
+        asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
-    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
+    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;
@@ -154,8 +200,26 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
     }
 
+    check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
+    if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
     check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
     return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
+                                         Diagnostics& diagnostics) {
+    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    std::vector<Clip> whole = rig.clips;
+    std::vector<BakedMotion> motions = bake_play(rig, motion, settings.play, context, diagnostics).motions;
+    if (!in_place) restore_travel(rig, std::move(whole), motion, motions);
+    return motions;
+}
+
+RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
+    drop_coarser_levels(rig, "a compact glTF holds one level, which --level chooses", diagnostics);
+    RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
+    return codes;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {

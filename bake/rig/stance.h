@@ -6,9 +6,9 @@
 
 namespace rigbake {
 
-/// Along Y after `axes`, in the scene's units: its height at rest, or as it plays if that is much more.
-double standing_height(const Scene& scene, const Affine& axes);
-/// Says so, and returns true, if it stands along Z.
-bool report_z_up(const Scene& scene, Diagnostics& diagnostics);
+/// Its height at rest, or as it plays if that is much more. That is along Z, if it stands that way.
+double standing_height(const Scene& scene);
+/// Gives the flag for a skeleton that stands along Z.
+void report_z_up(const Scene& scene, Diagnostics& diagnostics);
 
 }  // namespace rigbake
