@@ -194,7 +194,7 @@ Value Builder::brief(const Value& numbers) const {
 }
 
 uint32_t Builder::add_stream_view(const StreamKind& kind, const Stream& stream) {
-    if (kind.stride == 0) return add_view(stream.elements, stream.usage);
+    if (kind.stride == 0) return add_view(stream.elements, Usage::kOther);
     const Bytes packed = compress_stream(stream.elements, kind);
     Value stored = Value::object({{"buffer", 0},
                                   {"byteOffset", append_padded(binary_, packed)},

@@ -136,6 +136,16 @@ TEST_F(ExportedGlb, CompactLimitsInfluencesAsABakeDoes) {
     EXPECT_TRUE(runs({"diff", "a.rbk", "a.glb", "--tolerance", "0.2mm"}));
 }
 
+TEST_F(ExportedGlb, ViewsOfKeysAreNotMarkedForTheGpu) {
+    for (const char* form : {"--quiet", "--compact"}) {
+        ASSERT_TRUE(runs({"export", snake(), form, "-o", "a.glb"}));
+        const Value views = json("a.glb")["bufferViews"];
+        ASSERT_FALSE(views.items().empty());
+        for (const Value& view : views.items())
+            EXPECT_FALSE(view.contains("target") || view.contains("byteStride")) << form;
+    }
+}
+
 TEST_F(ExportedGlb, AMotionJointCarriesTheTravel) {
     const std::string source = snake();
     for (const char* form : {"--as-baked", "--compact"}) {
