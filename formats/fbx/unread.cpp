@@ -31,7 +31,9 @@ constexpr std::string_view kSilentObjects[] = {"Animation*",
                                                "Video*",
                                                "Texture*",
                                                "LayeredTexture*",
-                                               "Model*"};
+
+                                               "SelectionNode",
+                                               "Collection*"};
 
 // Records and properties that repeat another, follow from others, or only set up an editor.
 constexpr std::string_view kSilentNames[] = {
@@ -41,14 +43,15 @@ constexpr std::string_view kSilentNames[] = {
     "Shading", "Culling", "CullingMode", "?*Visibility", "*Min", "*Max", "*Min?", "*Max?", "*Damp*", "*Stiffness?",
     "*Prefered*", "Freeze", "Pickable", "Transformable", "ReferentialSize", "LODBox", "MaxHandle", "filmboxTypeID",
     "currentUVSet", "lockInfluenceWeights", "mr displacement*", "Size", "LimbLength", "Look", "TranslationActive",
-    "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "QuaternionInterpolate",
+    "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "DrawLink", "Aspect?",
+    "ForegroundTransparent", "ViewFrustum",
     // Of meshes and skins.
     "Layer", "Edges", "LayerElementSmoothing", "LayerElementBinormal", "Link_DeformAcuracy", "UserData",
     "TransformLink", "TransformAssociateModel", "Indexes", "BlendWeights", "RootGroup*", "*DivisionLevels",
     "DisplaySubdivisions", "BoundaryRule", "Preserve*", "PropagateEdgeHardness", "BBox*",
     // Of materials and textures.
     "ShadingModel", "Ambient", "Diffuse", "Emissive", "Specular", "Shininess", "Reflectivity", "Opacity", "*TypeId",
-    "*ClassID?", "TextureName", "Media", "*Path", "Filename", "FileName", "RelativeFilename", "UseM*", "ModelUV*",
+    "*ClassID*", "TextureName", "Media", "*Path", "Filename", "FileName", "RelativeFilename", "UseM*", "ModelUV*",
     "Texture_Alpha_Source", "Cropping", "CurrentTextureBlendMode",
     // Of takes and of the scene.
     "Reference*", "Local*", "KeyVer", "Key*", "d|*", "*Solo", "*ByParent", "Selection", "mLayerID", "BlendModeBypass",
@@ -92,12 +95,16 @@ private:
 
 }  // namespace
 
-void note_unread(const Document& document) {
+void note_unread(const Document& document, const Rig& rig) {
     UnreadList parts;
     parts.add_parts("GlobalSettings", document.root()["GlobalSettings"], document.settings());
     std::set<std::pair<std::string_view, std::string_view>> kinds;
     for (const Object& object : document.objects()) {
-        const bool is_node = object.kind == "Model" && (object.under_root || !object.targets.empty());
+        const bool is_node = rig.node_of[object.index] != kNone;
+        // The cameras of an editor's viewports are no part of the scene.
+        const auto leads_to_node = [&](const Link& link) { return rig.node_of[link.object->index] != kNone; };
+        if (object.kind == "Model" && !is_node) continue;
+        if (object.kind == "NodeAttribute" && std::ranges::none_of(object.targets, leads_to_node)) continue;
         if (!is_node && !object.record.was_read()) {
             kinds.emplace(object.kind, object.subtype);
             continue;
