@@ -17,6 +17,7 @@
 #include "bake/path/stages.h"
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
+#include "bake/rig/align.h"
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
@@ -24,11 +25,14 @@
 #include "bake/rig/parts.h"
 #include "bake/rig/prune.h"
 #include "bake/rig/roles.h"
+#include "bake/rig/takes.h"
 #include "bake/settings.h"
 #include "bake/texture/stages.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
+#include "formats/rbk/pack.h"
+#include "rbk/pack.h"
 
 namespace rigbake {
 namespace {
@@ -76,11 +80,21 @@ void gather_clips(std::vector<Source>& sources, Source& first, const Settings& s
         const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
         if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
+        if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
+        if (!found.failed()) mark_merged_takes(first.scene, later.scene);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
+}
+
+std::vector<std::string> clips_asked_for(const Settings& settings) {
+    std::vector<std::string> names = settings.selection.only;
+    for (const ClipSelection::Cut& cut : settings.selection.cuts) names.push_back(cut.source);
+    for (const NamePair& pair : settings.selection.renames) names.push_back(pair.from);
+    for (const Member& entry : settings.per_clip.members()) names.push_back(entry.key);
+    return names;
 }
 
 void check_per_clip(const Scene& rig, const Settings& settings, Diagnostics& diagnostics) {
@@ -92,7 +106,7 @@ template <class Part>
 std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part ClipSettings::*part) {
     std::vector<Part> parts;
     parts.reserve(rig.clips.size());
-    for (const ClipSettings& own : clip_settings(settings, names_of(rig.clips))) parts.push_back(own.*part);
+    for (const ClipSettings& own : clip_settings(settings, rig.clips)) parts.push_back(own.*part);
     return parts;
 }
 
@@ -107,6 +121,19 @@ std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settin
     std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
     return names;
+}
+
+// The packed file is unpacked again, as a game will, before it is trusted.
+std::optional<Bytes> pack_verified(const Bytes& plain, const Location& where, Diagnostics& diagnostics) {
+    if (plain.size() > RBK_MAX_UNPACKED_BYTES) {
+        diagnostics.error(codes::kOverLimit, where,
+                          "a packed file holds at most 2 GiB; split the asset, or leave out --pack");
+        return std::nullopt;
+    }
+    Bytes packed = pack_file(plain), again(plain.size());
+    if (rbk_unpack(packed.data(), packed.size(), again.data(), again.size()) == RBK_OK && again == plain) return packed;
+    diagnostics.error(codes::kInternal, where, "the packed file does not unpack as it should; please report this");
+    return std::nullopt;
 }
 
 }  // namespace
@@ -135,6 +162,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     const SkippedMeshes skipped = ok() ? skip_meshes(rig, assembly, diagnostics) : SkippedMeshes{};
 
     // Which clips there are.
+    if (ok()) drop_empty_takes(rig, clips_asked_for(settings), settings.selection.skip, diagnostics);
     if (ok()) select_clips(rig, settings.selection, diagnostics);
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
@@ -194,8 +222,10 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
 
     check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
     if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
-    check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
-    return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+    std::optional<Bytes> packed = settings.pack ? pack_verified(bytes, {rig.file}, diagnostics) : std::nullopt;
+    Bytes& written = packed ? *packed : bytes;
+    check_budgets(playable, written.size(), rig.file, settings.lint, diagnostics);
+    return ok() ? std::optional(std::move(written)) : std::nullopt;
 }
 
 std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,

@@ -64,6 +64,7 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
     begin("Meshes", kBakes);
     describe(fields, settings.mesh);
     describe(fields, settings.crowd);
+    fields.boolean("pack", settings.pack, "Write a smaller file for download, which the game unpacks with one call");
 
     begin("Textures", kBakes);
     describe(fields, settings.texture);
@@ -122,7 +123,7 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     return merged;
 }
 
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips) {
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips) {
     std::vector<ClipSettings> merged(clips.size(), settings.clip);
     Diagnostics already_checked;
     for (const Member& entry : settings.per_clip.members()) {

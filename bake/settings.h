@@ -14,6 +14,8 @@
 
 namespace rigbake {
 
+struct Clip;
+
 /// What can differ from clip to clip.
 struct ClipSettings {
     CodecSettings codec;
@@ -25,7 +27,7 @@ struct Settings {
     std::vector<InputFile> inputs;
     InputSettings input;
     AssemblySettings assembly;
-    bool meshes = true, clips = true;
+    bool meshes = true, clips = true, pack = false;
     ClipSelection selection;
     ClipSettings clip;
     Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.
@@ -65,6 +67,6 @@ std::vector<const InputFile*> source_files(const Settings& settings);
 /// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
 /// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips);
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips);
 
 }  // namespace rigbake

@@ -170,7 +170,13 @@ std::optional<Playable> resolve_playable(const NameRef& ref, const TreeSettings&
     const auto blend = static_cast<uint32_t>(std::ranges::find(names, ref.name) - names.begin());
     if (blend < blends) return Playable{blend, true};
     for (const TreeClip& clip : sources.clips) names.push_back(clip.name);
-    const std::optional<uint32_t> index = resolve_name(ref, names, "clip or blend", diagnostics);
+    NameList known(names);
+    known.former = [&](size_t i) {
+        return i >= blends && i - blends < sources.rig.clips.size()
+                   ? std::string_view(sources.rig.clips[i - blends].former_name)
+                   : "";
+    };
+    const std::optional<uint32_t> index = resolve_name(ref, known, "clip or blend", diagnostics);
     if (!index) return std::nullopt;
     return *index < blends ? Playable{*index, true} : Playable{*index - blends, false};
 }

@@ -91,7 +91,7 @@ void validate_baked(const std::string& path, const Settings& settings, const Con
             compare_skeletons(outline_of(baked->asset(), path), *lint.reference, found);
             check_binding({path, baked->asset()}, *lint.reference, true, found);
         }
-        check_budgets(baked->asset(), baked->bytes().size(), path, lint, found);
+        check_budgets(baked->asset(), baked->file_size(), path, lint, found);
         if (settings.mesh.check_intersections) judge_baked_intersections(baked->asset(), path, context, found);
     }
     diagnostics.merge(apply_policy(found, lint));

@@ -74,7 +74,7 @@ Scene read_scene(Budget& budget, const Input& input, Diagnostics& diagnostics) {
     drop_black_colours(document, scene);
     read_clips(document, rig, drivers, scene);
     note_constraints(document);
-    note_unread(document);
+    note_unread(document, rig);
     return scene;
 }
 

@@ -10,6 +10,7 @@
 #include "rbk/library.h"
 #include "rbk/matrix.h"
 #include "rbk/mesh.h"
+#include "rbk/pack.h"
 #include "rbk/path.h"
 #include "rbk/physics.h"
 #include "rbk/play.h"
