@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from harness import PageTest, baked_fox, browser, rigbake
+from harness import SAMPLES, PageTest, baked, baked_fox, browser, rigbake
 
 
 def native(*flags: object) -> Any:
@@ -143,3 +143,24 @@ class Playback(PageTest):
         self.assertEqual(sizes["Clips"], chunks["CLIP"] + chunks["MOTN"])
         self.assertEqual(sizes["Crowd texture"], chunks["CRWD"])
         self.assertLess(sizes["Other"], 2000)
+
+
+class Library(PageTest):
+    """The body has one clip of its own, and joints of other names, so that every clip changes its number."""
+
+    @classmethod
+    def arguments(cls) -> list[object]:
+        body = baked("guard", SAMPLES / "character.glb", "--only-clips", "wave", "--joint-names", "*=guard:*")
+        return [body, "--library", baked_fox()]
+
+    def test_its_clips_and_its_tree_play_on_the_body(self) -> None:
+        expected = native("--clip", "idle", "--times", 0.4)["world"][0]
+        found = self.js("""click('idle');
+            playback.seek(0.4);
+            update();
+            const named = () => playback.playing().map(({clip}) => playback.asset.clips[clip].name);
+            const alone = [matrices(), named()];
+            playback.choose({tree: playback.asset.trees[0]});
+            playback.setParameter(0, 0.8);
+            return [...alone, named()];""")
+        self.assertEqual(found, [expected, ["idle"], ["walk"]])

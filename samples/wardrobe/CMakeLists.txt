@@ -1,0 +1,20 @@
+add_executable(wardrobe wardrobe.cpp)
+target_compile_features(wardrobe PRIVATE cxx_std_17)
+target_link_libraries(wardrobe PRIVATE rigbake::runtime)
+
+if(RIGBAKE_TESTS)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH samples)
+    function(wardrobe_bake name)
+        add_test(NAME wardrobe.${name} COMMAND rigbake bake ${ARGN} -o ${name}.rbk)
+        set_tests_properties(wardrobe.${name} PROPERTIES FIXTURES_SETUP wardrobe)
+    endfunction()
+    wardrobe_bake(moves ${samples}/character.json --no-meshes)
+    wardrobe_bake(fox ${samples}/character.glb --no-clips)
+    wardrobe_bake(guard ${samples}/character.glb --no-clips --joint-names *=guard:* --prune-joints)
+    wardrobe_bake(hat ${samples}/wardrobe/hat.gltf)
+    wardrobe_bake(cape ${samples}/wardrobe/cape.gltf)
+    # The walk covers 0.8 m a second, the hat's tip rests 1.53 m up, and the ankles 0.11 m.
+    add_test(NAME wardrobe COMMAND wardrobe moves.rbk fox.rbk guard.rbk hat.rbk cape.rbk)
+    set_tests_properties(wardrobe PROPERTIES FIXTURES_REQUIRED wardrobe PASS_REGULAR_EXPRESSION
+                         "guard.rbk walked 3.2 m in hat.rbk, whose top is 1.[45] m up. lowest ankle 0.11 m")
+endif()
