@@ -70,9 +70,9 @@ void remark_on_skipped(const BakedFile& character, const BakedFile& library, con
             if (rbk_binding_partner(binding, kind, i) == RBK_NONE) lacking.emplace_back(name);
         }
     }
-    diagnostics.note(
-        codes::kTracksSkipped, {library.name},
-        fmt::format("skipped {}, since '{}' lacks {}", counted(count, "track"), character.name, quoted_list(lacking)));
+    diagnostics.note(codes::kTracksSkipped, {library.name},
+                     fmt::format("skipped {}, among what '{}' lacks: {}", counted(count, "track"), character.name,
+                                 quoted_list(lacking)));
 }
 
 }  // namespace

@@ -2,17 +2,13 @@
 #include <benchmark/benchmark.h>
 
 #include <ctime>
-#include <map>
 
 #include "bake/motion/library.h"
 #include "bake/pipeline.h"
-#include "bake/settings.h"
-#include "formats/import.h"
 #include "formats/rbk/convert.h"
 #include "rbk/play.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/yardstick.h"
-#include "tests/support/memory_files.h"
 #include "tests/support/places.h"
 
 namespace rigbake::test {
@@ -20,15 +16,9 @@ namespace {
 
 // Empty if the file, which is in the corpus unless it is the sample, is not there.
 const Bytes& baked_for_play_bench(const std::string& name) {
-    static std::map<std::string, Bytes> baked;
+    static const Bytes kAbsent;
     const std::string path = name.starts_with("samples/") ? source_path(name) : corpus_path(name);
-    if (path.empty() || baked.contains(name)) return baked[name];
-    MemoryFiles files;
-    const Bytes bytes = read_file(path);
-    Diagnostics diagnostics;
-    const std::optional<Source> source = import_file({path, bytes, files}, diagnostics);
-    const Settings settings{.inputs = {{path}}};
-    return baked[name] = source ? bake({*source}, settings, {}, diagnostics).value_or(Bytes{}) : Bytes{};
+    return path.empty() ? kAbsent : bake_for_bench({name, path}).file.bytes();
 }
 
 bool open_for_play_bench(benchmark::State& state, const Bytes& bytes, rbk_asset& asset) {
