@@ -16,7 +16,7 @@
 namespace rigbake {
 namespace {
 
-constexpr uint32_t kUsualQuality = 92;
+constexpr uint32_t kUsualQuality = 90;
 // In an image this small a texel is a whole patch of colour, which a block would mix with its neighbours.
 constexpr size_t kMostPaletteTexels = size_t{64} * 64;
 constexpr size_t kMostPaletteColours = 256;

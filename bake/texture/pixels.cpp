@@ -155,6 +155,7 @@ Bytes encode_webp(const Pixels& pixels, std::optional<uint32_t> quality) {
     if (!WebPConfigInit(&config) || !WebPPictureInit(&picture)) return {};
     config.lossless = !quality;
     if (quality) config.quality = static_cast<float>(*quality);
+    config.use_sharp_yuv = 1;
     config.exact = 1;  // filtering shows the colours below transparent texels
     picture.use_argb = 1;
     picture.width = static_cast<int>(pixels.width);

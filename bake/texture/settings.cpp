@@ -13,7 +13,7 @@ void describe(Fields& fields, TextureSettings& settings) {
                   {"source", "webp", "bc", "astc", "astc4x4", "astc8x8"});
     fields.integer("texture_size", settings.longest_side, "Shrink images until no side has more pixels than this",
                    {4, kLongestImageSide});
-    fields.integer("texture_quality", settings.quality, "Of lossy WebP, and of a JPEG that is shrunk; 92 unless given",
+    fields.integer("texture_quality", settings.quality, "Of lossy WebP, and of a JPEG that is shrunk; 90 unless given",
                    {1, 100});
     const auto read_folder = [&settings](const Value& value, const Cursor& at) {
         std::string& folder = settings.folder = value.text();

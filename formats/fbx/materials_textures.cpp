@@ -58,9 +58,11 @@ void read_placement(const Object& object, Texture& texture) {
     place_texture(offset, scale, angle, label("texture", object.name), texture);
 }
 
-// Nodes that only hand on their one input.
-bool changes_nothing(std::string_view input) {
-    return input.ends_with("sourceMap") || lower_case(input).find("normal") != std::string::npos;
+bool takes_normals(const Link& input) { return lower_case(input.property).find("normal") != std::string::npos; }
+
+// Whether a node only hands on its one input.
+bool changes_nothing(const Link& input) {
+    return input.property.empty() || input.property.ends_with("sourceMap") || takes_normals(input);
 }
 
 }  // namespace
@@ -110,11 +112,11 @@ LinkedTexture TextureReader::follow(const Object& node, const std::string& prope
         }
         std::vector<Link> inputs = step.node->sources;
         std::erase_if(inputs, [](const Link& link) { return !is_texture(*link.object); });
+        // A bump node may have heights too, which are of no use.
+        std::stable_partition(inputs.begin(), inputs.end(), takes_normals);
         for (auto input = inputs.rbegin(); input != inputs.rend(); ++input) {
-            const bool is_plain = inputs.size() == 1 && (input->property.empty() || changes_nothing(input->property));
-            pending.push_back({input->object,
-                               step.is_normal_map || lower_case(input->property).find("normal") != std::string::npos,
-                               step.is_changed || !is_plain});
+            pending.push_back({input->object, step.is_normal_map || takes_normals(*input),
+                               step.is_changed || inputs.size() > 1 || !changes_nothing(*input)});
         }
     }
     // Exporters also link textures that are wholly empty.
@@ -161,13 +163,12 @@ void TextureReader::load_reference(const Object& texture, const std::string& ful
     const Location from = document_.at(label("texture", texture.name));
     const std::string name = image.reference.substr(image.reference.rfind('/') + 1);
     Diagnostics failure;
-    for (const std::string& path : {image.reference, name, file_stem(input_.path) + ".fbm/" + name, "textures/" + name,
-                                    full, "../textures/" + name}) {
+    for (const std::string& path :
+         {image.reference, name, file_stem(input_.path) + ".fbm/" + name, "textures/" + name, full}) {
         if (path.empty()) continue;
         Diagnostics attempt;
         if (std::optional<Bytes> bytes = input_.files.read_reference(from, path, Severity::kWarning, attempt)) {
             image.bytes = std::move(*bytes);
-            image.reference = path;
             document_.diagnostics().merge(attempt);
             return;
         }
@@ -176,9 +177,14 @@ void TextureReader::load_reference(const Object& texture, const std::string& ful
             failure = attempt;
         }
     }
-    if (!failure.has(codes::kMissingFile) || !search_for_image(input_, from, image, document_.diagnostics())) {
-        document_.diagnostics().merge(failure);
+    if (failure.has(codes::kMissingFile)) {
+        if (search_for_image(input_, from, image, document_.diagnostics())) return;
+        // A pack that is in no project keeps its images just outside the folders that are searched.
+        Diagnostics sibling;
+        input_.files.read_reference(from, "../textures/" + name, Severity::kWarning, sibling);
+        if (sibling.has(codes::kOutsideRoot)) failure = sibling;
     }
+    document_.diagnostics().merge(failure);
 }
 
 }  // namespace rigbake::fbx

@@ -50,11 +50,11 @@ float unit_share(double value) { return narrow(std::clamp(value, 0.0, 1.0)); }
 double mean_of(Vec3 colour) { return dot(colour, kWhite) / 3; }
 
 double phong_opacity(const Properties& p, bool from_blender) {
+    const double factor = p.real("TransparencyFactor"), colour = mean_of(p.vec3("TransparentColor"));
     if (p.own("Opacity")) return p.real("Opacity", 1);
-    const double factor = p.real("TransparencyFactor");
     // Maya leaves the factor at 1 and sets the colour. Other exporters set the factor alone.
     const bool is_alone = from_blender || (!p.own("TransparentColor") && factor < 1);
-    return 1 - factor * (is_alone ? 1 : mean_of(p.vec3("TransparentColor")));
+    return 1 - factor * (is_alone ? 1 : colour);
 }
 
 Shading phong_shading(const Object& object, bool from_blender, Material& material) {

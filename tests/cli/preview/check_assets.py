@@ -100,6 +100,25 @@ class ImagesByReference(PageTest):
         self.assertGreater(self.js("return picture().filter(([, , r, g, b]) => g > 1.5 * Math.max(r, b)).length"), 1000)
 
 
+class ImagesInBlocks(PageTest):
+    """The browser's own decoder judges the blocks and their levels."""
+
+    @classmethod
+    def arguments(cls) -> list[object]:
+        scene = json.loads((ROOT / "tests/data/cases/clean.gltf").read_text())
+        scene.update(images=[{"uri": "green.tga"}], textures=[{"source": 0}],
+                     materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}])
+        header = struct.pack("<2xB9x2H2B", 2, 72, 72, 24, 0)
+        (scratch() / "green.tga").write_bytes(header + bytes([0, 255, 0]) * 72 * 72)
+        scene["meshes"][0]["primitives"][0]["material"] = 0
+        (scratch() / "blocks.gltf").write_text(json.dumps(scene))
+        return [scratch() / "blocks.gltf", "--textures", "bc"]
+
+    def test_they_are_drawn_and_listed(self) -> None:
+        self.assertGreater(self.js("return picture().filter(([, , r, g, b]) => g > 1.5 * Math.max(r, b)).length"), 1000)
+        self.assertIn("72×72 BC1, 7 levels", self.js("return text('#images')"))
+
+
 class ClipsAlone(PageTest):
     """With a camera left in the export, far away, and a clip that is additive."""
 

@@ -76,6 +76,30 @@ TEST(ImageSearch, ItStaysWithinTheFoldersThatMayBeRead) {
     EXPECT_TRUE(mentions(pack.run({"validate", "art/hero.gltf", "--allow-read", "maps"}).err, {"[image_found]"}));
 }
 
+TEST(ImageSearch, APackInNoProjectIsToldHowToReachItsSiblingFolder) {
+    const Scratch pack;
+    pack.write("Models/hero.fbx", R"(FBXHeaderExtension: { FBXVersion: 7400 }
+        Objects: {
+            Model: 1, "Model::a", "Mesh" { }
+            Geometry: 2, "Geometry::a", "Mesh" {
+                Vertices: *9 { a: 0,0,0,100,0,0,0,100,0 }
+                PolygonVertexIndex: *3 { a: 0,1,-3 }
+            }
+            Material: 3, "Material::m", "" { }
+            Texture: 4, "Texture::t", "" { FileName: "D:/work/face.png" }
+        }
+        Connections: {
+            C: "OO",1,0
+            C: "OO",2,1
+            C: "OO",3,1
+            C: "OP",4,3,"DiffuseColor"
+        })");
+    pack.write("Textures/face.png", png_of(2));
+    EXPECT_TRUE(mentions(run_rigbake({"validate", "Models/hero.fbx"}, pack.path()).err, {"--allow-read"}));
+    EXPECT_TRUE(mentions(run_rigbake({"validate", "Models/hero.fbx", "--allow-read", "."}, pack.path()).err,
+                         {"'../Textures/face.png' was taken"}));
+}
+
 TEST(TextureFolder, ABuildWritesItsImagesAgainFromTheCache) {
     const Pack pack("skin.png", R"(, "textures": "bc", "texture_folder": "maps")");
     pack.write("art/skin.png", png_of(68));
