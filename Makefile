@@ -18,9 +18,9 @@ configure:
 demo: rigbake
 	build/rigbake build samples --output-folder build/demo
 	@echo
-	build/rigbake bake samples/character.json -o build/demo/character.rbk
+	build/rigbake bake samples/character.json samples/capture.bvh -o build/demo/character.rbk
 	@echo
-	build/rigbake preview samples/character.json samples/patrol.json --levels 3mm,1cm -o build/demo/character.html
+	build/rigbake preview samples/character.json samples/capture.bvh samples/patrol.json --levels 3mm,1cm -o build/demo/character.html
 
 test:
 	@.ci/packages.sh build test

@@ -54,10 +54,11 @@ Source& rig_source(std::vector<Source>& sources) {
 
 void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, const Context& context,
                   Diagnostics& diagnostics) {
+    RetargetMemo memo;
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
-        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, memo, context, found);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "bake/motion/rebind.h"
-#include "bake/motion/retarget/retarget.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "formats/base/codes/rig.h"
@@ -105,12 +104,13 @@ std::vector<Clip> rebind_clips(const Scene& rig, const Scene& later, RigMatch bi
 
 }  // namespace
 
-void merge_clips(Scene& rig, const Scene& later, RetargetMode mode, const Context& context, Diagnostics& diagnostics) {
+void merge_clips(Scene& rig, const Scene& later, RetargetMode mode, RetargetMemo& memo, const Context& context,
+                 Diagnostics& diagnostics) {
     RigMatch binding;
     binding.joint_of_node = pair_by_name(names_of(later.nodes), names_of(rig.nodes), bare_joint_name);
     binding.node_of_joint = reversed_pairs(binding.joint_of_node, rig.nodes.size());
     binding.morph_of_later = pair_by_name(names_of(later.morphs), names_of(rig.morphs), bare_morph_name);
-    std::optional<std::vector<Clip>> clips = retarget_clips(rig, later, binding, mode, context, diagnostics);
+    std::optional<std::vector<Clip>> clips = retarget_clips(rig, later, binding, mode, memo, context, diagnostics);
     if (!clips) clips = rebind_clips(rig, later, binding, diagnostics);
     for (size_t index = 0; index < clips->size(); ++index) {
         const Clip& clip = later.clips[index];

@@ -39,7 +39,7 @@ JointChain body_tips(const RoleClues& clues) {
 JointChain chain_to(const RoleClues& clues, uint32_t fork, uint32_t tip) {
     JointChain chain;
     for (uint32_t joint = tip; joint != fork; joint = clues.parent(joint)) {
-        if (!clues.words[joint].twist) chain.push_back(joint);
+        if (clues.is_bone[joint] && !clues.words[joint].twist) chain.push_back(joint);
     }
     std::ranges::reverse(chain);
     return chain;
@@ -96,6 +96,8 @@ void find_legs_by_shape(const RoleClues& clues, Humanoid& body) {
     if (tips.empty()) return;
     std::ranges::stable_sort(tips, {}, [&](uint32_t tip) { return clues.at(tip).y; });
     const double height = clues.at(tips.back()).y - clues.at(tips.front()).y;
+    const double knee_high = clues.at(tips.front()).y + height / 4;
+    std::erase_if(tips, [&](uint32_t tip) { return clues.at(tip).y > knee_high; });
     tips.resize(std::min(tips.size(), kMostTips));
     for (size_t second = 1; second < tips.size(); ++second) {
         for (size_t first = 0; first < second; ++first) {

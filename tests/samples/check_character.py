@@ -88,6 +88,17 @@ class Character(unittest.TestCase):
         self.assertEqual(len(self.committed.texels()), len(made.texels()))
         self.assertLessEqual(max(abs(a - b) for a, b in zip(self.committed.texels(), made.texels())), 1)
 
+    def test_the_capture_is_what_its_generator_makes(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            output = Path(folder) / "capture.bvh"
+            subprocess.run([sys.executable, "-B", SAMPLES / "generator/make_capture.py", output], check=True)
+            made = output.read_text().split()
+        committed = (SAMPLES / "capture.bvh").read_text().split()
+        self.assertEqual(len(committed), len(made))
+        for old, new in zip(committed, made):
+            if old != new:
+                self.assertAlmostEqual(float(old), float(new), delta=0.0011)  # a last digit may round the other way
+
     def test_cycles_end_as_they_begin(self) -> None:
         for clip in ("idle", "walk", "run"):
             for (node, path), rows in self.committed.tracks(clip).items():

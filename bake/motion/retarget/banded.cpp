@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace rigbake::retarget {
 
@@ -17,10 +16,15 @@ void BandedLeastSquares::add_row(std::span<const Term> terms, double residual, d
     }
 }
 
+void BandedLeastSquares::clear() {
+    std::ranges::fill(band_, 0);
+    std::ranges::fill(right_, 0);
+}
+
 // Cholesky's factor fills nothing outside the band. Its diagonal is kept as reciprocals.
 std::vector<double> BandedLeastSquares::solve() {
     const size_t count = right_.size();
-    std::vector<double> step = std::exchange(right_, std::vector<double>(count));
+    std::vector<double> step = right_;
     for (size_t row = 0; row < count; ++row) {
         const size_t first = row - std::min(row, reach_);
         double* const own = &at(row, first);
@@ -38,7 +42,6 @@ std::vector<double> BandedLeastSquares::solve() {
         for (size_t column = row - std::min(row, reach_); column < row; ++column)
             step[column] -= at(row, column) * step[row];
     }
-    std::ranges::fill(band_, 0);
     return step;
 }
 

@@ -20,7 +20,8 @@ public:
     void add_row(std::span<const Term> terms, double residual, double weight);
     /// Makes a step in one unknown dearer, without moving the best point.
     void stiffen(size_t unknown, double curvature) { at(unknown, unknown) += curvature; }
-    /// The best step. Every unknown must be held by some row. It leaves no rows behind.
+    void clear();
+    /// The best step. Every unknown must be held by some row. It must be cleared before it takes more.
     std::vector<double> solve();
 
 private:

@@ -82,6 +82,7 @@ void stand_on_joints(const Body& body, std::span<const FootPoint> points, bool l
     const auto level = [&](const FootPoint& point) {
         return airborne ? rest_height(point) : point.level * body.leg_metres;
     };
+    if (lowest.part == 1) footing.toes_level = level(lowest);
     footing.floor = level(lowest) - (body.stands ? body.height_of(lowest.joint) : 0);
     for (const FootPoint& point : points)
         footing.soles[point.side].add_joint(point.joint, level(point) - footing.floor);
@@ -106,6 +107,9 @@ Footing find_footing(const Body& body, const Poses& poses, double poses_per_seco
                                                 0.5 * fade(length(velocity), 0.4 * slow, slow));
             const bool down =
                 point.lift(pose) < kPlantedHeight && length(level_part(point.velocity_at(pose) - belt)) < slow;
+            foot.pivot[point.part] = foot.planted[point.part] * foot.planted[point.part] *
+                                     (0.03 + fade(lift, kPlantedHeight, 1.5 * kPlantedHeight) *
+                                                 fade(length(level_part(velocity)), slow, 1.5 * slow));
             foot.flat = down && (point.part == 0 || foot.flat);
             foot.grounded = std::max({foot.grounded, down ? 1.0 : 0.0, foot.planted[point.part]});
         }
@@ -124,6 +128,12 @@ Footing find_footing(const Body& body, const Poses& poses, double poses_per_seco
         }
     }
     return footing;
+}
+
+double toes_on_floor(const Body& body, const Footing& footing, std::span<const Affine> pose, size_t side) {
+    if (footing.toes_level == -HUGE_VAL) return 0;
+    const double lift = (pose[body.roles.sides[side].toes].origin.y - footing.toes_level) / body.leg_metres;
+    return fade(lift, kPlantedHeight / 2, 3 * kPlantedHeight);
 }
 
 std::array<Underside, 2> soles_at_rest(const Body& body, const Footing& own) {

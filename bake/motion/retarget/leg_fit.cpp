@@ -18,9 +18,10 @@ constexpr double kStraightestKnee = radians(3), kTightestKnee = radians(150);
 // A straight leg has no slope along which to shorten, so the search starts from a knee that is bent this far.
 constexpr double kStartingKnee = radians(15);
 // Corrections fade within this time, so that much of a loop is put before it and after it.
-constexpr double kLoopLeadSeconds = 1.5;
-constexpr int kMostRounds = 16, kMostHalvings = 6;
-constexpr double kSettledStep = 1e-4;
+constexpr double kLoopLeadSeconds = 0.7;
+constexpr int kFirstRounds = 3, kMostRounds = 8, kMostHalvings = 5;
+// Radians or legs. Each round leaves a small part of its step still to go.
+constexpr double kSettledStep = 2e-3;
 
 constexpr size_t kSize = Correction::kSize;
 using Term = BandedLeastSquares::Term;
@@ -75,32 +76,32 @@ public:
         }
         // Thicker soles lift the whole clip. One that hardly lands is left nearly where it is.
         lift_ = sum / (weights + 1e-3);
-    }
-
-    std::vector<Correction> fit() {
-        std::vector<Correction> best(moments_.size(), {{0, lift_}});
+        best_.assign(moments_.size(), {{0, lift_}});
         for (size_t i = 0; i < knees_.size(); ++i) {
             const double bend = std::clamp(kStartingKnee - knees_[i], 0.0, kStartingKnee) / 2;
-            best[i / 2].values[3 + 3 * (i % 2)] = -bend;
-            best[i / 2].values[4 + 3 * (i % 2)] = bend;
+            best_[i / 2].values[3 + 3 * (i % 2)] = -bend;
+            best_[i / 2].values[4 + 3 * (i % 2)] = bend;
         }
-        for (int round = 0; round < kMostRounds; ++round) {
-            const double before = weigh(best, true);
+    }
+
+    const std::vector<Correction>& improve(int rounds) {
+        double cost = weigh(best_, true);
+        for (int round = 1; round <= rounds; ++round) {
             const std::vector<double> step = system_.solve();
-            double share = 2;
+            const bool last =
+                round == rounds || std::ranges::all_of(step, [](double each) { return std::abs(each) < kSettledStep; });
             std::vector<Correction> tried;
-            bool helps = false;
-            for (int halving = 0; halving <= kMostHalvings && !helps; ++halving) {
-                share /= 2;
-                tried = best;
-                for (size_t i = 0; i < step.size(); ++i) tried[i / kSize].values[i % kSize] += share * step[i];
-                helps = weigh(tried, false) < before;
+            const double before = cost;
+            for (int halving = 0; halving <= kMostHalvings && !(cost < before); ++halving) {
+                tried = best_;
+                for (size_t i = 0; i < step.size(); ++i) tried[i / kSize].values[i % kSize] += step[i] / (1 << halving);
+                cost = weigh(tried, !last);
             }
-            if (!helps) break;
-            best = std::move(tried);
-            if (std::ranges::all_of(step, [](double each) { return std::abs(each) < kSettledStep; })) break;
+            if (!(cost < before)) break;
+            best_ = std::move(tried);
+            if (last) break;
         }
-        return best;
+        return best_;
     }
 
 private:
@@ -108,6 +109,7 @@ private:
     double weigh(std::span<const Correction> corrections, bool builds) {
         cost_ = 0;
         builds_ = builds;
+        if (builds) system_.clear();
         for (size_t moment = 0; moment < corrections.size(); ++moment) weigh_body(corrections, moment);
         for (size_t side = 0; side < 2; ++side) weigh_foot(corrections, side);
         return cost_;
@@ -196,6 +198,7 @@ private:
     std::vector<const BodyMoment*> moments_;
     double speed_, lift_ = 0;
     std::vector<double> knees_;  // two a moment
+    std::vector<Correction> best_;
     BandedLeastSquares system_;
     double cost_ = 0;
     bool builds_ = false;
@@ -213,7 +216,12 @@ std::array<Quat, 2> bend_turns(const LegBend& bend, Vec3 hinge, Vec3 leg) {
     return {spread * about(hinge, bend.thigh), spread * about(hinge, bend.shin)};
 }
 
-std::vector<Correction> fit_legs(std::span<const BodyMoment> moments, double moments_per_second, bool loops) {
+Vec3 ankle_shift(const LegMoment& leg, const Correction& correction, size_t side) {
+    return AnkleMove(leg, correction, side).shift;
+}
+
+std::vector<Correction> fit_legs(std::span<const BodyMoment> moments, double moments_per_second, bool loops,
+                                 const std::function<void(std::span<const Correction>)>& look_again) {
     const size_t period = moments.size() - 1;
     loops = loops && period > 1;
     const size_t lead = loops ? static_cast<size_t>(std::min(kLoopLeadSeconds * moments_per_second, 8.0 * period)) : 0;
@@ -222,7 +230,9 @@ std::vector<Correction> fit_legs(std::span<const BodyMoment> moments, double mom
         // The last moment stands in for the first, since only it knows the step that leads there.
         padded.push_back(&moments[loops ? (i + period - 1 - lead % period + period) % period + 1 : i]);
     }
-    const std::vector<Correction> all = LegFitter(std::move(padded), moments_per_second).fit();
+    LegFitter fitter(std::move(padded), moments_per_second);
+    look_again(std::span(fitter.improve(kFirstRounds)).subspan(lead, moments.size()));
+    const std::vector<Correction>& all = fitter.improve(kMostRounds);
     std::vector<Correction> own(moments.size());
     for (size_t moment = 0; moment < own.size(); ++moment) {
         own[moment] = all[lead + moment];

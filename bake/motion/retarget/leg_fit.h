@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "bake/motion/retarget/frames.h"
 
@@ -41,7 +42,12 @@ struct Correction {
 /// The turns in model space of the thigh and the shin. `leg` is from the hip to the ankle.
 std::array<Quat, 2> bend_turns(const LegBend& bend, Vec3 hinge, Vec3 leg);
 
+/// How far a correction moves the ankle, if the bones keep their lengths.
+Vec3 ankle_shift(const LegMoment& leg, const Correction& correction, size_t side);
+
 /// A correction for each of some evenly spaced moments. Those of a loop, whose last moment repeats its first, loop too.
-std::vector<Correction> fit_legs(std::span<const BodyMoment> moments, double moments_per_second, bool loops);
+/// `look_again` is shown a first answer, and may then amend the moments' soles and slips.
+std::vector<Correction> fit_legs(std::span<const BodyMoment> moments, double moments_per_second, bool loops,
+                                 const std::function<void(std::span<const Correction>)>& look_again);
 
 }  // namespace rigbake::retarget

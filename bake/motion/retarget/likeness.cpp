@@ -27,7 +27,13 @@ bool changes(const Track& track) {
     return change > 1e-4 * size;
 }
 
-// For each joint, the box round its translations: at rest, and at every key.
+// In metres along the parent's own axes.
+Vec3 in_metres(const Affine& parent, Vec3 offset) {
+    return scaled(offset, {length(parent.x), length(parent.y), length(parent.z)});
+}
+
+}  // namespace
+
 std::vector<Box> seen_offsets(const Scene& scene) {
     std::vector<Box> offsets(scene.nodes.size());
     for (size_t node = 0; node < offsets.size(); ++node) offsets[node].add(scene.nodes[node].rest.translation);
@@ -41,13 +47,6 @@ std::vector<Box> seen_offsets(const Scene& scene) {
     }
     return offsets;
 }
-
-// In metres along the parent's own axes.
-Vec3 in_metres(const Affine& parent, Vec3 offset) {
-    return scaled(offset, {length(parent.x), length(parent.y), length(parent.z)});
-}
-
-}  // namespace
 
 std::vector<Stirs> find_stirs(const Scene& scene) {
     std::vector<Stirs> stirs(scene.nodes.size());
@@ -91,8 +90,9 @@ std::vector<uint32_t> paired_bones(const RestScene& rig, std::span<const uint32_
     return bones;
 }
 
-Likeness compare_bones(const RestScene& rig, const RestScene& later, std::span<const uint32_t> node_of_joint) {
-    const std::vector<Box> our_offsets = seen_offsets(rig.scene), their_offsets = seen_offsets(later.scene);
+Likeness compare_bones(const RestScene& rig, std::span<const Box> our_offsets, const RestScene& later,
+                       std::span<const uint32_t> node_of_joint) {
+    const std::vector<Box> their_offsets = seen_offsets(later.scene);
     double total = 0, other_lengths = 0, other_axes = 0;
     for (const uint32_t joint : paired_bones(rig, node_of_joint)) {
         const uint32_t node = node_of_joint[joint], parent = rig.scene.nodes[joint].parent;

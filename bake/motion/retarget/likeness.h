@@ -21,7 +21,10 @@ struct Likeness {
     bool compared = false;  ///< There were bones to judge by.
     bool same_lengths = true, same_axes = true;
 };
-Likeness compare_bones(const RestScene& rig, const RestScene& later, std::span<const uint32_t> node_of_joint);
+/// For each joint, the box round its translations: at rest, and at every key.
+std::vector<Box> seen_offsets(const Scene& scene);
+Likeness compare_bones(const RestScene& rig, std::span<const Box> our_offsets, const RestScene& later,
+                       std::span<const uint32_t> node_of_joint);
 
 /// Whether names pair all the joints of the limbs, and the thighs are rolled alike.
 /// Bones that differ only in their roll have the same offsets.

@@ -255,7 +255,8 @@ Linkage link_humanoids(const Body& target, const Body& source, std::span<const u
 
 Linkage link_creatures(const RestScene& target, const RestScene& source, std::span<const uint32_t> node_of_joint,
                        bool same_bone_axes) {
-    const CreaturePair pair{target, source, node_of_joint, model_pose(target.scene, bind_pose(target.scene)),
+    const std::vector<Transform> bound = bind_pose(target.scene);
+    const CreaturePair pair{target, source, node_of_joint, model_pose(target.scene, bound),
                             model_pose(source.scene, bind_pose(source.scene))};
     // A file without a skin may be saved in mid-motion. With the same axes, the target's pose serves for both.
     const bool copies = same_bone_axes && source.scene.skins.empty();
@@ -279,6 +280,7 @@ Linkage link_creatures(const RestScene& target, const RestScene& source, std::sp
         Slide& slide =
             linkage.slides.emplace_back(slide_of(pair.joints, pair.nodes, source.scene, joint, node, anchor));
         if (copies) slide.axes = {};
+        if (!source.scene.skins.empty()) linkage.locals[joint].translation = bound[joint].translation;
         // Where the source was saved says nothing of where it stands, so such a joint goes to the scaled place.
         const Vec3 place = target.model[joint].origin;
         if (is_top && source.scene.skins.empty()) slide.held = rotate(conjugate(linkage.turn), place) / linkage.scale;

@@ -107,13 +107,24 @@ void Poser::roll_twist_bones() {
     }
 }
 
-void Poser::pose(std::span<const Transform> source, std::span<const Affine> source_model, Vec3 centre,
-                 const Correction* correction) {
+// Captured toes flap about, and would lever a long shoe off the floor.
+void Poser::lay_toes(uint32_t toes, double on_floor) {
+    if (on_floor == 0 || toes == kNone || !turns_[toes]) return;
+    const Quat frame = frames_[toes];
+    const double dip = trig::atan2(-rotate(frame, kZ).y, rotate(frame, kY).y);
+    // Toes that point straight down or back belong to someone who kneels or lies.
+    if (dip > 0) frames_[toes] = frame * axis_angle(kX, -dip * on_floor * fade(dip, radians(50), radians(110)));
+}
+
+void Poser::pose(std::span<const Transform> source, std::span<const Affine> source_model, const Placing& placing) {
     find_frames(source_model);
-    if (correction) {
-        centre += correction->hips() * body_->leg_metres;
-        bend_legs(*correction);
+    Vec3 centre = placing.centre;
+    if (placing.correction) {
+        centre += placing.correction->hips() * body_->leg_metres;
+        bend_legs(*placing.correction);
     }
+    for (size_t side = 0; body_ && side < 2; ++side)
+        lay_toes(body_->roles.sides[side].toes, placing.toes_on_floor[side]);
     roll_twist_bones();
     for (const uint32_t joint : order_) {
         const uint32_t parent = rig_.nodes[joint].parent;

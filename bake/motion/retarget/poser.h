@@ -39,15 +39,20 @@ struct Linkage {
     double scale = 1;               ///< Of travel.
 };
 
+/// How a humanoid stands at one moment.
+struct Placing {
+    Vec3 centre;  ///< Where the point between the hip joints goes, before the correction.
+    std::array<double, 2> toes_on_floor{};
+    const Correction* correction = nullptr;
+};
+
 class Poser {
 public:
     /// `body` is the target's, and null unless it is a humanoid. All three must outlive this.
     Poser(const Scene& rig, const Linkage& linkage, const Body* body);
 
-    /// `source` has the source's local transforms and `source_model` its matrices. `centre` is where the point between
-    /// a humanoid's hip joints goes.
-    void pose(std::span<const Transform> source, std::span<const Affine> source_model, Vec3 centre = {},
-              const Correction* correction = nullptr);
+    /// `source` has the source's local transforms, and `source_model` its matrices.
+    void pose(std::span<const Transform> source, std::span<const Affine> source_model, const Placing& placing = {});
 
     const std::vector<Transform>& locals() const { return locals_; }
     const std::vector<Affine>& model() const { return model_; }
@@ -58,6 +63,7 @@ public:
 private:
     void find_frames(std::span<const Affine> source_model);
     void bend_legs(const Correction& correction);
+    void lay_toes(uint32_t toes, double on_floor);
     void roll_twist_bones();
     uint32_t carrier(uint32_t joint) const { return body_ ? body_->carriers[joint] : kNone; }
 

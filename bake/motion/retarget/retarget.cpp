@@ -21,6 +21,8 @@ constexpr size_t kMostJointFrames = 200'000'000;
 // A file with fewer moving joints than this is a prop, a camera or a face, whose few names may well be all that pair.
 constexpr size_t kFewestForABody = 10;
 
+}  // namespace
+
 struct Rig {
     explicit Rig(const Scene& scene) : rest(scene), roles(find_humanoid(rest)), is_humanoid(roles.understood()) {
         // Legs of no length give no scale, and no directions.
@@ -40,6 +42,15 @@ struct Rig {
     bool is_humanoid;
 };
 
+struct Target : Rig {
+    using Rig::Rig;
+
+    std::vector<Box> offsets = seen_offsets(rest.scene);
+    std::optional<Body> body;
+};
+
+namespace {
+
 std::string worst_fit(std::span<const Clip> clips) {
     if (clips.empty() || !clips[0].retargeted) return "";
     RetargetFit worst;
@@ -53,12 +64,12 @@ std::string worst_fit(std::span<const Clip> clips) {
 
 class Retargeter {
 public:
-    Retargeter(const Scene& rig, const Scene& later, const RigMatch& names, const Context& context,
+    Retargeter(Target& target, const Scene& later, const RigMatch& names, const Context& context,
                Diagnostics& diagnostics)
-        : target_(rig),
+        : target_(target),
           source_(later),
           names_(names),
-          likeness_(compare_bones(target_.rest, source_.rest, names.node_of_joint)),
+          likeness_(compare_bones(target_.rest, target_.offsets, source_.rest, names.node_of_joint)),
           context_(context),
           diagnostics_(diagnostics) {}
 
@@ -74,18 +85,24 @@ public:
                 alike && same_humanoid(target_.rest, target_.roles, source_.rest, source_.roles, names_.node_of_joint);
             return same && !forced ? std::nullopt : std::optional(by_roles());
         }
-        const bool small = moving_.size() < kFewestForABody;
         if (names_pair()) return alike && !forced ? std::nullopt : std::optional(by_names());
-        if (!forced && alike && (likeness_.compared || small)) return std::nullopt;
+        const bool has_morphs =
+            std::ranges::any_of(names_.morph_of_later, [](uint32_t morph) { return morph != kNone; });
+        const bool is_a_part =
+            moving_.size() < kFewestForABody && (moving_.empty() || moving_pairs() > 0 || has_morphs);
+        if (!forced && (is_a_part || (alike && likeness_.compared))) return std::nullopt;
         refuse();
         return std::vector<Clip>{};
     }
 
 private:
+    size_t moving_pairs() const {
+        return std::ranges::count_if(moving_, [&](uint32_t node) { return names_.joint_of_node[node] != kNone; });
+    }
+
     // Half of what moves in the one has a partner, or half of what shows in the other.
     bool names_pair() const {
-        const size_t moved =
-            std::ranges::count_if(moving_, [&](uint32_t node) { return names_.joint_of_node[node] != kNone; });
+        const size_t moved = moving_pairs();
         size_t shown = 0, driven = 0;
         for (size_t joint = 0; joint < names_.node_of_joint.size(); ++joint) {
             if (!target_.rest.shows[joint]) continue;
@@ -101,13 +118,15 @@ private:
         if (!target_.is_humanoid) faults += (faults.empty() ? "" : ", and ") + target_.fault();
         diagnostics_.error(
             codes::kNothingBound, {later.file},
-            fmt::format("too few of its joints are in '{}' (it has {}, and that file has {}), and {}; name a "
+            fmt::format("{} in '{}' (it has {}, and that file has {}), and {}; name a "
                         "humanoid's joints with --roles, or pair another creature's with --joint-names",
+                        moving_pairs() == 0 ? "none of its animated joints is" : "too few of its animated joints are",
                         rig.file, quoted_list(names_of(later.nodes), 3), quoted_list(names_of(rig.nodes), 3), faults));
     }
 
     std::vector<Clip> by_roles() const {
-        const Body target(target_.rest, target_.roles), source(source_.rest, source_.roles);
+        const Body& target = target_.body ? *target_.body : target_.body.emplace(target_.rest, target_.roles);
+        const Body source(source_.rest, source_.roles);
         for (size_t side = 0; side < 2; ++side) {
             const bool ours = target.roles.sides[side].arm.has_bones(),
                        theirs = source.roles.sides[side].arm.has_bones();
@@ -177,7 +196,8 @@ private:
         note_left_out(target_.rest.scene, later, names_, std::move(names), diagnostics_);
     }
 
-    Rig target_, source_;
+    Target& target_;
+    Rig source_;
     const RigMatch& names_;
     Likeness likeness_;
     const Context& context_;
@@ -191,9 +211,11 @@ private:
 namespace rigbake {
 
 std::optional<std::vector<Clip>> retarget_clips(const Scene& rig, const Scene& later, const RigMatch& names,
-                                                RetargetMode mode, const Context& context, Diagnostics& diagnostics) {
+                                                RetargetMode mode, RetargetMemo& memo, const Context& context,
+                                                Diagnostics& diagnostics) {
     if (mode == RetargetMode::kNever) return std::nullopt;
-    return retarget::Retargeter(rig, later, names, context, diagnostics).run(mode);
+    if (!memo) memo = std::make_shared<retarget::Target>(rig);
+    return retarget::Retargeter(*memo, later, names, context, diagnostics).run(mode);
 }
 
 }  // namespace rigbake

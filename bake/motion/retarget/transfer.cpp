@@ -12,6 +12,9 @@ namespace rigbake::retarget {
 namespace {
 
 constexpr double kLeastFrameRate = 24;
+// Between keys a foot goes where slerps take it. Under the fit's rate, a clip whose joints turn by more than this from
+// one frame to the next gets twice the frames.
+constexpr double kFastTurnPerFrame = radians(15);
 // Legs are fitted at this rate, or at less than twice it, and frames between take a spline of the corrections.
 constexpr double kFitRate = 30;
 // The ends of a loop are this near, in legs, about its centre.
@@ -38,6 +41,20 @@ struct Knots {
         }
     }
 };
+
+bool turns_fast(const Clip& clip, double rate) {
+    return std::ranges::any_of(clip.tracks, [&](const Track& track) {
+        for (size_t key = 1; track.property == Property::kRotation && key < track.times.size(); ++key) {
+            const auto at = [&](size_t each) {
+                const auto [x, y, z, w] = evaluate_track(track, track.times[each]);
+                return Quat{x, y, z, w};
+            };
+            const double frames = (track.times[key] - track.times[key - 1]) * rate;
+            if (angle_between(at(key - 1), at(key)) > kFastTurnPerFrame * frames) return true;
+        }
+        return false;
+    });
+}
 
 bool is_loop(const Body& body, const Poses& poses) {
     const Vec3 travel = body.centre(poses.back()) - body.centre(poses.front());
@@ -131,7 +148,9 @@ public:
             pose(knots_.locals[knot], knots_.poses[knot], nullptr);
             moments.push_back(observe(knot));
         }
-        const std::vector<Correction> corrections = fit_legs(moments, knots_.rate, is_loop(source_, knots_.poses));
+        const std::vector<Correction> corrections =
+            fit_legs(moments, knots_.rate, is_loop(source_, knots_.poses),
+                     [&](std::span<const Correction> first) { amend(moments, first); });
 
         Recorder recorder(body_.rig.scene, poser_, clip_);
         SourcePlayer player(source_.rig.scene, clip_);
@@ -164,7 +183,8 @@ private:
     }
 
     void pose(std::span<const Transform> locals, std::span<const Affine> model, const Correction* correction) {
-        poser_.pose(locals, model, carried_over(source_.centre(model)), correction);
+        const std::array toes{toes_on_floor(source_, footing_, model, 0), toes_on_floor(source_, footing_, model, 1)};
+        poser_.pose(locals, model, {carried_over(source_.centre(model)), toes, correction});
     }
 
     // How far the ankle and the toes have slipped since the last call, beyond the source's. In legs.
@@ -188,7 +208,7 @@ private:
             const Limb& limb = body_.roles.sides[side].leg;
             const FootState& foot = footing_.feet[knot][side];
             const auto [ankle, toes] = slips(knot, side);
-            const double heel = foot.planted[0] * foot.planted[0], ball = foot.planted[1] * foot.planted[1];
+            const double heel = foot.pivot[0], ball = foot.pivot[1];
             moment.legs[side] = {.thigh = (model[limb.lower].origin - model[limb.upper].origin) / body_.leg_metres,
                                  .shin = (model[limb.end].origin - model[limb.lower].origin) / body_.leg_metres,
                                  .hinge = rotate(poser_.frame(limb.upper), kZ),
@@ -196,9 +216,26 @@ private:
                                  .wanted_sole = std::max(foot.clearance, 0.0),
                                  .grounded = foot.grounded,
                                  .slip = heel + ball > 0 ? (ankle * heel + toes * ball) / (heel + ball) : Vec3{},
-                                 .planted = std::sqrt(heel + ball)};
+                                 .planted = std::max(foot.planted[0], foot.planted[1])};
         }
         return moment;
+    }
+
+    // The fit takes the foot to go rigidly with the ankle, and bones to keep their lengths. But a heel may be weighted
+    // to the shin, and under an uneven scale a bone's length changes as it turns.
+    void amend(std::span<BodyMoment> moments, std::span<const Correction> corrections) {
+        std::array<Vec3, 2> shifts{};
+        for (size_t knot = 0; knot < moments.size(); ++knot) {
+            pose(knots_.locals[knot], knots_.poses[knot], &corrections[knot]);
+            const BodyMoment seen = observe(knot);
+            for (size_t side = 0; side < 2; ++side) {
+                LegMoment& leg = moments[knot].legs[side];
+                const Vec3 shift = ankle_shift(leg, corrections[knot], side);
+                leg.sole = seen.legs[side].sole - shift.y;
+                leg.slip = seen.legs[side].slip - (shift - shifts[side]);
+                shifts[side] = shift;
+            }
+        }
     }
 
     // From the finished pose, so that the figures do not rest on the fit's own arithmetic.
@@ -244,7 +281,9 @@ private:
 std::optional<std::vector<double>> frame_times(const Clip& clip, size_t most) {
     const double start = first_key_seconds(clip), seconds = clip.duration - start;
     if (seconds <= 0) return std::vector{start};
-    const double intervals = std::max(1.0, std::round(seconds * sampling_rate(clip, kLeastFrameRate)));
+    const double rate = sampling_rate(clip, kLeastFrameRate),
+                 parts = rate < kFitRate - 1 && turns_fast(clip, rate) ? 2 : 1;
+    const double intervals = parts * std::max(1.0, std::round(seconds * rate));
     if (intervals >= static_cast<double>(most)) return std::nullopt;
     std::vector<double> times = even_times(seconds, static_cast<size_t>(intervals));
     for (double& time : times) time += start;
@@ -258,8 +297,9 @@ HumanoidTarget::HumanoidTarget(const Body& target, const Body& source)
                         target.has_knuckles(1) && source.has_knuckles(1)} {
     // A rig that was not saved standing is learnt from its own first clip.
     const Scene& scene = body.rig.scene;
+    const bool has_own_clip = !scene.clips.empty() && scene.clips[0].file == scene.file;
     constexpr size_t kMostFrames = 100'000;
-    const auto times = body.stands || scene.clips.empty() ? std::nullopt : frame_times(scene.clips[0], kMostFrames);
+    const auto times = body.stands || !has_own_clip ? std::nullopt : frame_times(scene.clips[0], kMostFrames);
     const Knots own(scene, times ? scene.clips[0] : Clip{}, times.value_or(std::vector{0.0}));
     const Footing footing = find_footing(body, own.poses, own.rate);
     axes = calibrate(body, own.poses, body.stands ? nullptr : &footing, hands_by_knuckles);
