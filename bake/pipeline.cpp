@@ -5,24 +5,34 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/compact/compact.h"
+#include "bake/compact/travel.h"
 #include "bake/crowd/stages.h"
+#include "bake/lint/skeleton_outline.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
+#include "bake/mesh/weights/auto_skin.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
+#include "bake/rig/align.h"
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
+#include "bake/rig/parts.h"
 #include "bake/rig/prune.h"
 #include "bake/rig/roles.h"
+#include "bake/rig/takes.h"
 #include "bake/settings.h"
+#include "bake/texture/stages.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
+#include "formats/rbk/pack.h"
+#include "rbk/pack.h"
 
 namespace rigbake {
 namespace {
@@ -39,6 +49,18 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
     assign_roles(settings.input.roles, sources, diagnostics);
     for (size_t i = 0; i < sources.size(); ++i)
         assign_roles(input_settings(settings, i).roles, {&sources[i], 1}, diagnostics);
+}
+
+// Takes the parts and the props off the end of `sources`.
+std::vector<Source> take_parts(std::vector<Source>& sources, const Settings& settings, Diagnostics& diagnostics) {
+    const auto first = sources.end() - std::ssize(part_files(settings.assembly));
+    std::vector<Source> parts(std::make_move_iterator(first), std::make_move_iterator(sources.end()));
+    sources.erase(first, sources.end());
+    if (sources.empty()) {
+        diagnostics.error(codes::kBadValue, {settings.name}, "parts need a skeleton; list its file under \"inputs\"");
+        sources.emplace_back();
+    }
+    return parts;
 }
 
 // A later file whose moving node is taken as a path has given what it was listed for.
@@ -58,11 +80,22 @@ void gather_clips(std::vector<Source>& sources, Source& first, const Settings& s
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
+        if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
+        if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, memo, context, found);
+        if (!found.failed()) mark_merged_takes(first.scene, later.scene);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
+}
+
+std::vector<std::string> clips_asked_for(const Settings& settings) {
+    std::vector<std::string> names = settings.selection.only;
+    for (const ClipSelection::Cut& cut : settings.selection.cuts) names.push_back(cut.source);
+    for (const NamePair& pair : settings.selection.renames) names.push_back(pair.from);
+    for (const Member& entry : settings.per_clip.members()) names.push_back(entry.key);
+    return names;
 }
 
 void check_per_clip(const Scene& rig, const Settings& settings, Diagnostics& diagnostics) {
@@ -74,14 +107,34 @@ template <class Part>
 std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part ClipSettings::*part) {
     std::vector<Part> parts;
     parts.reserve(rig.clips.size());
-    for (const ClipSettings& own : clip_settings(settings, names_of(rig.clips))) parts.push_back(own.*part);
+    for (const ClipSettings& own : clip_settings(settings, rig.clips)) parts.push_back(own.*part);
     return parts;
+}
+
+// Pruning and every level of detail keep the sockets.
+MeshSettings mesh_settings(const Settings& settings) {
+    MeshSettings mesh = settings.mesh;
+    for (const Socket& socket : settings.assembly.sockets) mesh.prune.keep_joints.push_back(socket.name);
+    return mesh;
 }
 
 std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settings, const PhysicsPlan& physics) {
     std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
     return names;
+}
+
+// The packed file is unpacked again, as a game will, before it is trusted.
+std::optional<Bytes> pack_verified(const Bytes& plain, const Location& where, Diagnostics& diagnostics) {
+    if (plain.size() > RBK_MAX_UNPACKED_BYTES) {
+        diagnostics.error(codes::kOverLimit, where,
+                          "a packed file holds at most 2 GiB; split the asset, or leave out --pack");
+        return std::nullopt;
+    }
+    Bytes packed = pack_file(plain), again(plain.size());
+    if (rbk_unpack(packed.data(), packed.size(), again.data(), again.size()) == RBK_OK && again == plain) return packed;
+    diagnostics.error(codes::kInternal, where, "the packed file does not unpack as it should; please report this");
+    return std::nullopt;
 }
 
 }  // namespace
@@ -93,14 +146,24 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // One rig from all the inputs. The faults of these first stages are reported together.
     canonicalise_all(sources, settings, diagnostics);
+    std::vector<Source> parts = take_parts(sources, settings, diagnostics);
     asset.paths = bake_paths(sources, settings.path, settings.clip.codec.tolerance_metres, context, diagnostics);
     Source& first = rig_source(sources);
     Scene& rig = first.scene;
     report_unit_guess(first, diagnostics);
     check_size(first, diagnostics);
+    const AssemblySettings& assembly = settings.assembly;
+    for (Source& part : std::span(parts).first(assembly.parts.size()))
+        add_part(rig, std::move(part), assembly, diagnostics);
     gather_clips(sources, first, settings, context, diagnostics);
 
+    // Which meshes there are. A garment may take its weights from a body that is then left out.
+    if (ok()) auto_skin(rig, first.axes, assembly.auto_skin, context, diagnostics);
+    if (ok()) add_sockets(rig, assembly.sockets, std::span(parts).subspan(assembly.parts.size()), diagnostics);
+    const SkippedMeshes skipped = ok() ? skip_meshes(rig, assembly, diagnostics) : SkippedMeshes{};
+
     // Which clips there are.
+    if (ok()) drop_empty_takes(rig, clips_asked_for(settings), settings.selection.skip, diagnostics);
     if (ok()) select_clips(rig, settings.selection, diagnostics);
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
@@ -116,17 +179,18 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
 
     // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
+    drop_skipped_meshes(rig, skipped);
     drop_hidden_meshes(rig, diagnostics);
     if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
 
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
-    if (ok()) prune_joints(rig, settings.mesh.prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok() && settings.meshes) finish_materials(rig, context, diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
-    if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);
     asset.skeleton = {rig.nodes, rig.morphs};
     return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
 }
@@ -137,9 +201,15 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    asset.play =
+        bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    if (ok())
+        asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (ok() && settings.meshes) encode_textures(rig, settings.texture, context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
-    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
+    if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
+    if (ok() && settings.meshes)
+        asset.meshes.materials = bake_materials(rig, settings.mesh.embed_textures, diagnostics);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;
@@ -151,13 +221,34 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         if (!ok() || !write_and_open(prepared, bytes, playable, diagnostics)) return std::nullopt;
     }
 
-    check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
-    return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+    check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
+    if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
+    std::optional<Bytes> packed = settings.pack ? pack_verified(bytes, {rig.file}, diagnostics) : std::nullopt;
+    Bytes& written = packed ? *packed : bytes;
+    check_budgets(playable, written.size(), rig.file, settings.lint, diagnostics);
+    return ok() ? std::optional(std::move(written)) : std::nullopt;
+}
+
+std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
+                                         Diagnostics& diagnostics) {
+    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    std::vector<Clip> whole = rig.clips;
+    std::vector<BakedMotion> motions = bake_play(rig, motion, settings.play, context, diagnostics).motions;
+    if (!in_place) restore_travel(rig, std::move(whole), motion, motions);
+    return motions;
+}
+
+RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
+    drop_coarser_levels(rig, "a compact glTF holds one level, which --level chooses", diagnostics);
+    RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) encode_textures(rig, settings.texture, context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
+    return codes;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {
     const Location where{prepared.rig.file};
-    bytes = {};
+    bytes = Bytes();  // frees them first
     std::optional<Bytes> written = write_asset(prepared.asset);
     if (!written)
         return diagnostics.error(codes::kOverLimit, where, "the baked file would pass 4 GiB; split the asset");

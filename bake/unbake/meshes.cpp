@@ -1,6 +1,7 @@
-// Skins, meshes, materials and images.
+// Skins and meshes.
 #include <algorithm>
 
+#include "bake/unbake/reindex.h"
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
 #include "rbk/mesh.h"
@@ -35,13 +36,13 @@ void append_indices(const void* bytes, size_t size, size_t first, size_t count, 
     }
 }
 
-// Joins the draws of level 0, and takes each vertex's joints from its draw's palette back to the skin.
-void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, Mesh& mesh) {
+// Joins the draws of one level, and takes each vertex's joints from its draw's palette back to the skin.
+void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, uint32_t level, Mesh& mesh) {
     const Decoded joints = decoded_attribute(baked, RBK_JOINTS), weights = decoded_attribute(baked, RBK_WEIGHTS);
     mesh.influences_per_vertex = mesh.skin == kNone ? 0 : 4;
     mesh.influences.resize(mesh.positions.size() * mesh.influences_per_vertex);
     for (uint32_t index = 0; index < info.draw_count; ++index) {
-        const auto draw = described<rbk_draw>(rbk_mesh_draw, &baked, 0u, index);
+        const auto draw = described<rbk_draw>(rbk_mesh_draw, &baked, level, index);
         append_indices(info.index_bytes, info.index_size, draw.first_index, draw.index_count, mesh.indices);
         for (size_t vertex = draw.first_vertex; vertex < draw.first_vertex + draw.vertex_count; ++vertex) {
             for (size_t i = 0; i < mesh.influences_per_vertex; ++i) {
@@ -53,7 +54,7 @@ void unbake_draws(const rbk_mesh& baked, const rbk_mesh_info& info, Mesh& mesh) 
     }
 }
 
-Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
+Mesh unbake_mesh(const rbk_mesh& baked, const char* name, uint32_t level) {
     const auto info = described<rbk_mesh_info>(rbk_mesh_describe, &baked);
     Mesh mesh{name, info.joint, info.skin, info.material, static_cast<Topology>(info.topology)};
     mesh.positions = first_three(decoded_attribute(baked, RBK_POSITION));
@@ -66,7 +67,7 @@ Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
         mesh.uv_sets.emplace_back();
         for (const auto& uv : uvs) mesh.uv_sets.back().push_back({uv[0], uv[1]});
     }
-    unbake_draws(baked, info, mesh);
+    unbake_draws(baked, info, level, mesh);
     for (uint32_t index = 0; index < info.target_count; ++index) {
         const auto target = described<rbk_target>(rbk_mesh_target, &baked, index);
         mesh.targets.push_back({target.morph,
@@ -75,42 +76,13 @@ Mesh unbake_mesh(const rbk_mesh& baked, const char* name) {
                                 first_three(decoded_elements(target.normals))});
         append_indices(target.vertices, target.index_size, 0, target.count, mesh.targets.back().vertices);
     }
+    if (level > 0) keep_drawn_vertices(mesh);
     return mesh;
-}
-
-Texture unbake_texture(const rbk_texture& baked) {
-    return {baked.image,
-            baked.uv_set,
-            static_cast<Wrap>(baked.address[0]),
-            static_cast<Wrap>(baked.address[1]),
-            baked.nearest != 0,
-            std::to_array(baked.offset),
-            std::to_array(baked.scale),
-            baked.rotation};
-}
-
-Material unbake_material(const rbk_material& baked, const char* name) {
-    return {.name = name,
-            .base_colour = std::to_array(baked.base_colour),
-            .emissive = std::to_array(baked.emissive),
-            .metallic = baked.metallic,
-            .roughness = baked.roughness,
-            .normal_scale = baked.normal_scale,
-            .occlusion_strength = baked.occlusion_strength,
-            .alpha_cutoff = baked.alpha_cutoff,
-            .alpha_mode = static_cast<AlphaMode>(baked.alpha_mode),
-            .double_sided = (baked.flags & RBK_MATERIAL_DOUBLE_SIDED) != 0,
-            .unlit = (baked.flags & RBK_MATERIAL_UNLIT) != 0,
-            .base_colour_texture = unbake_texture(baked.base_colour_texture),
-            .metallic_roughness_texture = unbake_texture(baked.metallic_roughness_texture),
-            .normal_texture = unbake_texture(baked.normal_texture),
-            .occlusion_texture = unbake_texture(baked.occlusion_texture),
-            .emissive_texture = unbake_texture(baked.emissive_texture)};
 }
 
 }  // namespace
 
-void unbake_meshes(const rbk_asset& asset, Scene& scene) {
+void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene) {
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_SKIN); ++i) {
         const auto info = described<rbk_skin_info>(rbk_skin_describe, &asset, i);
         Skin& skin =
@@ -121,21 +93,11 @@ void unbake_meshes(const rbk_asset& asset, Scene& scene) {
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_MESH); ++i) {
         rbk_mesh mesh;
         if (rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
-            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i)));
+            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i), level));
     }
     // Those of coarser authored levels have no triangles at the finest.
     if (rbk_level_count(&asset) > 1) std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_MATERIAL); ++i) {
-        scene.materials.push_back(unbake_material(described<rbk_material>(rbk_material_describe, &asset, i),
-                                                  rbk_name(&asset, RBK_MATERIAL, i)));
-    }
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_IMAGE); ++i) {
-        Image& image = scene.images.emplace_back(Image{rbk_name(&asset, RBK_IMAGE, i)});
-        rbk_image info{sizeof info};
-        if (rbk_image_describe(&asset, i, &info) != RBK_OK) continue;
-        const auto* bytes = static_cast<const uint8_t*>(info.bytes);
-        image = {image.name, info.mime_type, info.reference, {bytes, bytes + info.byte_count}};
-    }
+    unbake_materials(asset, scene);
 }
 
 }  // namespace rigbake

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/rbk/container.h"
+#include "formats/rbk/placements.h"
 
 namespace rigbake {
 namespace {
@@ -21,7 +22,7 @@ rbk::layout::ArrayRef append_mesh_elements(MeshChunk& chunk, const Bytes& bytes,
     return {chunk.append(bytes, 4).offset, static_cast<uint32_t>(bytes.size() / stride), stride};
 }
 
-void write_one_mesh(const BakedMesh& mesh, FileWriter& file) {
+Bytes mesh_chunk(const BakedMesh& mesh) {
     const size_t vertex_count = mesh.vertices.size() / mesh.vertex_size;
     MeshChunk chunk;
     std::vector<rbk::layout::TargetRecord> targets;
@@ -48,7 +49,7 @@ void write_one_mesh(const BakedMesh& mesh, FileWriter& file) {
                                          .targets = chunk.append(targets),
                                          .vertices = append_mesh_elements(chunk, mesh.vertices, mesh.vertex_size),
                                          .indices = append_mesh_indices(chunk, mesh.indices, vertex_count)};
-    file.add({.tag = RBK_MESH, .name = mesh.name}, chunk.finish(header));
+    return chunk.finish(header);
 }
 
 void write_one_skin(const BakedSkin& skin, FileWriter& file) {
@@ -73,51 +74,15 @@ void write_mesh_set(const BakedMeshes& baked, FileWriter& file) {
     file.add({.tag = rbk::layout::kMeshSetTag}, chunk.finish(header));
 }
 
-rbk_texture stored_texture(const Texture& texture) {
-    return {texture.image,
-            texture.uv_set,
-            {static_cast<rbk_address>(texture.wrap_u), static_cast<rbk_address>(texture.wrap_v)},
-            texture.nearest,
-            {narrow(texture.offset[0]), narrow(texture.offset[1])},
-            {narrow(texture.scale[0]), narrow(texture.scale[1])},
-            narrow(texture.rotation)};
-}
-
-void write_one_material(const Material& material, FileWriter& file) {
-    rbk::layout::MaterialHeader header{
-        .flags = static_cast<uint32_t>((material.double_sided ? RBK_MATERIAL_DOUBLE_SIDED : 0) |
-                                       (material.unlit ? RBK_MATERIAL_UNLIT : 0)),
-        .alpha_mode = static_cast<uint32_t>(material.alpha_mode),
-        .alpha_cutoff = narrow(material.alpha_cutoff),
-        .metallic = narrow(material.metallic),
-        .roughness = narrow(material.roughness),
-        .normal_scale = narrow(material.normal_scale),
-        .occlusion_strength = narrow(material.occlusion_strength),
-        .textures = {stored_texture(material.base_colour_texture), stored_texture(material.metallic_roughness_texture),
-                     stored_texture(material.normal_texture), stored_texture(material.occlusion_texture),
-                     stored_texture(material.emissive_texture)}};
-    for (size_t i = 0; i < 4; ++i) header.base_colour[i] = narrow(material.base_colour[i]);
-    for (size_t i = 0; i < 3; ++i) header.emissive[i] = narrow(material.emissive[i]);
-    file.add({.tag = RBK_MATERIAL, .name = material.name}, ChunkWriter<rbk::layout::MaterialHeader>().finish(header));
-}
-
-void write_one_image(const Image& image, FileWriter& file) {
-    ChunkWriter<rbk::layout::ImageHeader> chunk;
-    const rbk::layout::ImageHeader header{.mime_type = file.name(image.mime_type),
-                                          .reference = file.name(image.reference),
-                                          .bytes = chunk.append(image.bytes, RBK_ALIGNMENT)};
-    file.add({.tag = RBK_IMAGE, .name = image.name}, chunk.finish(header));
-}
-
 }  // namespace
 
 void write_meshes(const BakedMeshes& baked, FileWriter& file) {
     if (baked.meshes.empty()) return;
     write_mesh_set(baked, file);
     for (const BakedSkin& skin : baked.skins) write_one_skin(skin, file);
-    for (const BakedMesh& mesh : baked.meshes) write_one_mesh(mesh, file);
-    for (const Material& material : baked.materials) write_one_material(material, file);
-    for (const Image& image : baked.images) write_one_image(image, file);
+    MeshPlacer placer(baked, file);
+    for (const BakedMesh& mesh : baked.meshes) placer.add(mesh_chunk(mesh));
+    write_materials(baked.materials, file);
 }
 
 }  // namespace rigbake
