@@ -8,6 +8,7 @@
 #include "bake/crowd/stages.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
+#include "bake/motion/edits.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
@@ -92,6 +93,9 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) select_clips(rig, settings.selection, diagnostics);
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
+    std::vector<MotionSettings> motion;
+    if (settings.clips) motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    if (settings.clips) edit_clips(rig, motion, context, diagnostics);
 
     // Clips that are shipped in other files still set a ragdoll's limits, and move colliders.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
@@ -104,8 +108,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) prune_joints(rig, settings.mesh.prune, joints_to_keep(rig, settings, physics), diagnostics);
 
     // How the clips move.
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
-    if (ok()) edit_loops(rig, motion, context, diagnostics);
+    if (ok()) close_loops(rig, motion, context, diagnostics);
     if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
     if (ok()) asset.play = bake_play(rig, motion, settings.play, context, diagnostics);

@@ -35,6 +35,7 @@ void describe_per_clip(Fields& fields, Value& per_clip) {
 
 void describe(Fields& fields, ClipSettings& settings) {
     describe(fields, settings.codec);
+    describe_range(fields, "cut", settings.motion.cut, "Keep only these frames; 0.5s-2s is in seconds");
     describe(fields, settings.motion);
 }
 

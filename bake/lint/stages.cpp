@@ -2,6 +2,7 @@
 
 #include "bake/lint/checks.h"
 #include "bake/lint/skeleton_outline.h"
+#include "bake/rig/anatomy.h"
 
 namespace rigbake {
 
@@ -12,8 +13,10 @@ void lint_rig(const Scene& rig, const LintSettings& settings, const Context& con
     check_rest_scales(rig, survey, diagnostics);
     check_bind_poses(rig, survey, diagnostics);
     check_stray_weights(rig, survey, diagnostics);
+    const Soles soles = find_soles(rig, feet(rig));
     context.for_each(rig.clips.size(), diagnostics, [&](size_t clip, Diagnostics& found) {
         check_pops(rig, survey, rig.clips[clip], found);
+        if (!soles.feet.empty()) check_footing(rig, soles, rig.clips[clip], found);
         check_clip_scales(rig, survey, rig.clips[clip], found);
     });
 }

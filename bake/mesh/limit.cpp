@@ -215,7 +215,8 @@ void report_limit(const Scene& rig, const Mesh& mesh, const LimitCost& cost, con
                                               figures(cost.chosen), figures(cost.heaviest));
     // A limit below the format's is the user's own choice.
     const bool asked = settings.max_influences < rbk::layout::kMaxInfluences;
-    diagnostics.add({asked ? Severity::kNote : Severity::kWarning, codes::kInfluencesLimited,
+    const bool is_free = format_length(cost.chosen.worst) == format_length(0);
+    diagnostics.add({asked || is_free ? Severity::kNote : Severity::kWarning, codes::kInfluencesLimited,
                      mesh_location(rig, mesh, cost.worst_vertex),
                      fmt::format("{} {} more than {} (up to {}), with up to {:.2g} of weight past the limit: {}; limit "
                                  "the influences in the modelling tool to choose for yourself",

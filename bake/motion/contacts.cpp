@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "bake/rig/anatomy.h"
+#include "bake/rig/names.h"
 #include "bake/rig/sampling.h"
+#include "formats/base/codes/play.h"
 
 namespace rigbake {
 namespace {
@@ -25,14 +27,8 @@ struct FootSample {
     Vec3 velocity;
 };
 
-double quantile(std::vector<double> values, double share) {
-    const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-    std::nth_element(values.begin(), place, values.end());
-    return *place;
-}
-
 // The ground slides by under a clip that stays in place: at the speed that the foot has while it is lowest.
-Vec3 ground_velocity(const std::vector<FootSample>& samples, double low) {
+Vec3 sliding_ground(const std::vector<FootSample>& samples, double low) {
     std::vector<double> along_x, along_z;
     for (const FootSample& sample : samples) {
         if (sample.height > low) continue;
@@ -43,6 +39,26 @@ Vec3 ground_velocity(const std::vector<FootSample>& samples, double low) {
 }
 
 }  // namespace
+
+double quantile(std::vector<double> values, double share) {
+    const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+}
+
+std::vector<uint32_t> chosen_feet(const Scene& rig, const Clip& clip, const std::vector<NameRef>& named,
+                                  Diagnostics& diagnostics) {
+    std::vector<uint32_t> joints = named.empty() ? feet(rig) : std::vector<uint32_t>{};
+    for (const NameRef& foot : named) {
+        for (const uint32_t joint : resolve_names(foot, rig.nodes, "joint", diagnostics)) {
+            if (std::ranges::count(joints, joint) == 0) joints.push_back(joint);
+        }
+    }
+    if (joints.empty() && named.empty()) {
+        diagnostics.warn(codes::kNoContacts, clip_location(clip), "no joint looks like a foot; name them with --feet");
+    }
+    return joints;
+}
 
 std::vector<double> find_contacts(const Scene& rig, const Clip& clip, uint32_t foot) {
     const auto count =
@@ -59,7 +75,7 @@ std::vector<double> find_contacts(const Scene& rig, const Clip& clip, uint32_t f
         heights.push_back(here.y);
         here = next;
     }
-    const Vec3 ground = ground_velocity(samples, quantile(heights, 0.25));
+    const Vec3 ground = sliding_ground(samples, quantile(heights, 0.25));
     speeds.reserve(count);
     for (const FootSample& sample : samples) speeds.push_back(distance(sample.velocity, ground));
     // The speed of a swing: the usual one among the faster moments, so that neither a long stand nor a pop decides it.

@@ -20,6 +20,8 @@ using KeyValue = std::array<double, 4>;
 constexpr double kSeamProbeMetres = 0.03;
 // A seam below the codec's default tolerance is not worth a note.
 constexpr double kSeamWorthANote = 1e-4;
+// A seam is large if it passes both of these.
+constexpr double kLargeSeamShareOfRig = 0.08, kLargeSeamMetres = 0.01;
 // A root that ends this share of the rig's size from its start has travelled, and not merely drifted.
 constexpr double kTravelShareOfRig = 0.1;
 
@@ -192,6 +194,12 @@ void close_loop(const Scene& rig, Clip& clip, const MotionSettings& settings, Di
                          fmt::format("closing the loop took away {} of travel; keep it with --root-motion, or drop it "
                                      "with --in-place",
                                      format_length(travel)));
+    } else if (seam.metres > kLargeSeamMetres &&
+               seam.metres > kLargeSeamShareOfRig * body_size(rig, find_root_joint(rig, JointCurves(rig, clip)))) {
+        diagnostics.warn(codes::kLoopClosed, clip_location(clip),
+                         fmt::format("closing the loop spread {} at joint '{}' over the whole clip, which changes the "
+                                     "motion; cut it where the poses match, as --find-loop does",
+                                     format_length(seam.metres), rig.nodes[seam.joint].name));
     } else if (seam.metres > kSeamWorthANote) {
         diagnostics.note(codes::kLoopClosed, clip_location(clip),
                          fmt::format("closed a seam of {} at joint '{}', spread over the whole clip",

@@ -6,6 +6,7 @@
 
 #include "bake/motion/fit_track.h"
 #include "formats/base/codes/play.h"
+#include "formats/rbk/convert.h"
 
 namespace rigbake {
 namespace {
@@ -15,6 +16,9 @@ namespace {
 constexpr double kRemainderSlack = 3e-7;
 // Exporters leave a uniform scale uneven by a few float32 roundings.
 constexpr double kUnevenScaleSlack = 1e-5;
+// Shares of the rig's size, or of a half turn: how far a clip that travels ends from its start, and how far one in
+// place may sway.
+constexpr double kLeastTravelShare = 0.02, kLargestSwayShare = 0.3;
 
 double largest_scale(const Affine& m) { return std::max({length(m.x), length(m.y), length(m.z)}); }
 
@@ -52,6 +56,17 @@ bool fit_remainder(const Scene& rig, const JointCurves& curves, const RootTrack&
     return possible;
 }
 
+// A sway that comes back is not travel, but a round trip is.
+bool goes_anywhere(const Scene& rig, const RootTrack& root) {
+    if (root.keys.empty()) return false;
+    const double size = body_size(rig, root.joint);
+    const auto is_away = [&](const rbk::layout::RootKey& key, double share) {
+        return length(to_vec3(key.travel)) > share * size || std::abs(key.yaw) > share * kPi;
+    };
+    return is_away(root.keys.back(), kLeastTravelShare) ||
+           std::ranges::any_of(root.keys, [&](const auto& key) { return is_away(key, kLargestSwayShare); });
+}
+
 }  // namespace
 
 std::optional<Transform> moved_joint(const Transform& local, const Affine& parent, const Affine& move, double yaw) {
@@ -72,26 +87,37 @@ std::optional<Transform> moved_joint(const Transform& local, const Affine& paren
     return result;
 }
 
+bool take_out(const Scene& rig, Clip& clip, const RootTrack& root, Vec3 shift, Diagnostics& diagnostics) {
+    std::vector<Track> tracks;
+    const JointCurves curves(rig, clip);
+    for (const uint32_t joint : root.carried) {
+        if (fit_remainder(rig, curves, root, joint, shift, tracks)) continue;
+        return diagnostics.error(
+            codes::kRootUnevenScale, clip_location(clip),
+            fmt::format("the parents of joint '{}' are scaled unevenly or to zero, so root motion cannot "
+                        "be taken from it; apply their scale before export, or leave out yaw",
+                        rig.nodes[joint].name));
+    }
+    for (Track& track : tracks) put_track(clip, std::move(track));
+    return true;
+}
+
 void extract_root_motion(const Scene& rig, Clip& clip, const MotionSettings& settings, BakedMotion& baked,
                          Diagnostics& diagnostics) {
     const std::optional<RootTrack> root = find_root_track(rig, clip, settings, diagnostics);
+    if (root && settings.root_motion.any() && !settings.in_place && !goes_anywhere(rig, *root)) {
+        diagnostics.note(codes::kNoTravel, clip_location(clip),
+                         fmt::format("'{}' stays in place, so its root motion takes the character nowhere; move the "
+                                     "character from the game, or export the clip with its travel",
+                                     clip.name));
+    }
     if (!root || root->joint == kNone || (root->keys.empty() && !settings.root_centre)) return;
     Vec3 shift;
     if (settings.root_centre) {
         shift = widen(narrow(JointCurves(rig, Clip{}).model(root->joint, 0).origin)) - root->pivot;
         shift.y = 0;
     }
-    std::vector<Track> tracks;
-    const JointCurves curves(rig, clip);
-    for (const uint32_t joint : root->carried) {
-        if (fit_remainder(rig, curves, *root, joint, shift, tracks)) continue;
-        diagnostics.error(codes::kRootUnevenScale, clip_location(clip),
-                          fmt::format("the parents of joint '{}' are scaled unevenly or to zero, so root motion cannot "
-                                      "be taken from it; apply their scale before export, or leave out yaw",
-                                      rig.nodes[joint].name));
-        return;
-    }
-    for (Track& track : tracks) put_track(clip, std::move(track));
+    if (!take_out(rig, clip, *root, shift, diagnostics)) return;
     if (settings.in_place || root->keys.empty()) return;
     baked.root_joint = root->joint;
     baked.pivot = root->pivot + shift;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bake/rig/names.h"
+#include "bake/rig/rest.h"
 #include "formats/base/trig.h"
 #include "formats/rbk/convert.h"
 
@@ -38,19 +39,6 @@ double excursion(const Scene& rig, const JointCurves& curves, uint32_t joint, Pr
                                   : length(transform_vector(parent, {x - first[0], y - first[1], z - first[2]})));
     }
     return most;
-}
-
-std::vector<uint32_t> carried_joints(const Scene& rig, const JointCurves& curves, uint32_t root) {
-    std::vector<uint32_t> carried;
-    std::vector<bool> covered(rig.nodes.size());
-    for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
-        const uint32_t parent = rig.nodes[joint].parent;
-        covered[joint] = parent != kNone && covered[parent];
-        if (covered[joint]) continue;
-        covered[joint] = joint == root || excursion(rig, curves, joint, Property::kTranslation) > kLeastRootMove;
-        if (covered[joint]) carried.push_back(joint);
-    }
-    return carried;
 }
 
 std::vector<double> root_sample_times(const std::vector<double>& key_times) {
@@ -195,6 +183,31 @@ uint32_t find_root_joint(const Scene& rig, const JointCurves& curves) {
         if (best != kNone) return best;
     }
     return kNone;
+}
+
+double body_size(const Scene& rig, uint32_t root) {
+    const std::vector<Affine> model = rest_model(rig);
+    std::vector<bool> below(model.size());
+    Box box;
+    for (uint32_t joint = 0; joint < model.size(); ++joint) {
+        const uint32_t parent = rig.nodes[joint].parent;
+        below[joint] = joint == root || (parent == kNone ? root == kNone : below[parent]);
+        if (below[joint]) box.add(model[joint].origin);
+    }
+    return longest_side(box);
+}
+
+std::vector<uint32_t> carried_joints(const Scene& rig, const JointCurves& curves, uint32_t root) {
+    std::vector<uint32_t> carried;
+    std::vector<bool> covered(rig.nodes.size());
+    for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
+        const uint32_t parent = rig.nodes[joint].parent;
+        covered[joint] = parent != kNone && covered[parent];
+        if (covered[joint]) continue;
+        covered[joint] = joint == root || excursion(rig, curves, joint, Property::kTranslation) > kLeastRootMove;
+        if (covered[joint]) carried.push_back(joint);
+    }
+    return carried;
 }
 
 std::optional<RootTrack> find_root_track(const Scene& rig, const Clip& clip, const MotionSettings& settings,

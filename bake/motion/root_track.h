@@ -32,6 +32,13 @@ RootAxes chosen_axes(const MotionSettings& settings);
 /// The joint that carries the body, whatever the settings say; kNone if nothing moves or turns.
 uint32_t find_root_joint(const Scene& rig, const JointCurves& curves);
 
+/// The longest side of the box round a joint and all below it at rest, which leaves out a scene's cameras and props.
+/// For kNone it is the whole rig's.
+double body_size(const Scene& rig, uint32_t root);
+
+/// `root` and the other topmost joints that move.
+std::vector<uint32_t> carried_joints(const Scene& rig, const JointCurves& curves, uint32_t root);
+
 /// Nothing, with an error, if the settings name a joint that is not there.
 std::optional<RootTrack> find_root_track(const Scene& rig, const Clip& clip, const MotionSettings& settings,
                                          Diagnostics& diagnostics);

@@ -5,58 +5,39 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/motion/ranges.h"
 #include "bake/rig/names.h"
-#include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"
-#include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
 
 namespace rigbake {
 namespace {
 
-// How far from a frame a key may lie and still be on it; exporters round times to float32 or to milliseconds.
-constexpr double kFrameSlack = 0.04;
-
-// The rate that frame numbers count in: the declared one, or else the usual one with a frame at every key.
-double authored_rate(const Clip& clip, const std::vector<double>& keys, Diagnostics& diagnostics) {
-    if (clip.frame_rate > 0) return clip.frame_rate;
-    if (const double rate = usual_rate(0, [&](double each) { return on_frames(keys, 0, each, kFrameSlack); }); rate > 0)
-        return rate;
-    diagnostics.warn(codes::kRateGuessed, {clip.file, fmt::format("clip '{}'", clip.name)},
-                     "its keys fit no usual frame rate, so frames were counted at 30 a second; give the range in "
-                     "seconds, as in 0.5s-2s");
-    return 30;
+// The pattern of the clips that a cut is taken from. One that names none is from the clips of its own name, or else
+// from the only clip.
+std::string source_of(const Scene& rig, const ClipSelection::Cut& cut) {
+    if (!cut.source.empty()) return cut.source;
+    return rig.clips.size() == 1 && !is_wildcard(cut.name) ? "*" : cut.name;
 }
 
 std::optional<Clip> make_cut(const Clip& source, const ClipSelection::Cut& cut, Diagnostics& diagnostics) {
-    const std::vector<double> keys = key_times(source);
-    const bool by_frames = !cut.first.in_seconds || !cut.last.in_seconds;
-    const double rate = by_frames ? authored_rate(source, keys, diagnostics) : 120;
-    const auto seconds = [&](ClipSelection::Bound bound) {
-        const double time = bound.in_seconds ? bound.value : bound.value / rate;
-        const auto key = std::lower_bound(keys.begin(), keys.end(), time - kFrameSlack / rate);
-        return key != keys.end() && *key <= time + kFrameSlack / rate ? *key : time;
-    };
-    const double start = seconds(cut.first), end = seconds(cut.last);
-    if (start > end || end > source.duration) {
-        const std::string frames =
-            by_frames ? fmt::format(" (frames 0 to {:.0f} at {:.4g} a second)", source.duration * rate, rate) : "";
-        diagnostics.error(codes::kBadValue, {source.file, fmt::format("cut '{}'", cut.name)},
-                          fmt::format("the range runs backwards or past the end of clip '{}', which lasts {:.3f} s{}; "
-                                      "correct it",
-                                      source.name, source.duration, frames));
-        return std::nullopt;
+    const auto span = span_of(source, cut.range, fmt::format("cut '{}'", cut.name), diagnostics);
+    if (!span) return std::nullopt;
+    Clip result = cut_clip(source, span->start, span->end);
+    if (!cut.source.empty()) {
+        result.name = renamed({cut.source, cut.name}, source.name);
+    } else if (!is_wildcard(cut.name)) {
+        result.name = cut.name;
     }
-    Clip result = cut_clip(source, start, end);
-    result.name = cut.name;
     return result;
 }
 
 void apply_cuts(Scene& rig, std::span<const ClipSelection::Cut> cuts, Diagnostics& diagnostics) {
     std::vector<std::vector<const ClipSelection::Cut*>> cuts_of(rig.clips.size());
     for (const ClipSelection::Cut& cut : cuts) {
-        for (const uint32_t clip : require_clips(rig, cut.source, "cut", diagnostics)) cuts_of[clip].push_back(&cut);
+        for (const uint32_t clip : require_clips(rig, source_of(rig, cut), "cut", diagnostics))
+            cuts_of[clip].push_back(&cut);
     }
     std::vector<Clip> clips;
     for (size_t i = 0; i < rig.clips.size(); ++i) {

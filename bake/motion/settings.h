@@ -5,15 +5,23 @@
 
 namespace rigbake {
 
+/// A time from the start of a clip, as it was typed.
+struct ClipTime {
+    double value = 0;
+    bool in_seconds = false;  ///< Otherwise in frames.
+};
+
+struct ClipRange {
+    ClipTime first;
+    std::optional<ClipTime> last;  ///< Nothing for the clip's end.
+};
+
 /// Which clips go into the asset. Cuts come first, then new names, then the two lists.
 struct ClipSelection {
-    struct Bound {
-        double value = 0;
-        bool in_seconds = false;  ///< Otherwise in frames from the clip's start.
-    };
     struct Cut {
-        std::string name, source;
-        Bound first, last;
+        std::string name;
+        std::string source;  ///< Empty if the cut names no clip.
+        ClipRange range;
     };
 
     std::vector<Cut> cuts;
@@ -21,10 +29,9 @@ struct ClipSelection {
     std::vector<std::string> only, skip;
 };
 
-/// A name with a number: an event and its time, or a joint and its weight in a mask.
-struct NamedNumber {
+struct TypedEvent {
     NameRef ref;
-    double number = 0;
+    ClipTime time;
 };
 
 struct RootAxes {
@@ -36,7 +43,15 @@ struct RootAxes {
 
 /// These can differ from clip to clip.
 struct MotionSettings {
+    std::optional<ClipRange> cut;  ///< Given only under `per_clip`.
     bool trim_start = false;
+    std::optional<ClipRange> find_loop;
+    bool mirror = false;
+    bool reverse = false;
+    double speed = 1;
+    bool face_forward = false;
+    bool on_ground = false;
+    bool lock_feet = false;
     bool loop = false;
     bool close_loop = false;
     RootAxes root_motion;
@@ -47,12 +62,13 @@ struct MotionSettings {
     bool additive = false;
     NameRef additive_base;
     double additive_seconds = 0;
-    std::vector<NamedNumber> events, markers;
+    std::vector<TypedEvent> events, markers;
     bool foot_markers = false;
     std::vector<NameRef> feet;
 };
 
 void describe(Fields& fields, ClipSelection& settings);
 void describe(Fields& fields, MotionSettings& settings);
+void describe_range(Fields& fields, const char* key, std::optional<ClipRange>& range, const char* help);
 
 }  // namespace rigbake

@@ -85,8 +85,9 @@ bool close_gaps(Spline& spline, double tolerance_metres, Diagnostics& diagnostic
         if (gap <= rounding) return;
         const std::string fault = fmt::format("it {} {} from {}", verb, format_length(gap), other);
         if (gap <= tolerance_metres) {
-            diagnostics.warn(codes::kPathGap, spline.where(segment),
-                             fault + ", and was moved there; make the two points equal");
+            diagnostics.add({format_length(gap) == format_length(0) ? Severity::kNote : Severity::kWarning,
+                             codes::kPathGap, spline.where(segment),
+                             fault + ", and was moved there; make the two points equal"});
         } else {
             ok = diagnostics.error(codes::kPathGap, spline.where(segment), fault + "; " + cure);
         }

@@ -5,6 +5,12 @@
 
 namespace rigbake {
 
+/// A joint and its weight in a mask.
+struct NamedNumber {
+    NameRef ref;
+    double number = 0;
+};
+
 struct MaskSettings {
     std::string name;
     std::vector<NamedNumber> joints;

@@ -6,9 +6,9 @@
 
 #include "bake/motion/contacts.h"
 #include "bake/motion/loops.h"
+#include "bake/motion/ranges.h"
 #include "bake/motion/root_motion.h"
 #include "bake/play/tree.h"
-#include "bake/rig/anatomy.h"
 #include "bake/rig/names.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"
@@ -16,29 +16,13 @@
 namespace rigbake {
 namespace {
 
-// A first key before this is an exporter's rounding of zero.
-constexpr double kLateStartSeconds = 1e-4;
-// A time typed with four decimals may pass the end of a clip by this much, and means that end.
-constexpr double kTypedTimeSlack = 1e-4;
 // A loop that is open by less than these does not show it.
 constexpr double kVisibleSeamMetres = 1e-3, kVisibleSeamWeight = 0.01;
 
-double time_in_clip(const Clip& clip, double seconds, const Location& where, Diagnostics& diagnostics) {
-    if (seconds > clip.duration + kTypedTimeSlack) {
-        diagnostics.error(codes::kOutsideClip, where,
-                          fmt::format("{:g} s is past the end of clip '{}', which lasts {:g} s; give seconds from its "
-                                      "start, after any trimming",
-                                      seconds, clip.name, clip.duration));
-    }
-    return std::min(seconds, clip.duration);
-}
-
-std::vector<ClipEvent> typed_events(const Clip& clip, const std::vector<NamedNumber>& typed, Diagnostics& diagnostics) {
+std::vector<ClipEvent> typed_events(const std::vector<TypedEvent>& typed) {
     std::vector<ClipEvent> events;
     events.reserve(typed.size());
-    for (const NamedNumber& event : typed) {
-        events.push_back({event.ref.name, time_in_clip(clip, event.number, event.ref.where, diagnostics)});
-    }
+    for (const TypedEvent& event : typed) events.push_back({event.ref.name, event.time.value});
     return events;
 }
 
@@ -50,22 +34,12 @@ void sort_events(std::vector<ClipEvent>& events) {
 
 void add_foot_markers(const Scene& rig, const Clip& clip, const MotionSettings& settings,
                       std::vector<ClipEvent>& markers, Diagnostics& diagnostics) {
-    std::vector<uint32_t> feet = settings.feet.empty() ? rigbake::feet(rig) : std::vector<uint32_t>{};
-    for (const NameRef& foot : settings.feet) {
-        const std::vector<uint32_t> joints = resolve_names(foot, rig.nodes, "joint", diagnostics);
-        if (joints.empty()) return;
-        for (const uint32_t joint : joints) {
-            if (std::ranges::count(feet, joint) == 0) feet.push_back(joint);
-        }
-    }
+    const std::vector<uint32_t> feet = chosen_feet(rig, clip, settings.feet, diagnostics);
     const size_t before = markers.size();
     for (const uint32_t foot : feet) {
         for (const double seconds : find_contacts(rig, clip, foot)) markers.push_back({rig.nodes[foot].name, seconds});
     }
-    if (feet.empty()) {
-        diagnostics.warn(codes::kNoContacts, clip_location(clip),
-                         "no joint is named like a foot; name them with --feet");
-    } else if (markers.size() == before) {
+    if (!feet.empty() && markers.size() == before) {
         diagnostics.note(codes::kNoContacts, clip_location(clip),
                          "no foot lifts and lands, so it has no foot markers; if it should, write its markers");
     }
@@ -88,8 +62,8 @@ void lint_seam(const Scene& rig, const Clip& clip, const Seam& seam, Diagnostics
 BakedMotion bake_clip_motion(const Scene& rig, Clip& clip, const MotionSettings& settings, bool lint,
                              Diagnostics& diagnostics) {
     BakedMotion baked;
-    baked.events = typed_events(clip, settings.events, diagnostics);
-    baked.markers = typed_events(clip, settings.markers, diagnostics);
+    baked.events = typed_events(settings.events);
+    baked.markers = typed_events(settings.markers);
     if (settings.foot_markers) add_foot_markers(rig, clip, settings, baked.markers, diagnostics);
     sort_events(baked.events);
     sort_events(baked.markers);
@@ -134,23 +108,6 @@ BakedMask bake_mask(const Scene& rig, const MaskSettings& settings, Diagnostics&
 }
 
 }  // namespace
-
-void edit_loops(Scene& rig, std::span<const MotionSettings> motion, const Context& context, Diagnostics& diagnostics) {
-    context.for_each(rig.clips.size(), diagnostics, [&](size_t index, Diagnostics& found) {
-        Clip& clip = rig.clips[index];
-        const MotionSettings& settings = motion[index];
-        if (settings.trim_start) {
-            trim_start(clip);
-        } else if (const double start = first_key_seconds(clip); start > kLateStartSeconds) {
-            found.note(codes::kStartsLate, clip_location(clip),
-                       fmt::format("its first key is at {:.4g} s and is held until then, which hitches in a loop; "
-                                   "--trim-start cuts the wait",
-                                   start));
-        }
-        clip.loops = settings.loop || settings.close_loop;
-        if (settings.close_loop) close_loop(rig, clip, settings, found);
-    });
-}
 
 std::vector<std::string> joints_needed(std::span<const MotionSettings> motion, const PlaySettings& settings) {
     std::vector<std::string> names;

@@ -9,13 +9,11 @@
 
 namespace rigbake {
 
-/// Trims late starts and closes loops. `motion` has an element for each clip.
-void edit_loops(Scene& rig, std::span<const MotionSettings> motion, const Context& context, Diagnostics& diagnostics);
-
 /// The joints that the settings name, which pruning must keep.
 std::vector<std::string> joints_needed(std::span<const MotionSettings> motion, const PlaySettings& settings);
 
-/// Moves root motion out of the clips, and bakes events, markers, masks and trees.
+/// Moves root motion out of the clips, and bakes events, markers, masks and trees. `motion` has been
+/// through `edit_clips`.
 BakedPlay bake_play(Scene& rig, std::span<const MotionSettings> motion, const PlaySettings& settings,
                     const Context& context, Diagnostics& diagnostics);
 

@@ -19,6 +19,11 @@ inline constexpr Code kNonUniformScale{"non_uniform_scale",
                                        "A joint is scaled by different amounts along its axes. That shears its "
                                        "children, and neither dual quaternions nor colliders can follow it. Apply the "
                                        "scale, or allow this code if squash and stretch is meant."};
+inline constexpr Code kFeetSlide{"feet_slide",
+                                 "The planted feet of a walk or run skate, because its travel does not match its "
+                                 "steps. Correct the travel, or use `--lock-feet`."};
+inline constexpr Code kOffGround{
+    "off_ground", "The planted feet of a clip are below the ground or above it. Move the clip, or use `--on-ground`."};
 inline constexpr Code kSkeletonDiffers{"skeleton_differs",
                                        "Joints are missing, added, under another parent or of another length than in "
                                        "the reference skeleton. Export from the same rig."};

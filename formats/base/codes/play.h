@@ -11,17 +11,24 @@ inline constexpr Code kStartsLate{"starts_late",
 inline constexpr Code kLoopOpen{"loop_open",
                                 "A clip that is declared a loop does not end as it begins. Match its last frame to its "
                                 "first, or use `--close-loop`; if it travels, use `--root-motion`."};
-inline constexpr Code kLoopClosed{"loop_closed",
-                                  "`--close-loop` changed a clip to make its ends meet. It is a warning if that took "
-                                  "away travel, which `--root-motion` keeps."};
+inline constexpr Code kLoopClosed{
+    "loop_closed",
+    "`--close-loop` changed a clip to make its ends meet. It is a warning if that took "
+    "away travel, which `--root-motion` keeps, or closed a large seam, which `--find-loop` avoids."};
+inline constexpr Code kClipEdited{"clip_edited",
+                                  "What `--find-loop`, `--mirror`, `--face-forward`, `--on-ground` or `--lock-feet` "
+                                  "did to a clip. It is a warning if the edit could not be made in full."};
+inline constexpr Code kNoTravel{"no_travel",
+                                "Root motion was asked of a clip that stays in place. Move the character from the "
+                                "game, or export the clip with its travel."};
 inline constexpr Code kRootUnevenScale{"root_uneven_scale",
                                        "Root motion cannot be taken from a joint whose parents are scaled unevenly or "
                                        "to zero. Apply the scale before export, or leave `yaw` out."};
 inline constexpr Code kOutsideClip{"outside_clip",
                                    "An event, a marker or an additive base is at a time that its clip does not reach. "
-                                   "Times are seconds from the start of the baked clip."};
+                                   "Times count from the start of the clip, after cutting and trimming."};
 inline constexpr Code kNoContacts{"no_contacts",
-                                  "`--foot-markers` found no feet, or no step in a clip. Name the joints with "
+                                  "No feet were found, or no step in a clip. Name the joints with "
                                   "`--feet`, or write the clip's `markers`."};
 inline constexpr Code kTreeCycle{"tree_cycle", "A blend in a tree is its own input. Break the ring that is named."};
 inline constexpr Code kBadThreshold{
