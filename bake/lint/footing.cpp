@@ -36,10 +36,6 @@ bool stands(const Scene& rig, const Soles& soles, const Clip& clip, const Footin
 void check_footing(const Scene& rig, const Soles& soles, const Clip& clip, Diagnostics& diagnostics) {
     const Footing footing = find_footing(rig, clip, soles);
     const double leg = soles.leg_metres;
-    if (getenv("FOOT"))
-        fprintf(stderr, "FOOT %-28s leg %.2f floor %6.2f on %.2f travel %.2f belt %.2f slide %.2f steps %d\n",
-                clip.name.c_str(), leg, footing.floor / leg, footing.on_floor_share, footing.travel_speed / leg,
-                length(footing.belt) / leg, footing.slide_speed / leg, footing.steps);
     if (footing.steps && footing.travel_speed > 0 &&
         footing.slide_speed > std::max(kSkatingShare * footing.travel_speed, kSkatingLegs * leg)) {
         diagnostics.warn(codes::kFeetSlide, clip_location(clip),
