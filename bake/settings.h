@@ -8,10 +8,13 @@
 #include "bake/path/settings.h"
 #include "bake/physics/settings.h"
 #include "bake/play/settings.h"
-#include "bake/rig/settings.h"
+#include "bake/rig/assembly.h"
+#include "bake/texture/settings.h"
 #include "formats/base/value.h"
 
 namespace rigbake {
+
+struct Clip;
 
 /// What can differ from clip to clip.
 struct ClipSettings {
@@ -19,21 +22,18 @@ struct ClipSettings {
     MotionSettings motion;
 };
 
-struct InputFile {
-    std::string file;
-    InputSettings settings;  ///< On top of `Settings::input`.
-};
-
 struct Settings {
     std::string name;  ///< Stands for the asset in diagnostics when it has no input file.
     std::vector<InputFile> inputs;
     InputSettings input;
-    bool meshes = true, clips = true;
+    AssemblySettings assembly;
+    bool meshes = true, clips = true, pack = false;
     ClipSelection selection;
     ClipSettings clip;
     Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.
     MeshSettings mesh;
     CrowdSettings crowd;
+    TextureSettings texture;
     PathSettings path;
     PlaySettings play;
     PhysicsSettings physics;
@@ -61,10 +61,12 @@ bool is_policy_setting(std::string_view key);
 /// `key` is that of a field of `describe_settings`.
 SettingRole role_of_setting(std::string_view key);
 
-/// The settings of input `index`, with the asset's filled in. The asset's `joint_names` are left out, since they are
+/// Every file that is imported: the inputs, the parts, and the sockets' props.
+std::vector<const InputFile*> source_files(const Settings& settings);
+/// The settings of source `index`, with the asset's filled in. The asset's `joint_names` are left out, since they are
 /// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
 /// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips);
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips);
 
 }  // namespace rigbake

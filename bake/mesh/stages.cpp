@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bake/mesh/authored_levels.h"
+#include "bake/mesh/instances.h"
 #include "bake/mesh/judge.h"
 #include "bake/mesh/levels.h"
 #include "bake/mesh/limit.h"
@@ -77,7 +78,7 @@ BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separati
     std::vector<PackedVertices> packed(count);
     std::vector<std::vector<MeshDraw>> draws(count);
     bake.context.parallel_for(count, [&](size_t i) {
-        packed[i] = pack_vertices(bound(i), widths[i]);
+        packed[i] = pack_vertices(bound(i), widths[i], uv_tolerances(bake.rig, *binding.meshes[i]));
         draws[i] = split_draws(bound(i), packed[i].welded_to, settings.palette_size);
     });
 
@@ -121,6 +122,7 @@ BakedLevel baked_level(const MeshBake& bake, std::span<const Binding> bindings, 
     std::vector<bool> used = bake.levels.kept_joints;
     for (size_t i = 0; i < bindings.size(); ++i) {
         level.error_metres = std::max(level.error_metres, baked[i].levels[index].error_metres);
+        for (const uint32_t joint : bindings[i].placements) used[joint] = true;
         for (const BakedMesh& mesh : baked[i].meshes) {
             for (const uint16_t slot : std::span(mesh.slots).subspan(index * mesh.palette_count, mesh.palette_count)) {
                 used[bindings[i].joints[slot]] = true;
@@ -136,7 +138,7 @@ BakedLevel baked_level(const MeshBake& bake, std::span<const Binding> bindings, 
 
 // The meshes keep the source's order.
 void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::span<BakedBinding> baked,
-                    BakedMeshes& result) {
+                    std::span<const uint32_t> repeats, BakedMeshes& result) {
     std::vector<BakedMesh*> by_source(rig.meshes.size());
     for (size_t i = 0; i < bindings.size(); ++i) {
         const bool is_skin = bindings[i].skin != kNone;
@@ -145,6 +147,10 @@ void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::sp
             by_source[bindings[i].meshes[k] - rig.meshes.data()] = &baked[i].meshes[k];
         }
         if (is_skin) result.skins.push_back(baked_skin(rig, bindings[i]));
+    }
+    std::vector<BakedMesh> again(repeats.size());
+    for (size_t i = 0; i < repeats.size(); ++i) {
+        if (repeats[i] != kNone) by_source[i] = &(again[i] = placed_again(*by_source[repeats[i]], rig, rig.meshes[i]));
     }
     for (BakedMesh* mesh : by_source) {
         if (mesh) result.meshes.push_back(std::move(*mesh));
@@ -168,43 +174,16 @@ void report_stiff_levels(const Scene& rig, const BakedMeshes& baked, const MeshS
             settings.keep_uv_seams ? ", or pass --no-keep-uv-seams if the mesh is cut into many UV islands" : ""));
 }
 
-std::vector<Material> carried_materials(const Scene& rig, Diagnostics& diagnostics) {
-    std::vector<Material> materials = rig.materials;
-    for (Material& each : materials) {
-        for (Texture* texture : {&each.base_colour_texture, &each.metallic_roughness_texture, &each.normal_texture,
-                                 &each.occlusion_texture, &each.emissive_texture}) {
-            if (texture->uv_set < RBK_MAX_UV_SETS) continue;
-            diagnostics.warn(codes::kUnsupportedFeature, {rig.file, "material '" + each.name + "'"},
-                             fmt::format("a texture uses UV set {}, and was left out; move it to one of the first {}",
-                                         texture->uv_set, size_t{RBK_MAX_UV_SETS}));
-            *texture = {};
-        }
-    }
-    return materials;
-}
-
-std::vector<Image> carried_images(const Scene& rig, const MeshSettings& settings, Diagnostics& diagnostics) {
-    std::vector<Image> images;
-    for (const Image& image : rig.images) {
-        const bool keeps_bytes = settings.embed_textures || image.reference.empty();
-        images.push_back({valid_utf8(image.name), valid_utf8(image.mime_type), valid_utf8(image.reference),
-                          keeps_bytes ? image.bytes : Bytes{}});
-        if (settings.embed_textures || images.back().bytes.empty()) continue;
-        diagnostics.warn(
-            codes::kTextureEmbedded, {rig.file, fmt::format("image {} '{}'", images.size() - 1, image.name)},
-            "lies inside the source and has no path, so its bytes were kept; export with separate image files");
-    }
-    return images;
-}
-
 }  // namespace
 
 BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
                         Diagnostics& diagnostics) {
     if (!check_mesh_limits(rig, diagnostics)) return {};
     MeshBake bake{rig, settings, context, morph_weight_limits(rig)};
-    std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits);
+    const std::vector<uint32_t> repeats = find_repeats(rig);
+    std::vector<Binding> bindings = bind_meshes(rig, bake.morph_limits, repeats);
     if (bindings.empty()) return {};
+    list_placements(rig, repeats, bindings);
     bake.moments = all_moments(rig);
     bake.authored_errors = authored_level_errors(rig, bake.moments, context);
     bake.levels = {
@@ -219,12 +198,11 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     if (context.lint) judge_volume(rig, bindings, bake.moments, settings.max_volume_loss, context, diagnostics);
     if (settings.check_intersections) judge_intersections(rig, context, diagnostics);
 
-    BakedMeshes result{.materials = carried_materials(rig, diagnostics),
-                       .images = carried_images(rig, settings, diagnostics)};
+    BakedMeshes result;
     for (size_t level = 0; level < baked.front().levels.size(); ++level) {
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }
-    collect_meshes(rig, bindings, baked, result);
+    collect_meshes(rig, bindings, baked, repeats, result);
     report_stiff_levels(rig, result, settings, diagnostics);
     return result;
 }

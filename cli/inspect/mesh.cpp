@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/inspect/material.h"
 #include "formats/base/text.h"
 #include "rbk/clip.h"
 #include "rbk/mesh.h"
@@ -73,7 +74,8 @@ Value mesh_json(const rbk_asset& asset, uint32_t index, const rbk_mesh& mesh, co
                           {"influences", info.influences},
                           {"attributes", mesh_attributes_json(mesh)},
                           {"morphs", morphs},
-                          {"bytes", mesh_buffer_bytes(mesh, info)},
+                          {"original", info.original},
+                          {"bytes", info.original == index ? mesh_buffer_bytes(mesh, info) : 0},
                           {"source_bytes", info.source_byte_count},
                           {"quantisation_error", info.quantisation_error},
                           {"limited_vertices", info.limited_count},
@@ -112,33 +114,13 @@ Value mesh_bounds_json(const rbk_asset& asset) {
     return bounds;
 }
 
-Value materials_json(const rbk_asset& asset) {
-    Value materials = Value::array();
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_MATERIAL); ++i) {
-        rbk_material material{sizeof(material)};
-        if (rbk_material_describe(&asset, i, &material) != RBK_OK) continue;
-        materials.push(Value::object({{"name", name_or_null(asset, RBK_MATERIAL, i)},
-                                      {"base_colour", Value::array_of(material.base_colour)},
-                                      {"metallic", material.metallic},
-                                      {"roughness", material.roughness}}));
-    }
-    return materials;
-}
-
-Value images_json(const rbk_asset& asset) {
-    Value images = Value::array();
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_IMAGE); ++i) {
-        rbk_image image{sizeof(image)};
-        if (rbk_image_describe(&asset, i, &image) != RBK_OK) continue;
-        images.push(Value::object({{"name", name_or_null(asset, RBK_IMAGE, i)},
-                                   {"mime_type", image.mime_type},
-                                   {"reference", image.reference},
-                                   {"bytes", image.byte_count}}));
-    }
-    return images;
-}
-
 std::string count_cell(double number) { return std::to_string(static_cast<uint64_t>(number)); }
+
+// Artists name the node, and leave the mesh as "Cube.003".
+std::string mesh_cell(const Value& mesh) {
+    const std::string &name = mesh["name"].text(), &node = mesh["joint"].text();
+    return name == node ? name : node + " (" + name + ")";
+}
 
 struct MeshTableRow {
     std::string name;
@@ -159,7 +141,7 @@ Table meshes_table(const std::vector<Value>& meshes, Detail detail) {
     Table table{"Meshes", {"mesh", ">vertices", ">primitives", ">draws", ">bytes", ">of source", ">error at most"}};
     MeshTableRow total{"all " + std::to_string(meshes.size())};
     for (const Value& mesh : meshes) {
-        const MeshTableRow row{mesh["name"].text(),
+        const MeshTableRow row{mesh_cell(mesh),
                                mesh["vertices"].number(),
                                mesh["primitives"].number(),
                                mesh["draws"].number(),
@@ -184,7 +166,7 @@ Table limited_weights_table(const std::vector<Value>& meshes) {
                 {"mesh", ">vertices", ">RMS error", ">worst", ">RMS with the heaviest", ">worst"}};
     for (const Value& mesh : meshes) {
         if (mesh["limited_vertices"].number() == 0) continue;
-        table.rows.push_back({mesh["name"].text(), count_cell(mesh["limited_vertices"].number())});
+        table.rows.push_back({mesh_cell(mesh), count_cell(mesh["limited_vertices"].number())});
         for (const char* error : {"limit_error", "heaviest_error"}) {
             for (const char* figure : {"rms", "worst"})
                 table.rows.back().push_back(format_length(mesh[error][figure].number()));
@@ -203,15 +185,6 @@ Table levels_table(const std::vector<Value>& levels) {
     return table;
 }
 
-Table images_table(const std::vector<Value>& images) {
-    Table table{"Images", {"image", "type", ">bytes", "reference"}};
-    for (const Value& image : images) {
-        table.rows.push_back({image["name"].text(), image["mime_type"].text(),
-                              format_bytes(static_cast<uint64_t>(image["bytes"].number())), image["reference"].text()});
-    }
-    return table;
-}
-
 }  // namespace
 
 void inspect_meshes(const rbk_asset& asset, Detail detail, Report& report) {
@@ -222,17 +195,15 @@ void inspect_meshes(const rbk_asset& asset, Detail detail, Report& report) {
         if (rbk_mesh_get(&asset, index, &mesh) != RBK_OK || rbk_mesh_describe(&mesh, &info) != RBK_OK) continue;
         meshes.push(mesh_json(asset, index, mesh, info));
     }
-    const Value levels = mesh_levels_json(asset), images = images_json(asset);
+    const Value levels = mesh_levels_json(asset);
     for (const Table& table :
-         {meshes_table(meshes.items(), detail), limited_weights_table(meshes.items()), levels_table(levels.items()),
-          detail == Detail::kFull ? images_table(images.items()) : Table{}}) {
+         {meshes_table(meshes.items(), detail), limited_weights_table(meshes.items()), levels_table(levels.items())}) {
         if (!table.rows.empty()) report.tables.push_back(table);
     }
     report.json.set("meshes", std::move(meshes));
     report.json.set("levels", levels);
     report.json.set("bounds", mesh_bounds_json(asset));
-    report.json.set("materials", materials_json(asset));
-    report.json.set("images", images);
+    inspect_materials(asset, detail, report);
 }
 
 }  // namespace rigbake
