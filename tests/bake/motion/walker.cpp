@@ -62,6 +62,11 @@ Edited::Edited(const Scene& scene, std::string recipe, bool lint) {
     if (!fields.read(json_of("{" + recipe + "}"), {file, "", diagnostics})) return;
     settings.inputs = {{scene.file}};
     prepared = prepare({{scene}}, settings, {.lint = lint}, diagnostics);
+    if (!prepared) return;
+    // Baking takes the root motion out of the rig's clips.
+    Prepared baked = *prepared;
+    bake(baked, settings, {.lint = lint}, diagnostics);
+    prepared->asset = baked.asset;
 }
 
 const Prepared& Edited::get() const {
