@@ -12,6 +12,7 @@
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/mesh/weights/auto_skin.h"
+#include "bake/motion/edits.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
@@ -168,12 +169,12 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
 
-    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
-
     // How the clips move. What is found in clips or meshes that are left out is of no interest.
     Diagnostics unwritten;
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
-    if (ok()) edit_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    edit_clips(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
+    if (ok()) close_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
     if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
     if (!ok()) return std::nullopt;
 
