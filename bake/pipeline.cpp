@@ -119,8 +119,9 @@ MeshSettings mesh_settings(const Settings& settings) {
     return mesh;
 }
 
-std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settings, const PhysicsPlan& physics) {
-    std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
+std::vector<std::string> joints_to_keep(std::span<const MotionSettings> motion, const Settings& settings,
+                                        const PhysicsPlan& physics) {
+    std::vector<std::string> names = joints_needed(motion, settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
     return names;
 }
@@ -184,16 +185,17 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     drop_hidden_meshes(rig, diagnostics);
     if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
+    motion.resize(rig.clips.size());
 
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
-    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(motion, settings, physics), diagnostics);
     if (ok() && settings.meshes) finish_materials(rig, context, diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
     asset.skeleton = {rig.nodes, rig.morphs};
-    return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
+    return ok() ? std::optional(Prepared{std::move(rig), std::move(asset), std::move(motion)}) : std::nullopt;
 }
 
 std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Context& context,
@@ -202,8 +204,7 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.play =
-        bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    asset.play = bake_play(rig, prepared.motion, settings.play, context, diagnostics);
     if (ok())
         asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) encode_textures(rig, settings.texture, context, diagnostics);
@@ -230,9 +231,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     return ok() ? std::optional(std::move(written)) : std::nullopt;
 }
 
-std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
-                                         Diagnostics& diagnostics) {
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+std::vector<BakedMotion> separate_motion(Scene& rig, std::span<const MotionSettings> motion, const Settings& settings,
+                                         bool in_place, const Context& context, Diagnostics& diagnostics) {
     std::vector<Clip> whole = rig.clips;
     std::vector<BakedMotion> motions = bake_play(rig, motion, settings.play, context, diagnostics).motions;
     if (!in_place) restore_travel(rig, std::move(whole), motion, motions);

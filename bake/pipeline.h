@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bake/context.h"
+#include "bake/motion/settings.h"
 #include "formats/rbk/baked.h"
 #include "formats/scene/rotation_codes.h"
 #include "formats/scene/source.h"
@@ -14,7 +15,8 @@ struct Settings;
 /// An asset with every edit made, and nothing lost to compression.
 struct Prepared {
     Scene rig;  ///< Canonical. It keeps the meshes that are not to be written, since they bound the clips' error.
-    BakedAsset asset;  ///< So far the skeleton, the paths and the physics.
+    BakedAsset asset;                    ///< So far the skeleton, the paths and the physics.
+    std::vector<MotionSettings> motion;  ///< For each clip, with its events where the edits left them.
 };
 
 /// `sources` has an element for each of `source_files(settings)`. Nothing after an error.
@@ -27,8 +29,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
 
 /// These two take the place of `bake` for a compact glTF. The first gives each clip's events and root motion, and
 /// leaves that motion in the clip unless `in_place`. The second rounds the clips and meshes to the same tolerances.
-std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
-                                         Diagnostics& diagnostics);
+std::vector<BakedMotion> separate_motion(Scene& rig, std::span<const MotionSettings> motion, const Settings& settings,
+                                         bool in_place, const Context& context, Diagnostics& diagnostics);
 RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics);
 
 /// Writes the asset as it stands into `bytes`, and opens them. It fails rather than give what the runtime refuses.

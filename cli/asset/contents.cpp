@@ -133,9 +133,12 @@ std::optional<Contents> compact_sources(std::span<const std::string> inputs, con
     const std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
     if (!recipe) return std::nullopt;
     Diagnostics found = find_settings_lost_in_gltf(*recipe, options.level > 0);
-    std::optional<Contents> contents = contents_of(*recipe, prepare_recipe(*recipe, files, context, found), found);
+    std::optional<Prepared> prepared = prepare_recipe(*recipe, files, context, found);
+    const std::vector<MotionSettings> motion = prepared ? prepared->motion : std::vector<MotionSettings>();
+    std::optional<Contents> contents = contents_of(*recipe, std::move(prepared), found);
     if (contents)
-        contents->motions = separate_motion(contents->scene, recipe->settings, options.in_place, context, found);
+        contents->motions =
+            separate_motion(contents->scene, motion, recipe->settings, options.in_place, context, found);
     if (contents && options.level > 0 && !found.failed()) {
         // Only a bake makes levels of detail. What it finds on the way has been said.
         Diagnostics again;
