@@ -51,6 +51,13 @@ std::vector<Source> take_parts(std::vector<Source>& sources, const Settings& set
     const auto first = sources.end() - std::ssize(part_files(settings.assembly));
     std::vector<Source> parts(std::make_move_iterator(first), std::make_move_iterator(sources.end()));
     sources.erase(first, sources.end());
+    for (Source& part : parts) {
+        // A file that is an input as well gives these in that way.
+        if (std::ranges::count(settings.inputs, part.scene.file, &InputFile::file) == 0) continue;
+        part.scene.clips.clear();
+        part.paths.clear();
+        part.physics = {.unseen_nodes = part.physics.unseen_nodes};
+    }
     if (sources.empty()) {
         diagnostics.error(codes::kBadValue, {settings.name}, "parts need a skeleton; list its file under \"inputs\"");
         sources.emplace_back();
@@ -74,7 +81,9 @@ void gather_clips(std::vector<Source>& sources, Source& first, const Settings& s
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
-        if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
+        if (later.scene.clips.empty() &&
+            std::ranges::count(settings.assembly.parts, later.scene.file, &InputFile::file) == 0)
+            report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);

@@ -1,9 +1,12 @@
 #include "bake/physics/settings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 
-#include "bake/physics/options.h"
+#include "bake/physics/draft.h"
+#include "formats/base/codes/input.h"
 #include "formats/base/fields.h"
 #include "formats/base/text.h"
 
@@ -135,16 +138,28 @@ void describe_pair(Fields& fields, const char* key, std::optional<std::array<dou
 }
 
 template <class Options>
-void describe_entries(Fields& fields, const char* key, std::vector<Entry>& entries, const char* help) {
+void describe_entries(Fields& fields, const char* key, std::vector<Entry>& entries, const char* help,
+                      size_t most = SIZE_MAX) {
     const Value schema = Value::object({{"type", "object"}, {"additionalProperties", schema_of<Options>()}});
-    fields.custom(key, help, schema, [&entries](const Value& value, const Cursor& at) {
+    fields.custom(key, help, schema, [&entries, key, most](const Value& value, const Cursor& at) {
         if (!value.is_object()) return at.expected(value, "an object with a key for each name");
+        const auto names_one = [](const Member& member) {
+            return member.key != "$comment" && !is_wildcard(member.key);
+        };
+        if (static_cast<size_t>(std::ranges::count_if(value.members(), names_one)) > most) {
+            return at.diagnostics.error(codes::kOverLimit, at.location(value),
+                                        fmt::format("there are over {} {}; merge some, or split the asset", most, key));
+        }
+        // Describing the keys costs far more than reading them, so it is done once.
+        Options options;
+        Fields keys;
+        describe(keys, options);
         bool ok = true;
         for (const Member& member : value.members()) {
             if (member.key == "$comment") continue;
             const Cursor inside = at.member(member.key);
-            Options options;
-            ok = read_fields(member.value, inside, options) && ok;
+            options = {};
+            ok = keys.read(member.value, inside) && ok;
             if (member.key.empty() || member.key != valid_utf8(member.key)) {
                 ok = at.expected(member.key, "a name of one printable letter or more");
             }
@@ -295,7 +310,8 @@ void describe(Fields& fields, WorldSettings& world) {
     fields.boolean("node_names", world.node_names, "Make colliders from Unreal's prefixes and Godot's suffixes");
     describe_entries<LayerOptions>(fields, "layers", world.layers, "Collision layers, by name");
     describe_entries<MaterialOptions>(fields, "materials", world.materials, "Physics materials, by name");
-    describe_entries<BodyOptions>(fields, "bodies", world.bodies, "New bodies, or changes to those of the inputs");
+    describe_entries<BodyOptions>(fields, "bodies", world.bodies, "New bodies, or changes to those of the inputs",
+                                  kMaxBodies);
     describe_entries<CharacterOptions>(fields, "characters", world.characters, "Character controllers, by name");
     describe_entries<ConstraintOptions>(fields, "constraints", world.constraints, "New constraints, or changes");
     fields.custom("ignored_pairs", "Pairs of bodies that never collide",

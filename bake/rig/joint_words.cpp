@@ -46,27 +46,6 @@ BodyWord body_word(const std::string& word) {
     return BodyWord::kUnknown;
 }
 
-// In lower case, split at punctuation, round numbers, and where the case changes: "LHipJoint2" is l, hip, joint, 2.
-std::vector<std::string> split_words(std::string_view name) {
-    const auto kind = [&](size_t at) {
-        const auto c = static_cast<unsigned char>(at < name.size() ? name[at] : ' ');
-        return c >= 'A' && c <= 'Z'   ? 'A'
-               : c >= 'a' && c <= 'z' ? 'a'
-               : c >= '0' && c <= '9' ? '0'
-               : c > 127              ? 'u'
-                                      : ' ';
-    };
-    std::vector<std::string> words;
-    for (size_t start = 0, end = 1; start < name.size(); ++end) {
-        const char before = kind(end - 1), next = kind(end);
-        const bool goes_on = before == 'A' ? next == 'a' || (next == 'A' && kind(end + 1) != 'a') : next == before;
-        if (goes_on && end < name.size()) continue;
-        if (before != ' ') words.push_back(lower_case(name.substr(start, end - start)));
-        start = end;
-    }
-    return words;
-}
-
 // Takes the side off a word that is one, or that starts with one, as "lefthand" and "rfemur" do.
 void take_side(std::string& word, int& side) {
     if (body_word(word) != BodyWord::kUnknown) return;
@@ -90,6 +69,26 @@ BodyWord narrowed(BodyWord so_far, BodyWord next) {
 }
 
 }  // namespace
+
+std::vector<std::string> split_words(std::string_view name) {
+    const auto kind = [&](size_t at) {
+        const auto c = static_cast<unsigned char>(at < name.size() ? name[at] : ' ');
+        return c >= 'A' && c <= 'Z'   ? 'A'
+               : c >= 'a' && c <= 'z' ? 'a'
+               : c >= '0' && c <= '9' ? '0'
+               : c > 127              ? 'u'
+                                      : ' ';
+    };
+    std::vector<std::string> words;
+    for (size_t start = 0, end = 1; start < name.size(); ++end) {
+        const char before = kind(end - 1), next = kind(end);
+        const bool goes_on = before == 'A' ? next == 'a' || (next == 'A' && kind(end + 1) != 'a') : next == before;
+        if (goes_on && end < name.size()) continue;
+        if (before != ' ') words.push_back(lower_case(name.substr(start, end - start)));
+        start = end;
+    }
+    return words;
+}
 
 JointWords read_joint_name(std::string_view name) {
     JointWords read;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace rigbake {
 
@@ -42,6 +44,8 @@ struct JointWords {
     bool tip = false;      ///< It only marks the end of a bone.
 };
 
+/// In lower case, split at punctuation, round numbers, and where the case changes: "LHipJoint2" is l, hip, joint, 2.
+std::vector<std::string> split_words(std::string_view name);
 JointWords read_joint_name(std::string_view name);
 
 }  // namespace rigbake

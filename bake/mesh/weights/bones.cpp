@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "bake/geometry/surface.h"
+#include "bake/rig/joint_words.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
-#include "formats/base/text.h"
 
 namespace rigbake::weights {
 namespace {
@@ -13,22 +13,11 @@ namespace {
 // A child lies along an axis above this cosine, and a rig has a bone axis if this share of its only children do.
 constexpr double kAlongAxis = 0.95, kAxisMajority = 0.6;
 
-// "kneeIK.l", "IKFoot" and "ik_hand" all hold the word "ik".
 bool names_a_control(std::string_view name) {
     constexpr std::string_view kWords[] = {"ik",  "pole", "target", "control", "ctrl",
                                            "drv", "mch",  "socket", "slot",    "handslot"};
-    const auto is_upper = [&](size_t i) { return i < name.size() && name[i] >= 'A' && name[i] <= 'Z'; };
-    const auto is_lower = [&](size_t i) { return i < name.size() && name[i] >= 'a' && name[i] <= 'z'; };
-    for (size_t start = 0, end = 0; start < name.size(); start = std::max(end, start + 1)) {
-        end = start + (is_upper(start) ? 1 : 0);
-        if (is_lower(end)) {
-            while (is_lower(end)) ++end;
-        } else {
-            while (is_upper(end) && !is_lower(end + 1)) ++end;
-        }
-        if (std::ranges::count(kWords, lower_case(name.substr(start, end - start))) > 0) return true;
-    }
-    return false;
+    return std::ranges::any_of(split_words(name),
+                               [&](const std::string& word) { return std::ranges::count(kWords, word) > 0; });
 }
 
 // Some of a rig's joints, each hanging from the nearest of them above it.

@@ -1,3 +1,4 @@
+#include "formats/base/codes/input.h"
 #include "tests/bake/parts/outfit.h"
 
 namespace rigbake::test {
@@ -34,6 +35,16 @@ TEST(RagdollLegs, GetBodiesHoweverLargeTheRestIs) {
     leg.skin = 1;
     EXPECT_EQ(names_of(Outfit({rig}, R"({"ragdoll": true})").asset.physics.bodies),
               (std::vector<std::string>{"j0", "j1", "thigh", "foot"}));
+}
+
+TEST(BodyLimit, IsCheckedBeforeAnyEntryIsRead) {
+    Value bodies = Value::object();
+    for (int body = 0; body < 65'536; ++body) bodies.append(std::to_string(body), "not a body");
+    PhysicsSettings settings;
+    Diagnostics found;
+    read_fields(Value::object({{"physics", Value::object({{"bodies", bodies}})}}), {"recipe", "", found}, settings);
+    EXPECT_TRUE(raised(found, codes::kOverLimit, {"65535 bodies"}));
+    EXPECT_EQ(found.error_count(), 1u);
 }
 
 }  // namespace
