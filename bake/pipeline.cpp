@@ -12,11 +12,13 @@
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/mesh/weights/auto_skin.h"
+#include "bake/motion/edits.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
+#include "bake/rig/align.h"
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
@@ -24,10 +26,14 @@
 #include "bake/rig/parts.h"
 #include "bake/rig/prune.h"
 #include "bake/rig/roles.h"
+#include "bake/rig/takes.h"
 #include "bake/settings.h"
+#include "bake/texture/stages.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/codes/run.h"
+#include "formats/rbk/pack.h"
+#include "rbk/pack.h"
 
 namespace rigbake {
 namespace {
@@ -78,17 +84,28 @@ Source& rig_source(std::vector<Source>& sources) {
 
 void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, const Context& context,
                   Diagnostics& diagnostics) {
+    RetargetMemo memo;
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
         if (later.scene.clips.empty() &&
             std::ranges::count(settings.assembly.parts, later.scene.file, &InputFile::file) == 0)
             report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
-        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
+        if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, memo, context, found);
+        if (!found.failed()) mark_merged_takes(first.scene, later.scene);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
+}
+
+std::vector<std::string> clips_asked_for(const Settings& settings) {
+    std::vector<std::string> names = settings.selection.only;
+    for (const ClipSelection::Cut& cut : settings.selection.cuts) names.push_back(cut.source);
+    for (const NamePair& pair : settings.selection.renames) names.push_back(pair.from);
+    for (const Member& entry : settings.per_clip.members()) names.push_back(entry.key);
+    return names;
 }
 
 void check_per_clip(const Scene& rig, const Settings& settings, Diagnostics& diagnostics) {
@@ -100,7 +117,7 @@ template <class Part>
 std::vector<Part> of_each_clip(const Scene& rig, const Settings& settings, Part ClipSettings::*part) {
     std::vector<Part> parts;
     parts.reserve(rig.clips.size());
-    for (const ClipSettings& own : clip_settings(settings, names_of(rig.clips))) parts.push_back(own.*part);
+    for (const ClipSettings& own : clip_settings(settings, rig.clips)) parts.push_back(own.*part);
     return parts;
 }
 
@@ -115,6 +132,19 @@ std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settin
     std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
     return names;
+}
+
+// The packed file is unpacked again, as a game will, before it is trusted.
+std::optional<Bytes> pack_verified(const Bytes& plain, const Location& where, Diagnostics& diagnostics) {
+    if (plain.size() > RBK_MAX_UNPACKED_BYTES) {
+        diagnostics.error(codes::kOverLimit, where,
+                          "a packed file holds at most 2 GiB; split the asset, or leave out --pack");
+        return std::nullopt;
+    }
+    Bytes packed = pack_file(plain), again(plain.size());
+    if (rbk_unpack(packed.data(), packed.size(), again.data(), again.size()) == RBK_OK && again == plain) return packed;
+    diagnostics.error(codes::kInternal, where, "the packed file does not unpack as it should; please report this");
+    return std::nullopt;
 }
 
 }  // namespace
@@ -143,16 +173,17 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     const SkippedMeshes skipped = ok() ? skip_meshes(rig, assembly, diagnostics) : SkippedMeshes{};
 
     // Which clips there are.
+    if (ok()) drop_empty_takes(rig, clips_asked_for(settings), settings.selection.skip, diagnostics);
     if (ok()) select_clips(rig, settings.selection, diagnostics);
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
 
-    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
-
     // How the clips move. What is found in clips or meshes that are left out is of no interest.
     Diagnostics unwritten;
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
-    if (ok()) edit_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    edit_clips(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
+    if (ok()) close_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
     if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
     if (!ok()) return std::nullopt;
 
@@ -166,6 +197,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
     if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok() && settings.meshes) finish_materials(rig, context, diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
@@ -183,8 +215,11 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
         bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
     if (ok())
         asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (ok() && settings.meshes) encode_textures(rig, settings.texture, context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
+    if (ok() && settings.meshes)
+        asset.meshes.materials = bake_materials(rig, settings.mesh.embed_textures, diagnostics);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;
@@ -198,8 +233,10 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
 
     check_libraries({rig.file, playable}, settings.play.libraries, diagnostics);
     if (settings.lint.reference) check_binding({rig.file, playable}, *settings.lint.reference, false, diagnostics);
-    check_budgets(playable, bytes.size(), rig.file, settings.lint, diagnostics);
-    return ok() ? std::optional(std::move(bytes)) : std::nullopt;
+    std::optional<Bytes> packed = settings.pack ? pack_verified(bytes, {rig.file}, diagnostics) : std::nullopt;
+    Bytes& written = packed ? *packed : bytes;
+    check_budgets(playable, written.size(), rig.file, settings.lint, diagnostics);
+    return ok() ? std::optional(std::move(written)) : std::nullopt;
 }
 
 std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
@@ -214,13 +251,14 @@ std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, b
 RotationCodes compact(Scene& rig, const Settings& settings, const Context& context, Diagnostics& diagnostics) {
     drop_coarser_levels(rig, "a compact glTF holds one level, which --level chooses", diagnostics);
     RotationCodes codes = compact_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
+    if (settings.meshes && !diagnostics.failed()) encode_textures(rig, settings.texture, context, diagnostics);
     if (settings.meshes && !diagnostics.failed()) compact_meshes(rig, settings.mesh, context, diagnostics);
     return codes;
 }
 
 bool write_and_open(const Prepared& prepared, Bytes& bytes, rbk_asset& opened, Diagnostics& diagnostics) {
     const Location where{prepared.rig.file};
-    bytes = {};
+    bytes = Bytes();  // frees them first
     std::optional<Bytes> written = write_asset(prepared.asset);
     if (!written)
         return diagnostics.error(codes::kOverLimit, where, "the baked file would pass 4 GiB; split the asset");

@@ -28,6 +28,7 @@ void describe_per_clip(Fields& fields, Value& per_clip) {
 
 void describe(Fields& fields, ClipSettings& settings) {
     describe(fields, settings.codec);
+    describe_range(fields, "cut", settings.motion.cut, "Keep only these frames; 0.5s-2s is in seconds");
     describe(fields, settings.motion);
 }
 
@@ -64,6 +65,10 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
     begin("Meshes", kBakes);
     describe(fields, settings.mesh);
     describe(fields, settings.crowd);
+    fields.boolean("pack", settings.pack, "Write a smaller file for download, which the game unpacks with one call");
+
+    begin("Textures", kBakes);
+    describe(fields, settings.texture);
 
     begin("Paths", kAssembles);
     describe(fields, settings.path);
@@ -119,7 +124,7 @@ InputSettings input_settings(const Settings& settings, size_t index) {
     return merged;
 }
 
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips) {
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips) {
     std::vector<ClipSettings> merged(clips.size(), settings.clip);
     Diagnostics already_checked;
     for (const Member& entry : settings.per_clip.members()) {

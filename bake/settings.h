@@ -9,9 +9,12 @@
 #include "bake/physics/settings.h"
 #include "bake/play/settings.h"
 #include "bake/rig/assembly.h"
+#include "bake/texture/settings.h"
 #include "formats/base/value.h"
 
 namespace rigbake {
+
+struct Clip;
 
 /// What can differ from clip to clip.
 struct ClipSettings {
@@ -24,12 +27,13 @@ struct Settings {
     std::vector<InputFile> inputs;
     InputSettings input;
     AssemblySettings assembly;
-    bool meshes = true, clips = true;
+    bool meshes = true, clips = true, pack = false;
     ClipSelection selection;
     ClipSettings clip;
     Value per_clip;  ///< Patterns, each with keys of `ClipSettings` to lay over `clip`. Already checked.
     MeshSettings mesh;
     CrowdSettings crowd;
+    TextureSettings texture;
     PathSettings path;
     PlaySettings play;
     PhysicsSettings physics;
@@ -63,6 +67,6 @@ std::vector<const InputFile*> source_files(const Settings& settings);
 /// looked up in all inputs together.
 InputSettings input_settings(const Settings& settings, size_t index);
 /// The settings of each of the asset's clips: the entries of `per_clip` that fit its name, in order, over the asset's.
-std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<std::string>& clips);
+std::vector<ClipSettings> clip_settings(const Settings& settings, const std::vector<Clip>& clips);
 
 }  // namespace rigbake

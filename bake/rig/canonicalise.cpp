@@ -6,6 +6,8 @@
 
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
+#include "bake/rig/stance.h"
+#include "bake/rig/takes.h"
 #include "formats/base/codes/rig.h"
 #include "formats/base/text.h"
 #include "formats/scene/edit.h"
@@ -118,6 +120,7 @@ void sort_parents_first(Scene& scene) {
 
 void canonicalise(Source& source, const InputSettings& settings, Diagnostics& diagnostics) {
     Scene& scene = source.scene;
+    if (settings.tidy_names.value_or(false)) tidy_clip_names(scene);
     settle_names(scene, settings.joint_names, diagnostics);
     for (uint32_t index = 0; index < scene.nodes.size(); ++index) {
         Node& node = scene.nodes[index];
@@ -130,6 +133,8 @@ void canonicalise(Source& source, const InputSettings& settings, Diagnostics& di
 
     constexpr Affine kFromZUp{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {}};
     source.axes = !settings.up ? scene.axes : *settings.up == UpAxis::kZ ? kFromZUp : Affine{};
+    // The one format without a unit declares no axes either.
+    if (!scene.metres_per_unit && !settings.up) report_z_up(scene, diagnostics);
     const std::optional<double> unit = settings.metres_per_unit ? settings.metres_per_unit : scene.metres_per_unit;
     source.unit_guessed = !unit && longest_side(joint_bounds(rest_model(scene))) >= kLargestSpanInMetres;
     source.metres_per_unit = unit.value_or(source.unit_guessed ? 0.01 : 1);
@@ -144,7 +149,7 @@ void report_unit_guess(const Source& source, Diagnostics& diagnostics) {
     diagnostics.warn(codes::kUnitGuessed, {source.scene.file},
                      fmt::format("the file has no unit; as centimetres the skeleton is {} tall. If that is wrong, give "
                                  "the length of one unit with --scale",
-                                 format_length(joint_bounds(rest_model(source.scene)).size().y)));
+                                 format_length(standing_height(source.scene))));
 }
 
 void check_size(const Source& source, Diagnostics& diagnostics) {
@@ -156,7 +161,8 @@ void check_size(const Source& source, Diagnostics& diagnostics) {
     diagnostics.warn(codes::kImplausibleSize, {scene.file},
                      fmt::format("the character is {} tall and spans {}; one unit was taken as {:g} m; if that is "
                                  "wrong, give the right length with --scale",
-                                 format_length(box.size().y), format_length(size), source.metres_per_unit));
+                                 format_length(bare ? standing_height(scene) : box.size().y), format_length(size),
+                                 source.metres_per_unit));
 }
 
 }  // namespace rigbake

@@ -45,6 +45,7 @@ void describe(Fields& fields, InputSettings& settings) {
                 })
         .shown_as("NAME");
     fields.boolean("keep_hidden", settings.keep_hidden, "Keep meshes that are hidden, or outside the default scene");
+    fields.boolean("tidy_names", settings.tidy_names, "Take exporters' prefixes and made-up take names off the clips");
     fields.choice("retarget", settings.retarget, "Retarget later inputs' clips; by default where the skeletons differ",
                   {"auto", "always", "never"});
     describe_text_map(fields, "roles", "The joint that has a humanoid role, such as left_hand, where it is not found",
