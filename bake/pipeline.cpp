@@ -12,6 +12,7 @@
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/mesh/weights/auto_skin.h"
+#include "bake/motion/edits.h"
 #include "bake/motion/merge.h"
 #include "bake/motion/select.h"
 #include "bake/path/stages.h"
@@ -56,6 +57,13 @@ std::vector<Source> take_parts(std::vector<Source>& sources, const Settings& set
     const auto first = sources.end() - std::ssize(part_files(settings.assembly));
     std::vector<Source> parts(std::make_move_iterator(first), std::make_move_iterator(sources.end()));
     sources.erase(first, sources.end());
+    for (Source& part : parts) {
+        // A file that is an input as well gives these in that way.
+        if (std::ranges::count(settings.inputs, part.scene.file, &InputFile::file) == 0) continue;
+        part.scene.clips.clear();
+        part.paths.clear();
+        part.physics = {.unseen_nodes = part.physics.unseen_nodes};
+    }
     if (sources.empty()) {
         diagnostics.error(codes::kBadValue, {settings.name}, "parts need a skeleton; list its file under \"inputs\"");
         sources.emplace_back();
@@ -76,12 +84,15 @@ Source& rig_source(std::vector<Source>& sources) {
 
 void gather_clips(std::vector<Source>& sources, Source& first, const Settings& settings, const Context& context,
                   Diagnostics& diagnostics) {
+    RetargetMemo memo;
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         const auto mode = input_settings(settings, &later - sources.data()).retarget.value_or(RetargetMode::kAuto);
         Diagnostics found;
-        if (later.scene.clips.empty()) report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
+        if (later.scene.clips.empty() &&
+            std::ranges::count(settings.assembly.parts, later.scene.file, &InputFile::file) == 0)
+            report_clipless_input(later, gives_a_path(later.scene, settings.path), found);
         if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
-        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, context, found);
+        if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, memo, context, found);
         if (!found.failed()) mark_merged_takes(first.scene, later.scene);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
@@ -117,8 +128,9 @@ MeshSettings mesh_settings(const Settings& settings) {
     return mesh;
 }
 
-std::vector<std::string> joints_to_keep(const Scene& rig, const Settings& settings, const PhysicsPlan& physics) {
-    std::vector<std::string> names = joints_needed(of_each_clip(rig, settings, &ClipSettings::motion), settings.play);
+std::vector<std::string> joints_to_keep(std::span<const MotionSettings> motion, const Settings& settings,
+                                        const PhysicsPlan& physics) {
+    std::vector<std::string> names = joints_needed(motion, settings.play);
     names.insert(names.end(), physics.joints_needed.begin(), physics.joints_needed.end());
     return names;
 }
@@ -167,12 +179,12 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) check_per_clip(rig, settings, diagnostics);
     if (!ok()) return std::nullopt;
 
-    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
-
     // How the clips move. What is found in clips or meshes that are left out is of no interest.
     Diagnostics unwritten;
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
-    if (ok()) edit_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+    edit_clips(rig, motion, context, settings.clips ? diagnostics : unwritten);
+    if (context.lint) lint_rig(rig, settings.clips, settings.lint, context, diagnostics);
+    if (ok()) close_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
     if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
     if (!ok()) return std::nullopt;
 
@@ -182,16 +194,17 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     drop_hidden_meshes(rig, diagnostics);
     if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
+    motion.resize(rig.clips.size());
 
     // The skin and the joints.
     repair_weights(rig, context, settings.meshes ? diagnostics : unwritten);
-    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(rig, settings, physics), diagnostics);
+    if (ok()) prune_joints(rig, mesh_settings(settings).prune, joints_to_keep(motion, settings, physics), diagnostics);
     if (ok() && settings.meshes) finish_materials(rig, context, diagnostics);
 
     // What refers to joints by their final numbers.
     if (ok()) asset.physics = cook_physics(physics, rig, settings.physics, context, diagnostics);
     asset.skeleton = {rig.nodes, rig.morphs};
-    return ok() ? std::optional(Prepared{std::move(rig), std::move(asset)}) : std::nullopt;
+    return ok() ? std::optional(Prepared{std::move(rig), std::move(asset), std::move(motion)}) : std::nullopt;
 }
 
 std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Context& context,
@@ -200,8 +213,7 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     Scene& rig = prepared.rig;
     BakedAsset& asset = prepared.asset;
 
-    asset.play =
-        bake_play(rig, of_each_clip(rig, settings, &ClipSettings::motion), settings.play, context, diagnostics);
+    asset.play = bake_play(rig, prepared.motion, settings.play, context, diagnostics);
     if (ok())
         asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) encode_textures(rig, settings.texture, context, diagnostics);
@@ -228,9 +240,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     return ok() ? std::optional(std::move(written)) : std::nullopt;
 }
 
-std::vector<BakedMotion> separate_motion(Scene& rig, const Settings& settings, bool in_place, const Context& context,
-                                         Diagnostics& diagnostics) {
-    const std::vector<MotionSettings> motion = of_each_clip(rig, settings, &ClipSettings::motion);
+std::vector<BakedMotion> separate_motion(Scene& rig, std::span<const MotionSettings> motion, const Settings& settings,
+                                         bool in_place, const Context& context, Diagnostics& diagnostics) {
     std::vector<Clip> whole = rig.clips;
     std::vector<BakedMotion> motions = bake_play(rig, motion, settings.play, context, diagnostics).motions;
     if (!in_place) restore_travel(rig, std::move(whole), motion, motions);
