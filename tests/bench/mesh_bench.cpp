@@ -90,8 +90,9 @@ void skinning(benchmark::State& state, const std::string& path) {
     if (path.empty()) return state.SkipWithError("no corpus");
     const Scene rig = skinning_bench_rig(path);
     Diagnostics diagnostics;
-    const Bytes bytes =
-        write_asset({.skeleton = {rig.nodes, rig.morphs}, .meshes = bake_meshes(rig, {}, {}, diagnostics)}).value();
+    BakedAsset baked{.skeleton = {rig.nodes, rig.morphs}, .meshes = bake_meshes(rig, {}, {}, diagnostics)};
+    baked.meshes.materials = {rig.materials, rig.images};
+    const Bytes bytes = write_asset(baked).value();
     rbk_asset asset;
     if (rbk_open(bytes.data(), bytes.size(), 0, &asset) != RBK_OK) return state.SkipWithError("refused");
     std::vector<rbk_matrix> model;

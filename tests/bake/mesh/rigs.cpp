@@ -5,6 +5,7 @@
 
 #include "bake/rig/canonicalise.h"
 #include "bake/rig/prune.h"
+#include "bake/texture/stages.h"
 #include "formats/import.h"
 #include "formats/rbk/baked.h"
 #include "formats/rbk/convert.h"
@@ -95,6 +96,7 @@ BakedRig::BakedRig(Scene source, const MeshSettings& settings, const Context& co
     repair_weights(rig, context, diagnostics);
     prune_joints(rig, settings.prune, {}, diagnostics);
     BakedAsset baked{.skeleton = {rig.nodes, rig.morphs}, .meshes = bake_meshes(rig, settings, context, diagnostics)};
+    baked.meshes.materials = bake_materials(rig, settings.embed_textures, diagnostics);
     bytes = write_asset(baked).value_or(Bytes{});
     require_ok(rbk_open(bytes.data(), bytes.size(), 0, &asset));
 }

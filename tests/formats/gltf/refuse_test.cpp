@@ -40,8 +40,8 @@ TEST(GltfRefuse, OtherVersionsByName) {
 TEST(GltfRefuse, RequiredExtensionsOnlyIfTheyChangeShapesOrMotion) {
     EXPECT_TRUE(refused_with(import_members(R"("extensionsRequired": ["ACME_warp"])"), codes::kUnsupportedFeature,
                              {"ACME_warp"}));
-    const ImportedGltf looks = import_members(R"("extensionsRequired": ["KHR_materials_sheen"])");
-    EXPECT_TRUE(looks.source && raised(looks.diagnostics, codes::kUnsupportedFeature, {"KHR_materials_sheen"}));
+    const ImportedGltf looks = import_members(R"("extensionsRequired": ["KHR_materials_variants"])");
+    EXPECT_TRUE(looks.source && raised(looks.diagnostics, codes::kUnsupportedFeature, {"KHR_materials_variants"}));
     EXPECT_TRUE(quiet(
         import_members(
             R"("extensionsUsed": ["ACME_warp"], "extensionsRequired": ["KHR_physics_rigid_bodies", "KHR_implicit_shapes"])")
