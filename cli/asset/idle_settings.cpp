@@ -40,6 +40,7 @@ std::string cure_for_idle(const std::string& key, const Recipe& recipe) {
                                               {"keep_uv_seams", {"levels"}}};
     // Paths have a tolerance too, and pruning changes the skeleton.
     if (key == "tolerance" || key == "prune_joints" || key == "keep_joints") return "";
+    if (key == "retarget" && recipe.settings.inputs.size() < 2) return "without a later input";
     if (!recipe.settings.clips && (has_key<ClipSettings>(key) || key == "per_clip")) return "with --no-clips";
     if (!recipe.settings.meshes && has_key<MeshSettings>(key)) return "with --no-meshes";
     for (const Dependence& each : kDependences) {

@@ -214,7 +214,7 @@ std::optional<std::vector<Clip>> retarget_clips(const Scene& rig, const Scene& l
                                                 RetargetMode mode, RetargetMemo& memo, const Context& context,
                                                 Diagnostics& diagnostics) {
     if (mode == RetargetMode::kNever) return std::nullopt;
-    if (!memo) memo = std::make_shared<retarget::Target>(rig);
+    if (!memo || memo->rest.model.size() != rig.nodes.size()) memo = std::make_shared<retarget::Target>(rig);
     return retarget::Retargeter(*memo, later, names, context, diagnostics).run(mode);
 }
 

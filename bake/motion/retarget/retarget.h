@@ -12,8 +12,8 @@ namespace rigbake {
 namespace retarget {
 struct Target;
 }
-/// What has been measured of a rig, for the next input's clips. It starts null, and the rig's joints and meshes must
-/// not change while it is in use.
+/// What has been measured of a rig, for the next input's clips. It starts null. The rig may gain clips and joints while
+/// it is in use, but must not change otherwise.
 using RetargetMemo = std::shared_ptr<retarget::Target>;
 
 /// The clips of `later` for `rig`, in order; an empty list after an error. Nothing if they are to be bound as they are:
