@@ -49,7 +49,9 @@ std::vector<uint32_t> feet(const Scene& rig) {
 }
 
 double leg_length(const Scene& rig, uint32_t foot) {
-    const RestScene rest(rig);
+    // This is asked for each clip, so it must not read the meshes and the other clips.
+    const Scene skeleton{.nodes = rig.nodes, .skins = rig.skins};
+    const RestScene rest(skeleton);
     const std::vector<Affine>& model = rest.model;
     const Humanoid body = find_humanoid(rest);
     for (const BodySide& side : body.sides) {

@@ -11,12 +11,10 @@ namespace {
 constexpr int kEitherSide = -2, kMiddle = -1;
 
 struct LimbWords {
-    BodyWord root, upper, either, lower, end;
+    BodyWord upper, either, lower, end;
 };
-constexpr LimbWords kArmWords{BodyWord::kShoulder, BodyWord::kUpperArm, BodyWord::kArm, BodyWord::kLowerArm,
-                              BodyWord::kHand};
-constexpr LimbWords kLegWords{BodyWord::kHip, BodyWord::kUpperLeg, BodyWord::kLeg, BodyWord::kLowerLeg,
-                              BodyWord::kFoot};
+constexpr LimbWords kArmWords{BodyWord::kUpperArm, BodyWord::kArm, BodyWord::kLowerArm, BodyWord::kHand};
+constexpr LimbWords kLegWords{BodyWord::kUpperLeg, BodyWord::kLeg, BodyWord::kLowerLeg, BodyWord::kFoot};
 
 void fill_role(uint32_t& role, uint32_t joint) {
     if (role == kNone) role = joint;
@@ -48,7 +46,7 @@ public:
         for (int side = 0; side < 2; ++side) find_extremities(side, body_.sides[side]);
         // Shape alone finds two legs on anything that forks, so it must find the arms too.
         if (!named_legs && !declared && !(body_.sides[0].arm.whole() && body_.sides[1].arm.whole())) return {};
-        body_.on_all_fours = !declared && is_on_all_fours(named_arms);
+        body_.on_all_fours = !declared && (is_on_all_fours(named_arms) || (!named_legs && !stands_upright()));
         return body_;
     }
 
@@ -129,8 +127,8 @@ private:
         if (words.end == BodyWord::kFoot) fill_role(limb.end, named(words.end, side));
         if (limb.end != kNone) fill_role(limb.lower, bone_above(limb.end));
         if (limb.lower == kNone) return;
-        for (const BodyWord word : {words.upper, words.either, words.root})
-            fill_role(limb.upper, named_above(limb.lower, word, word != words.root));
+        for (const BodyWord word : {words.upper, words.either})
+            fill_role(limb.upper, named_above(limb.lower, word, true));
         fill_role(limb.upper, bone_above(limb.lower));
         // Where the fingers start at the forearm, the root of the middle one stands in for the wrist.
         uint32_t finger = limb.end == kNone ? named(BodyWord::kMiddle, side, limb.lower) : kNone;
@@ -197,6 +195,14 @@ private:
         const uint32_t top = body_.neck == kNone ? body_.head : body_.neck;
         if (std::abs(dot(normalised(clues_.at(top) - hips), legs)) > 0.6) return false;
         return !named_arms || dot(along(left.arm), legs) > 0.8;
+    }
+
+    // Both legs hang below the hips, and the head is well above them, as a spider's are not.
+    bool stands_upright() const {
+        return std::ranges::all_of(body_.sides, [&](const BodySide& side) {
+            const Vec3 hip = clues_.at(side.leg.upper);
+            return normalised(hip - clues_.at(side.leg.end)).y > 0.7 && normalised(clues_.at(body_.head) - hip).y > 0.6;
+        });
     }
 
     RoleClues clues_;

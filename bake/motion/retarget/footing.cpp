@@ -105,6 +105,8 @@ Footing find_footing(const Body& body, const Poses& poses, double poses_per_seco
             foot.planted[point.part] = std::max(fade(lift, kPlantedHeight, 2 * kPlantedHeight) *
                                                     fade(length(level_part(velocity)), 1.5 * slow, 4 * slow),
                                                 0.5 * fade(length(velocity), 0.4 * slow, slow));
+            if (lift < kPlantedHeight && length(level_part(velocity)) < slow)
+                foot.creep[point.part] = level_part(velocity) / poses_per_second;
             const bool down =
                 point.lift(pose) < kPlantedHeight && length(level_part(point.velocity_at(pose) - belt)) < slow;
             foot.pivot[point.part] = foot.planted[point.part] * foot.planted[point.part] *

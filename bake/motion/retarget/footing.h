@@ -12,7 +12,9 @@ struct FootState {
     /// How still the ankle and the toes have been since the moment before. On a treadmill they move with the belt.
     std::array<double, 2> planted{};
     std::array<double, 2> pivot{};  ///< When only one of the two can be held, their claims to it.
-    bool flat = false;              ///< Heel and toes are both down.
+    /// How far each has crept since then, in legs, if it has stood all that time.
+    std::array<std::optional<Vec3>, 2> creep;
+    bool flat = false;  ///< Heel and toes are both down.
 };
 
 struct Footing {

@@ -128,6 +128,19 @@ private:
     Clip clip_;
 };
 
+// How far an ankle or a toe has strayed since it landed, in the source and in the target.
+struct Stand {
+    Vec3 theirs, ours;
+    double their_furthest = 0;
+
+    void add(Vec3 creep, Vec3 slip) {
+        theirs += creep;
+        ours += creep + slip;
+        their_furthest = std::max(their_furthest, length(theirs));
+    }
+    double added() const { return length(ours) - their_furthest; }
+};
+
 class HumanoidTransfer {
 public:
     HumanoidTransfer(const HumanoidTarget& target, const Body& source, Linkage linkage, const Clip& clip,
@@ -243,10 +256,13 @@ private:
         for (size_t side = 0; side < 2; ++side) {
             const std::array<Vec3, 2> slipped = slips(knot, side);
             for (size_t part = 0; part < 2; ++part) {
-                Vec3& drift = drifts_[side][part];
-                const bool planted = footing_.feet[knot][side].planted[part] > 0.99;
-                drift = planted ? drift + Vec3{slipped[part].x, 0, slipped[part].z} : Vec3{};
-                fit_.slide_metres = std::max(fit_.slide_metres, length(drift) * body_.leg_metres);
+                Stand& stand = stands_[side][part];
+                if (const std::optional<Vec3>& creep = footing_.feet[knot][side].creep[part]) {
+                    stand.add(rotate(linkage_.turn, *creep), {slipped[part].x, 0, slipped[part].z});
+                    fit_.slide_metres = std::max(fit_.slide_metres, stand.added() * body_.leg_metres);
+                } else {
+                    stand = {};
+                }
             }
             for (const Limb BodySide::*limb : {&BodySide::leg, &BodySide::arm}) {
                 const Limb &ours = body_.roles.sides[side].*limb, &theirs = source_.roles.sides[side].*limb;
@@ -272,7 +288,8 @@ private:
     Footing footing_;
     Linkage linkage_;
     Poser poser_;
-    std::array<std::array<Vec3, 2>, 2> gaps_{}, drifts_{};
+    std::array<std::array<Vec3, 2>, 2> gaps_{};
+    std::array<std::array<Stand, 2>, 2> stands_{};
     RetargetFit fit_;
 };
 

@@ -58,6 +58,15 @@ TEST(Roles, ACreatureOnFourLegsIsNoHumanoid) {
     EXPECT_FALSE(find_humanoid(RestScene(dancer)).understood());
 }
 
+TEST(Roles, NamelessLimbsThatSprawlAreNotLegs) {
+    Scene dancer = make_dancer();
+    dancer.nodes[joint_named(dancer, "thigh_l")].rest.rotation = axis_angle({0, 0, 1}, 1);
+    dancer.nodes[joint_named(dancer, "thigh_r")].rest.rotation = axis_angle({0, 0, 1}, -1);
+    EXPECT_TRUE(find_humanoid(RestScene(dancer)).understood());
+    for (Node& node : dancer.nodes) node.name.clear();
+    EXPECT_FALSE(find_humanoid(RestScene(dancer)).understood());
+}
+
 TEST(BindPose, IsFoundInAnyUnitUnderASavedPose) {
     Scene dancer = make_dancer({.odd_axes = true});
     give_soles(dancer);
