@@ -151,7 +151,7 @@ void add_ragdoll(const Entry& entry, const WorldSettings& world, const RestScene
     std::vector<uint32_t> props;
     std::vector<RagdollPart> parts = plan_parts(entry, options, rig, hidden, props, diagnostics);
     drop_props_with_bodies(world, rig, draft, props);
-    add_props(rig, props, world.hull_vertices, parts);
+    add_props(rig, props, world.hull_vertices, parts, diagnostics);
     const PartMoves moves = watch_parts(rig, parts, matching_clips(rig.scene, options.clips, entry.where, diagnostics));
     const std::vector<double> masses = part_masses(parts, options.mass);
     const auto first = static_cast<uint32_t>(draft.bodies.size());

@@ -33,7 +33,7 @@ std::vector<RagdollPart> choose_parts(const RestScene& rig, SkinPoints points, c
 
 /// Fits a shape to the meshes of each of `props`, and gives it to the part that carries that joint.
 void add_props(const RestScene& rig, std::span<const uint32_t> props, uint32_t hull_vertices,
-               std::span<RagdollPart> parts);
+               std::span<RagdollPart> parts, Diagnostics& diagnostics);
 /// Whether two convex shapes meet at rest, which is the first move, or sink into each other in a twentieth of the rest.
 bool shapes_clash(Shape a, Shape b, std::span<const Rigid> a_moves, std::span<const Rigid> b_moves);
 

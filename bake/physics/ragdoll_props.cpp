@@ -1,8 +1,11 @@
 // Colliders for what a skinned character holds or wears rigidly.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "bake/physics/fit.h"
 #include "bake/physics/ragdoll.h"
+#include "formats/base/codes/run.h"
 
 namespace rigbake::physics {
 namespace {
@@ -18,18 +21,27 @@ bool is_lost_in(const Shape& capsule, std::span<const Vec3> points) {
 }  // namespace
 
 void add_props(const RestScene& rig, std::span<const uint32_t> props, uint32_t hull_vertices,
-               std::span<RagdollPart> parts) {
+               std::span<RagdollPart> parts, Diagnostics& diagnostics) {
+    std::vector<std::string> uncarried;
     for (const uint32_t joint : props) {
         RagdollPart* holder = nullptr;
         for (RagdollPart& part : parts) {
             if (rig.descends(joint, part.joint) && (!holder || part.joint > holder->joint)) holder = &part;
         }
-        if (!holder) continue;
+        if (!holder) {
+            uncarried.push_back(rig.scene.nodes[joint].name);
+            continue;
+        }
         const TriangleMesh mesh = welded(rest_triangles(rig, joint, false, rig.model[joint]));
         if (mesh.triangles.empty() || is_lost_in(holder->capsule, mesh.vertices)) continue;
         if (std::optional<Fit> fit = fit_shape(mesh, ShapeKind::kAuto, hull_vertices))
             holder->props.push_back({rig.scene.nodes[joint].name, std::move(fit->shape)});
     }
+    if (uncarried.empty() || parts.empty()) return;
+    diagnostics.note(codes::kNotApplied, {rig.scene.file, "ragdoll"},
+                     fmt::format("no body carries {}, so there is no collider for that; hang it from a joint that has "
+                                 "a body, or list it under 'skip'",
+                                 quoted_list(uncarried)));
 }
 
 bool shapes_clash(Shape a, Shape b, std::span<const Rigid> a_moves, std::span<const Rigid> b_moves) {

@@ -126,7 +126,7 @@ std::vector<uint32_t> candidate_joints(const Scene& rig, std::span<const uint32_
     }
     std::vector<uint32_t> joints;
     for (uint32_t node = 0; node < chosen.size(); ++node) {
-        if (chosen[node]) joints.push_back(node);
+        if (chosen[node] && !rig.nodes[node].is_helper) joints.push_back(node);
     }
     return joints;
 }

@@ -1,4 +1,5 @@
 #include "formats/base/codes/input.h"
+#include "formats/base/codes/run.h"
 #include "tests/bake/parts/outfit.h"
 
 namespace rigbake::test {
@@ -16,6 +17,7 @@ Scene armed_figure() {
 TEST(RagdollProps, APropCollidesAsPartOfTheBodyThatCarriesIt) {
     const Outfit outfit({armed_figure()}, R"({"ragdoll": true})");
     EXPECT_TRUE(quiet(outfit.found));
+    EXPECT_TRUE(raised(outfit.found, codes::kNotApplied, {"'Scenery'"}));
     EXPECT_EQ(names_of(outfit.asset.physics.bodies), (std::vector<std::string>{"j0", "j1"}));
     EXPECT_EQ(names_of(outfit.asset.physics.colliders), (std::vector<std::string>{"j0", "j1", "Sword"}));
 }
