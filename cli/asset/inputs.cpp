@@ -38,7 +38,16 @@ std::optional<Source> import_input(const Settings& settings, size_t index, DiskF
     }
     const std::optional<Bytes> bytes = files.read(input.file, diagnostics);
     const std::string encoding = input_settings(settings, index).encoding;
-    return bytes ? import_file({input.file, *bytes, files, encoding}, diagnostics) : std::nullopt;
+    std::optional<Source> source =
+        bytes ? import_file({input.file, *bytes, files, encoding}, diagnostics) : std::nullopt;
+    if (!source || index < settings.inputs.size() || settings.inputs.empty()) return source;
+    // A part's images join those of the first input, whose paths start at its folder.
+    const std::string from = folder_of(input.file), to = folder_of(settings.inputs.front().file);
+    for (Image& image : source->scene.images) {
+        if (from != to && !image.reference.empty())
+            image.reference = relative_path(written_path(from, image.reference), to);
+    }
+    return source;
 }
 
 }  // namespace

@@ -25,5 +25,15 @@ TEST(BuildParts, PartsAndPropsAreFoundBesideTheRecipeAndWatched) {
     EXPECT_TRUE(mentions(read_text(project / "a.d"), {"art/coat.gltf", "art/pet.gltf"}));
 }
 
+TEST(BuildParts, APartsImagePathsStartAtTheFirstInputsFolder) {
+    const Scratch folder;
+    std::string model = read_text(source_path("tests/data/cases/clean.gltf"));
+    folder.write("body.gltf", model);
+    folder.write("outfit/coat.gltf", model.insert(model.find('{') + 1, R"("images": [{"uri": "wool.png"}],)"));
+    const Outcome baked = run_rigbake(
+        {"bake", "body.gltf", "--parts", "outfit/coat.gltf", "--no-clips", "-o", "a.rbk", "--json"}, folder.path());
+    EXPECT_EQ(baked.json()["images"][size_t{0}]["reference"].text(), "outfit/wool.png");
+}
+
 }  // namespace
 }  // namespace rigbake::test
