@@ -29,7 +29,10 @@ TEST(BuildParts, APartsImagePathsStartAtTheFirstInputsFolder) {
     const Scratch folder;
     std::string model = read_text(source_path("tests/data/cases/clean.gltf"));
     folder.write("body.gltf", model);
-    folder.write("outfit/coat.gltf", model.insert(model.find('{') + 1, R"("images": [{"uri": "wool.png"}],)"));
+    model.insert(model.find("\"attributes\""), R"("material": 0,)");
+    model.insert(model.find('{') + 1, R"("images": [{"uri": "wool.png"}], "textures": [{"source": 0}],
+        "materials": [{"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}],)");
+    folder.write("outfit/coat.gltf", model);
     const Outcome baked = run_rigbake(
         {"bake", "body.gltf", "--parts", "outfit/coat.gltf", "--no-clips", "-o", "a.rbk", "--json"}, folder.path());
     EXPECT_EQ(baked.json()["images"][size_t{0}]["reference"].text(), "outfit/wool.png");
