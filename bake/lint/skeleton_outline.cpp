@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/motion/baked_feet.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/text.h"
-#include "formats/rbk/convert.h"
 #include "formats/scene/evaluate.h"
 #include "rbk/mesh.h"
 
@@ -144,12 +144,8 @@ SkeletonOutline outline_of(const Scene& rig) {
 }
 
 SkeletonOutline outline_of(const rbk_asset& asset, const std::string& file) {
-    Scene rig;
+    Scene rig = joints_of(asset);
     rig.file = file;
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_JOINT); ++i) {
-        rig.nodes.push_back(
-            {rbk_name(&asset, RBK_JOINT, i), rbk_joint_parent(&asset, i), from_runtime(rbk_rest_pose(&asset)[i])});
-    }
     rbk_skin_info skin{sizeof skin};
     for (uint32_t i = 0; rbk_skin_describe(&asset, i, &skin) == RBK_OK; ++i) {
         rig.skins.emplace_back().joints.assign(skin.joints, skin.joints + skin.slot_count);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "bake/motion/baked_feet.h"
+#include "bake/motion/footing.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/trig.h"
@@ -11,8 +13,6 @@
 namespace rigbake {
 namespace {
 
-// In metres a second. A clip that is slower stands still, or is in place.
-constexpr double kSlowestTravel = 0.05;
 // Clips within this angle go the same way, as a captured walk and run do. Sixteen directions are further apart.
 constexpr double kSpokeWidth = radians(20);
 // How far a typed `at` may point from where the root motion goes.
@@ -24,6 +24,13 @@ double heading_of(Vec3 velocity) { return trig::atan2(velocity.x, velocity.z); }
 double turn_between_headings(Vec3 from, Vec3 to) {
     const double turn = heading_of(to) - heading_of(from);
     return turn < 0 ? turn + 2 * kPi : turn;
+}
+
+std::optional<Vec3> velocity_by_feet(const TreeClip& clip, const Scene& rig) {
+    if (!clip.library) return ground_velocity(rig, rig.clips[clip.index]);
+    rbk_clip baked;
+    rbk_clip_get(&clip.library->asset, clip.index, &baked);
+    return baked_ground_velocity(joints_of(clip.library->asset), baked);
 }
 
 std::optional<Gait> gait_of(const TreeInput& input, uint32_t index, Playable what, const TreeSources& sources,
@@ -45,7 +52,7 @@ std::optional<Gait> gait_of(const TreeInput& input, uint32_t index, Playable wha
     const Vec3 root = Vec3{clip.travel.x, 0, clip.travel.z} / clip.duration;
     Vec3 velocity = root;
     if (length(root) < kSlowestTravel) {
-        velocity = typed / rate;
+        velocity = input.at.empty() ? velocity_by_feet(clip, sources.rig).value_or(Vec3{}) : typed / rate;
         if (input.at.empty() && length(velocity) < kSlowestTravel) return Gait{index};
     } else if (!input.at.empty() && dot(normalised(typed), normalised(root)) < trig::cos(kTypedDirectionSlack)) {
         return fail(

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "bake/motion/baked_feet.h"
+#include "bake/rig/anatomy.h"
 #include "formats/base/math.h"
 #include "formats/base/text.h"
 
@@ -56,6 +58,26 @@ void inspect_playback(const rbk_asset& asset, Detail detail, Report& report) {
     report.json.set("playback", std::move(list));
     if (!clips.rows.empty()) report.tables.push_back(std::move(clips));
     if (!events.rows.empty() && detail == Detail::kFull) report.tables.push_back(std::move(events));
+}
+
+// It is worked out from the poses, which is more than the summary of a bake should cost.
+void inspect_ground_speeds(const rbk_asset& asset, Report& report) {
+    std::vector<Value> clips = report.json["clips"].items();
+    const Scene joints = joints_of(asset);
+    if (clips.empty() || feet(joints).empty()) return;
+    Table table{"Clips in place: the ground speed that their feet imply", {"clip", ">speed", ">along x", ">along z"}};
+    for (uint32_t index = 0; index < clips.size(); ++index) {
+        rbk_clip clip;
+        if (rbk_clip_get(&asset, index, &clip) != RBK_OK) continue;
+        const std::optional<Vec3> velocity = baked_ground_velocity(joints, clip);
+        if (!velocity) continue;
+        clips[index].set("ground_speed", length(*velocity));
+        clips[index].set("ground_velocity", Value::array({velocity->x, velocity->y, velocity->z}));
+        table.rows.push_back({rbk_name(&asset, RBK_CLIP, index), fmt::format("{:.2f} m/s", length(*velocity)),
+                              fmt::format("{:.2f}", velocity->x), fmt::format("{:.2f}", velocity->z)});
+    }
+    report.json.set("clips", Value::array_of(clips));
+    if (!table.rows.empty()) report.tables.push_back(std::move(table));
 }
 
 void inspect_masks(const rbk_asset& asset, Detail detail, Report& report) {
@@ -113,6 +135,7 @@ std::vector<std::string> tree_part_names(const rbk_tree& tree, rbk_kind kind) {
 
 void inspect_play(const rbk_asset& asset, Detail detail, Report& report) {
     inspect_playback(asset, detail, report);
+    if (detail == Detail::kFull) inspect_ground_speeds(asset, report);
     inspect_masks(asset, detail, report);
     inspect_trees(asset, report);
 }

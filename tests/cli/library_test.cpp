@@ -61,5 +61,24 @@ TEST_F(LibraryCommand, ValidateSaysWhetherAPairWillBind) {
     EXPECT_EQ(run({"sample", "other.rbk", "--library", "moves.rbk"}).exit_code, 1);
 }
 
+// The sample's walk covers 0.8 m a second.
+TEST_F(LibraryCommand, AClipInPlaceStandsAtTheGroundSpeedOfItsFeet) {
+    ASSERT_EQ(run({"bake", "moves.json", "--in-place", "--root-steady", "-o", "treadmill.rbk"}).exit_code, 0);
+    const Value clip = run({"inspect", "treadmill.rbk", "--json"}).json()["clips"][size_t{0}];
+    EXPECT_NEAR(clip["ground_speed"].number(), 0.8, 0.04);
+    EXPECT_NEAR(clip["ground_velocity"][2].number(), 0.8, 0.04);
+    EXPECT_FALSE(run({"inspect", "moves.rbk", "--json"}).json()["clips"][size_t{0}].contains("ground_speed"));
+
+    const std::string trees = R"({"t": {"parameters": {"x": 0, "z": 0.4}, "states": {"s": {"play": "b"}},
+        "blends": {"b": {"by": ["x", "z"], "directional": true, "inputs": [{"play": "walk"}]}}}})";
+    for (std::vector<std::string> words : {std::vector<std::string>{"moves.json", "--in-place", "--root-steady"},
+                                           {"body.json", "--library", "treadmill.rbk"}}) {
+        words.insert(words.begin(), {"sample", "--trees", trees, "--tree", "t", "--times", "1", "--json"});
+        const Value played = run(words).json();
+        EXPECT_NEAR(played["playing"][size_t{0}][size_t{0}]["time"].number(), 0.5, 0.025);
+        EXPECT_NEAR(played["root_motion"][size_t{0}]["translation"][2].number(), 0.4, 1e-4);
+    }
+}
+
 }  // namespace
 }  // namespace rigbake::test
