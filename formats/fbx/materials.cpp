@@ -8,7 +8,6 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/texture.h"
 #include "formats/base/text.h"
-#include "formats/fbx/materials_values.h"
 
 namespace rigbake::fbx {
 namespace {
@@ -106,7 +105,7 @@ void MaterialReader::read_maps(const Object& object, Known& known, std::vector<s
     std::set<const Texture*> settled;
     for (const Link& link : links) {
         const std::string word = map_word(link.property);
-        Texture* slot = slot_for(word, object, document_.from_blender(), material);
+        Texture* slot = slot_for(word, object, from_blender_, material);
         const bool repeats = !is_own(link) && seen.contains(link.object) && (!slot || is_physical(object));
         if (is_own(link)) seen.insert(link.object);
         const bool is_off = is_switched_off(object.properties, link.property);
@@ -124,7 +123,7 @@ void MaterialReader::read_maps(const Object& object, Known& known, std::vector<s
             slot = &material.normal_texture;
         }
         // Blender puts its roughness on this field. So do artists, in files whose names then say so.
-        if (word.starts_with("shininess") && !document_.from_blender() && file.find("rough") == std::string::npos) {
+        if (word.starts_with("shininess") && !from_blender_ && file.find("rough") == std::string::npos) {
             material.loose.glossiness = 1;
         }
         settled.insert(slot);

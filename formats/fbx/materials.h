@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/fbx/materials_textures.h"
+#include "formats/fbx/materials_values.h"
 
 namespace rigbake::fbx {
 
@@ -9,7 +10,10 @@ namespace rigbake::fbx {
 class MaterialReader {
 public:
     MaterialReader(const Document& document, const Input& input, Scene& scene)
-        : document_(document), scene_(scene), textures_(document, input, scene) {}
+        : document_(document),
+          scene_(scene),
+          textures_(document, input, scene),
+          from_blender_(has_blender_values(document)) {}
 
     /// Textures name their UV set, so meshes whose `uv_names` come in another order get a copy of the material.
     uint32_t index_of(const Object& material, std::span<const std::string> uv_names);
@@ -26,6 +30,7 @@ private:
     const Document& document_;
     Scene& scene_;
     TextureReader textures_;
+    bool from_blender_;
     std::map<uint32_t, Known> known_;  // By object.
 };
 

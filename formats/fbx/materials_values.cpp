@@ -168,6 +168,12 @@ void store_shading(const Shading& shading, Material& material) {
 
 }  // namespace
 
+bool has_blender_values(const Document& document) {
+    const std::string_view creator = document.root()["FBXHeaderExtension"]["Creator"].text();
+    const std::string_view release = creator.substr(std::min(creator.find_first_of("0123456789"), creator.size()), 3);
+    return document.from_blender() && !(release.starts_with("2.") && release < "2.8");
+}
+
 bool is_physical(const Object& object) {
     return PhysicalRows{object.properties}.has({"baseColor", "base_color", "basecolor"});
 }
@@ -178,7 +184,7 @@ bool is_specular_model(const Object& object) {
 
 void read_material_values(const Document& document, const Object& object, Material& material,
                           std::vector<std::string>& left_out) {
-    Shading s = phong_shading(object, document.from_blender(), material);
+    Shading s = phong_shading(object, has_blender_values(document), material);
     if (is_physical(object)) {
         read_physical(object, s, material);
         read_alpha_mode({object.properties}, s, material);

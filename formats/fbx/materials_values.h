@@ -6,6 +6,8 @@
 
 namespace rigbake::fbx {
 
+/// Whether Phong's fields hold Blender's metalness and roughness, as they have since its release 2.80.
+bool has_blender_values(const Document& document);
 /// Whether it has a physically based model, beside which exporters write a rough Phong one.
 bool is_physical(const Object& object);
 /// Whether that model has a specular colour in place of a metalness.

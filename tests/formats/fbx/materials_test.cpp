@@ -71,6 +71,15 @@ TEST(FbxShading, OpenPbrGlowsByItsLuminance) {
     }
 }
 
+TEST(FbxShading, BlendersReflectionIsAMetalnessOnlyFromRelease280) {
+    for (const auto& [release, metallic] :
+         {std::pair{"2.79 (sub 0) - 3.7.17", 0.0f}, {"2.80 (sub 75) - 4.14.15", 1.0f}, {"4.2.0 - 5.12.3", 1.0f}}) {
+        Painted one("", {{"ReflectionFactor", "1"}});
+        one.file.header = fmt::format("Creator: \"Blender (stable FBX IO) - {}\"\n", release);
+        EXPECT_EQ(one.first().metallic, metallic) << release;
+    }
+}
+
 TEST(FbxShading, OpacityIsReadAsEachExporterWritesIt) {
     EXPECT_EQ(Painted("", {{"TransparencyFactor", "0.75"}}).first().base_colour[3], 0.25f);
     EXPECT_EQ(Painted("", {{"TransparencyFactor", "1"}}).first().base_colour[3], 1);
