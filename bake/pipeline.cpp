@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/clip/curves.h"
 #include "bake/crowd/stages.h"
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
@@ -14,6 +15,7 @@
 #include "bake/physics/stages.h"
 #include "bake/play/stages.h"
 #include "bake/rig/canonicalise.h"
+#include "bake/rig/curves.h"
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
@@ -51,6 +53,8 @@ void gather_clips(std::vector<Source>& sources, Source& first, const Settings& s
     for (Source& later : std::span(sources).subspan(&first - sources.data() + 1)) {
         Diagnostics found;
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, found);
+        if (!found.failed()) carry_curves(first.scene, later.scene);
+        carry_copyright(first.scene, later.scene);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
     }
@@ -89,6 +93,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     Scene& rig = first.scene;
     check_size(first, diagnostics);
     gather_clips(sources, first, settings, diagnostics);
+    attach_curves(rig);
 
     // Which clips there are.
     if (ok()) select_clips(rig, settings.selection, diagnostics);
@@ -103,6 +108,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) edit_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
     if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
     if (!ok()) return std::nullopt;
+    detach_curves(rig);
 
     // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
@@ -130,6 +136,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     asset.clips = compress_clips(rig, of_each_clip(rig, settings, &ClipSettings::codec), context, diagnostics);
     if (ok() && settings.meshes) complete_normals(rig, context, diagnostics);
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, settings.mesh, context, diagnostics);
+    asset.scene = gather_extras(rig, settings.meshes);
+    asset.scene.curves = bake_curves(rig);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;

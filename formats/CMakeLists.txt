@@ -28,7 +28,7 @@ rigbake_library(rigbake_json json PUBLIC rigbake_scene PRIVATE nlohmann_json::nl
 rigbake_library(rigbake_gltf gltf RECURSE PUBLIC rigbake_scene
                 PRIVATE rigbake_json nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF meshoptimizer::meshoptimizer
                         draco::draco)
-rigbake_library(rigbake_fbx fbx RECURSE PUBLIC rigbake_scene PRIVATE ZLIB::ZLIB)
+rigbake_library(rigbake_fbx fbx RECURSE PUBLIC rigbake_scene PRIVATE rigbake_json ZLIB::ZLIB)
 rigbake_library(rigbake_bvh bvh PUBLIC rigbake_scene)
 rigbake_library(rigbake_svg svg PUBLIC rigbake_scene PRIVATE pugixml::pugixml)
 rigbake_library(rigbake_import . PUBLIC rigbake_scene

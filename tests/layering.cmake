@@ -20,7 +20,7 @@ set(layers
     "formats/scene/ => ${scene}"
     "formats/json/ => ${scene}|formats/json/"
     "formats/gltf/ => ${scene}|formats/gltf/|formats/json/document\\.h"
-    "formats/fbx/ => ${scene}|formats/fbx/"
+    "formats/fbx/ => ${scene}|formats/fbx/|formats/json/document\\.h"
     "formats/bvh/ => ${scene}|formats/bvh/"
     "formats/svg/ => ${scene}|formats/svg/"
     "formats/rbk/ => ${scene}|${runtime}|formats/rbk/"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bake/rig/rest.h"
+#include "formats/base/trig.h"
 #include "formats/rbk/convert.h"
 
 namespace rigbake {
@@ -54,6 +55,33 @@ std::vector<double> morph_reaches(const Scene& rig, std::span<const Affine> rest
     return reach;
 }
 
+// How far from each joint its error is measured. At a camera that is where a tenth of a millimetre is a quarter of a
+// pixel in the corner of a picture 1080 high, at the narrowest field of view that it takes.
+std::vector<double> shell_distances(const Scene& rig) {
+    constexpr double kHalfHeightPixels = 540, kMetresPerPixel = 1e-4 / 0.25, kUsualAspect = 16.0 / 9;
+    // An orthographic camera is taken to look at things five heights of its picture away.
+    constexpr double kOrthographicYfov = 0.2, kNarrowestYfov = 0.004, kWidestYfov = 2;
+    std::vector<double> distances(rig.nodes.size(), kShellMetres);
+    const auto look = [&](uint32_t joint, double yfov) {
+        const Camera& camera = *rig.nodes[joint].camera;
+        const double half = std::clamp(yfov, kNarrowestYfov, kWidestYfov) / 2, up = trig::sin(half) / trig::cos(half);
+        const double across = up * (camera.aspect_ratio > 0 ? std::min(camera.aspect_ratio, 4.0) : kUsualAspect);
+        const double pixels_per_radian = kHalfHeightPixels / up * (1 + up * up + across * across);
+        distances[joint] = std::max(distances[joint], pixels_per_radian * kMetresPerPixel);
+    };
+    for (uint32_t joint = 0; joint < rig.nodes.size(); ++joint) {
+        if (const auto& camera = rig.nodes[joint].camera)
+            look(joint, camera->orthographic ? kOrthographicYfov : camera->yfov);
+    }
+    for (const Clip& clip : rig.clips) {
+        for (const NamedCurve& curve : clip.curves) {
+            if (curve.role != CurveRole::kYfov || !rig.nodes[curve.node].camera) continue;
+            for (const double seconds : curve.track.times) look(curve.node, evaluate_track(curve.track, seconds)[0]);
+        }
+    }
+    return distances;
+}
+
 void fill_model(const Scene& rig, const Pose& pose, std::vector<Affine>& model) {
     model.resize(pose.joints.size());
     for (size_t joint = 0; joint < model.size(); ++joint) {
@@ -66,11 +94,12 @@ void fill_model(const Scene& rig, const Pose& pose, std::vector<Affine>& model) 
 
 ErrorMeter::ErrorMeter(const Scene& rig, ErrorAt error_at) : rig_(rig), joints_(rig.nodes.size()) {
     const std::vector<Affine> rest = rest_model(rig);
+    const std::vector<double> distances = shell_distances(rig);
     for (size_t joint = 0; joint < rest.size(); ++joint) {
         JointShape& shape = joints_[joint];
         for (size_t axis = 0; axis < 3; ++axis) {
             const double size = length(rest[joint].axis(axis));
-            shape.shell[axis] = kShellMetres / (size > kCollapsedAxis ? size : 1);
+            shape.shell[axis] = distances[joint] / (size > kCollapsedAxis ? size : 1);
             shape.radius = std::max(shape.radius, shape.shell[axis]);
         }
     }

@@ -12,6 +12,7 @@
 namespace rigbake {
 
 /// A joint's error is measured this far from it, both ways along each of its axes, in the rest pose.
+/// A joint with a camera is measured further out, by its picture.
 inline constexpr double kShellMetres = 0.03;
 
 /// Where a rig's error is measured. It is built once for all clips, and threads may share it.
@@ -24,7 +25,7 @@ public:
     void measure(const Deviation& deviation, WorstError& worst) const;
 
     const Scene& rig() const { return rig_; }
-    /// kShellMetres along each axis, in the joint's own units.
+    /// That distance along each axis, in the joint's own units.
     Vec3 shell(uint32_t joint) const { return joints_[joint].shell; }
     /// A few of the joint's outermost vertices, in its own space, which stand for all of them in estimates.
     std::span<const Vec3> outline(uint32_t joint) const { return joints_[joint].outline; }

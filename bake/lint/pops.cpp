@@ -171,6 +171,7 @@ std::string pop_message(const Clip& clip, const Pop& worst, const std::set<doubl
 void check_pops(const Scene& rig, const RestScene& survey, const Clip& clip, Diagnostics& diagnostics) {
     std::vector<Pop> pops;
     for (const Track& track : clip.tracks) {
+        if (track.property == Property::kWeight && rig.morphs[track.target].curve) continue;
         const double least = least_pop(survey, track);
         const double unit = track.property == Property::kTranslation ? survey.translation_unit(track.target) : 1;
         if (least > 0) find_pops({track, unit}, least, clip.duration, pops);

@@ -50,6 +50,7 @@ void sort_parents_first(Scene& scene) {
         for (Track& track : clip.tracks) {
             if (track.property != Property::kWeight) track.target = new_index[track.target];
         }
+        for (NamedCurve& curve : clip.curves) curve.node = new_index[curve.node];
     }
 }
 
@@ -79,7 +80,14 @@ void fold_unit(Scene& scene, double metres_per_unit) {
     const auto scale_all = [&](std::vector<Vec3f>& points) {
         for (Vec3f& point : points) point = narrow(widen(point) * metres_per_unit);
     };
-    for (Node& node : scene.nodes) node.rest.translation = node.rest.translation * metres_per_unit;
+    for (Node& node : scene.nodes) {
+        node.rest.translation = node.rest.translation * metres_per_unit;
+        if (node.light) node.light->range *= metres_per_unit;
+        if (!node.camera) continue;
+        for (double* size :
+             {&node.camera->half_width, &node.camera->half_height, &node.camera->znear, &node.camera->zfar})
+            *size *= metres_per_unit;
+    }
     for (Skin& skin : scene.skins) {
         for (Affine& matrix : skin.inverse_bind) matrix.origin = matrix.origin * metres_per_unit;
     }
@@ -110,11 +118,14 @@ void turn_roots(Scene& scene, const Affine& axes) {
 }
 
 void start_at_zero(Clip& clip, Diagnostics& diagnostics) {
+    std::vector<Track*> tracks;
+    for (Track& track : clip.tracks) tracks.push_back(&track);
+    for (NamedCurve& curve : clip.curves) tracks.push_back(&curve.track);
     double earliest = 0;
-    for (const Track& track : clip.tracks) earliest = std::min(earliest, track.times.front());
+    for (const Track* track : tracks) earliest = std::min(earliest, track->times.front());
     if (earliest == 0) return;
-    for (Track& track : clip.tracks) {
-        for (double& time : track.times) time -= earliest;
+    for (Track* track : tracks) {
+        for (double& time : track->times) time -= earliest;
     }
     clip.duration -= earliest;
     diagnostics.warn(codes::kNegativeTime, {clip.file, fmt::format("clip '{}'", clip.name)},

@@ -64,6 +64,11 @@ void renumber_joints(Scene& rig, std::span<const uint32_t> joint_of) {
             if (track.property != Property::kWeight) track.target = joint_of[track.target];
         }
         std::erase_if(clip.tracks, [](const Track& track) { return track.target == kNone; });
+        // A custom property outlives its joint, on the first one.
+        std::erase_if(clip.curves, [&](const NamedCurve& curve) {
+            return rig.nodes.empty() || (joint_of[curve.node] == kNone && curve.role != CurveRole::kProperty);
+        });
+        for (NamedCurve& curve : clip.curves) curve.node = joint_of[curve.node] == kNone ? 0 : joint_of[curve.node];
     }
 }
 

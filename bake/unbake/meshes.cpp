@@ -4,6 +4,7 @@
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
 #include "rbk/mesh.h"
+#include "rbk/scene.h"
 
 namespace rigbake {
 namespace {
@@ -120,8 +121,9 @@ void unbake_meshes(const rbk_asset& asset, Scene& scene) {
     }
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_MESH); ++i) {
         rbk_mesh mesh;
-        if (rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
-            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i)));
+        if (rbk_mesh_get(&asset, i, &mesh) != RBK_OK) continue;
+        scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i)));
+        if (const char* extras = rbk_extras(&asset, RBK_MESH, i)) scene.meshes.back().extras = extras;
     }
     // Those of coarser authored levels have no triangles at the finest.
     if (rbk_level_count(&asset) > 1) std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });

@@ -46,6 +46,7 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context) {
     context.parallel_for(clips.size(),
                          [&](size_t i) { clips[i] = unbake_clip(asset, scene, static_cast<uint32_t>(i)); });
     scene.clips = std::move(clips);
+    unbake_kept(asset, scene);
     return scene;
 }
 

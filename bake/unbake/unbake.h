@@ -13,6 +13,7 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context);
 
 /// The parts of that.
 void unbake_meshes(const rbk_asset& asset, Scene& scene);
+void unbake_kept(const rbk_asset& asset, Scene& scene);
 Clip unbake_clip(const rbk_asset& asset, const Scene& skeleton, uint32_t index);
 
 /// Warns where a clip of the baked `file` drives the skin through itself.

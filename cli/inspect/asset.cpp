@@ -10,6 +10,7 @@
 #include "cli/inspect/path.h"
 #include "cli/inspect/physics.h"
 #include "cli/inspect/play.h"
+#include "cli/inspect/scene.h"
 #include "formats/base/text.h"
 
 namespace rigbake {
@@ -63,8 +64,9 @@ Table size_table(const Value& chunks, size_t file_bytes) {
 }
 
 std::string contents_line(const Value& json) {
-    constexpr std::string_view kKinds[][2] = {{"joint", "joints"}, {"morph", "morphs"}, {"mesh", "meshes"},
-                                              {"clip", "clips"},   {"tree", "trees"},   {"path", "paths"}};
+    constexpr std::string_view kKinds[][2] = {{"joint", "joints"},   {"morph", "morphs"}, {"mesh", "meshes"},
+                                              {"clip", "clips"},     {"tree", "trees"},   {"path", "paths"},
+                                              {"camera", "cameras"}, {"light", "lights"}, {"curve", "curves"}};
     std::string line;
     for (const auto& [one, many] : kKinds) {
         if (const size_t count = json[many].items().size()) line += ", " + counted(count, one, many);
@@ -107,6 +109,7 @@ void inspect_asset(const OpenAsset& opened, const std::string& name, Detail deta
     inspect_play(asset, detail, report);
     inspect_paths(asset, detail, report);
     inspect_physics(asset, detail, report);
+    inspect_scene(asset, detail, report);
     const Value& chunks = report.json.set("chunks", chunk_sizes(asset));
     if (detail == Detail::kFull) report.tables.push_back(size_table(chunks, bytes));
     report.add_line(fmt::format("{}: {}{}", name, format_bytes(bytes), contents_line(report.json)));

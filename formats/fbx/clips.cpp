@@ -7,6 +7,7 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/limits.h"
 #include "formats/base/text.h"
+#include "formats/fbx/kept.h"
 #include "formats/fbx/shear.h"
 #include "formats/fbx/timeline.h"
 #include "formats/scene/edit.h"
@@ -295,9 +296,11 @@ void read_clips(const Document& document, const Rig& rig, std::span<const MorphD
         const auto index = static_cast<uint32_t>(scene.clips.size());
         add_node_tracks(TakeSampler(rig, take, timeline, budget).sample(gauge, index), scene, clip);
         for (const MorphDriver& driver : drivers) add_morph_tracks(driver, take, timeline, budget, clip);
+        add_curves(document, rig, scene, take, timeline, clip);
         if (const std::vector<std::string> unread = take.unread_properties(); !unread.empty()) {
             document.note(codes::kUnsupportedFeature, where,
-                          fmt::format("the animation of {} is left out; only transforms and blend shapes are baked",
+                          fmt::format("the animation of {} is left out; only transforms, blend shapes, user "
+                                      "properties, lenses and intensities are baked",
                                       quoted_list(unread)));
         }
         scene.clips.push_back(std::move(clip));

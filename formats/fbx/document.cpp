@@ -140,6 +140,10 @@ std::string Document::plain(std::string_view text) const {
     if (text.size() > kMaxNameBytes) {
         fail(codes::kOverLimit, "", fmt::format("a name or path is over {} bytes long; shorten it", kMaxNameBytes));
     }
+    return long_text(text);
+}
+
+std::string Document::long_text(std::string_view text) const {
     return valid_utf8(input_.text(tree_.binary ? std::string(text) : unescaped(text), diagnostics_));
 }
 

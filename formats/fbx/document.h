@@ -23,6 +23,10 @@ public:
     int64_t integer(std::string_view name, int64_t fallback = 0) const;
     Vec3 vec3(std::string_view name, Vec3 fallback = {}) const;
     std::string_view text(std::string_view name) const;
+    /// Its own rows, by name.
+    const std::vector<Record>& rows() const { return rows_; }
+    /// Whether the template lists it.
+    bool is_standard(std::string_view name) const { return defaults_ && defaults_->own(name); }
     /// Its own rows that were never looked up and do not hold their defaults.
     std::vector<Record> unread() const;
 
@@ -68,6 +72,8 @@ public:
                                         std::string_view subtype = {}) const;
     /// A name or path of the file as valid UTF-8.
     std::string plain(std::string_view text) const;
+    /// The same for text of any length.
+    std::string long_text(std::string_view text) const;
 
     Location at(std::string place, uint32_t line = 0) const { return {input_.path, std::move(place), line}; }
     Diagnostics& diagnostics() const { return diagnostics_; }

@@ -9,6 +9,7 @@
 #include "formats/fbx/binary.h"
 #include "formats/fbx/clips.h"
 #include "formats/fbx/drawn.h"
+#include "formats/fbx/kept.h"
 #include "formats/fbx/meshes.h"
 #include "formats/fbx/unread.h"
 
@@ -70,6 +71,7 @@ Scene read_scene(Budget& budget, const Input& input, Diagnostics& diagnostics) {
     for (const RigNode& node : rig.nodes) scene.nodes.push_back({node.object->name, node.parent});
     const std::vector<MorphDriver> drivers = read_meshes(document, input, rig, scene);
     mark_undrawn(document, rig, scene);
+    read_kept(document, rig, scene);
     read_clips(document, rig, drivers, scene);
     note_constraints(document);
     note_unread(document);

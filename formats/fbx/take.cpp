@@ -168,6 +168,14 @@ void Take::pass_over(const Object& owner, std::string_view name) {
     if (const auto found = bindings_.find({owner.index, name}); found != bindings_.end()) found->second.read = true;
 }
 
+std::vector<std::pair<const Object*, std::string_view>> Take::unread_bindings() const {
+    std::vector<std::pair<const Object*, std::string_view>> unread;
+    for (const auto& [key, binding] : bindings_) {
+        if (!binding.read) unread.emplace_back(&document_.objects()[key.first], key.second);
+    }
+    return unread;
+}
+
 std::vector<std::string> Take::unread_properties() {
     std::set<std::string> names;
     for (const auto& [key, binding] : bindings_) {

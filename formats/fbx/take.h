@@ -61,6 +61,8 @@ public:
     bool animates(const Object& owner, std::string_view name) const;
     /// Counts a property as asked for, since it only repeats one that was.
     void pass_over(const Object& owner, std::string_view name);
+    /// The objects and properties that have curves in this take, and have not been asked for.
+    std::vector<std::pair<const Object*, std::string_view>> unread_bindings() const;
     /// The names of the properties that move in this take but were never asked for, sorted.
     std::vector<std::string> unread_properties();
 

@@ -143,6 +143,7 @@ std::optional<Source> read_gltf(const Input& input, Diagnostics& diagnostics) {
     gltf::read_materials(file, source.scene);
     gltf::read_meshes(file, source.scene);
     gltf::read_clips(file, source.scene);
+    gltf::read_kept(file, source.scene);
     if (diagnostics.error_count() != before) return std::nullopt;
     const std::vector<bool> elsewhere = gltf::mark_undrawn(file, source.scene);
     for (auto node = static_cast<uint32_t>(first_holder); node < elsewhere.size(); ++node) {

@@ -19,6 +19,7 @@ std::optional<Bytes> write_glb(const Scene& scene, const SourcePhysics& physics,
     gltf::write_physics(builder, physics);
     gltf::write_materials(builder);
     gltf::write_clips(builder, gltf::write_meshes(builder));
+    gltf::write_kept(builder);
     std::optional<Bytes> bytes = builder.finish();
     if (!bytes) diagnostics.error(codes::kOverLimit, {scene.file}, "a GLB holds at most 4 GiB; export fewer clips");
     return bytes;

@@ -13,6 +13,7 @@ std::optional<Bytes> write_asset(const BakedAsset& asset) {
     write_play(asset.play, file);
     write_physics(asset.physics, file);
     write_crowd(asset.crowd, file);
+    write_scene(asset.scene, asset.skeleton.joints, file);
     return std::move(file).finish();
 }
 

@@ -8,6 +8,7 @@
 #include "formats/rbk/path.h"
 #include "formats/rbk/physics.h"
 #include "formats/rbk/play.h"
+#include "formats/rbk/scene.h"
 #include "formats/rbk/skeleton.h"
 
 namespace rigbake {
@@ -21,6 +22,7 @@ struct BakedAsset {
     BakedPlay play;
     BakedPhysics physics;
     BakedCrowd crowd;
+    BakedScene scene;
 };
 
 /// The bytes of the .rbk file, or nothing if they would pass 4 GiB.

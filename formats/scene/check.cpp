@@ -238,6 +238,10 @@ struct SceneChecker {
             }
             keys(track, place);
         }
+        for (const NamedCurve& curve : checked.curves) {
+            if (index(curve.node, scene.nodes.size(), clip_place, "node"))
+                keys(curve.track, fmt::format("{}, curve '{}'", clip_place, curve.name));
+        }
         if (diagnostics.error_count() == before && !(checked.duration <= limits::kClipSeconds)) {
             fail(
                 codes::kOverLimit, clip_place,

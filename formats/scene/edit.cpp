@@ -53,6 +53,7 @@ Track cut_track(const Track& track, double start, double end) {
 
 Clip cut_clip(const Clip& clip, double start, double end) {
     Clip cut{clip.name, clip.file, end - start, clip.frame_rate, clip.loops};
+    cut.extras = clip.extras;
     for (const Track& track : clip.tracks) cut.tracks.push_back(cut_track(track, start, end));
     return cut;
 }

@@ -9,6 +9,7 @@
 
 #include "formats/base/bytes.h"
 #include "formats/base/math.h"
+#include "formats/scene/kept.h"
 
 namespace rigbake {
 
@@ -21,13 +22,20 @@ struct Node {
     Transform rest;
     uint32_t source_index = kNone;  ///< Its index as imported. Set when the baker reorders the nodes.
     bool is_helper = false;         ///< Added by the reader, to take its parent's uneven scale off its children.
+    std::string extras = {};        ///< Custom properties, as JSON text; empty if there are none.
+    std::optional<Camera> camera = {};
+    std::optional<Light> light = {};
 };
+
+/// What a named curve animates: a custom property of its node, or its node's camera or light.
+enum class CurveRole : uint8_t { kProperty, kYfov, kIntensity };
 
 /// One animatable morph weight. The meshes of a node share its morphs.
 struct Morph {
     std::string name;
     uint32_t node = kNone;
-    double rest_weight = 0;  ///< 1 is the full target; not clamped.
+    double rest_weight = 0;               ///< 1 is the full target; not clamped.
+    std::optional<CurveRole> curve = {};  ///< Set on one that stands in for a named curve while clips are edited.
 };
 
 enum class Property : uint8_t { kTranslation, kRotation, kScale, kWeight };
@@ -50,6 +58,14 @@ struct Track {
     std::vector<double> values;
 };
 
+struct NamedCurve {
+    std::string name;  ///< For a property, its JSON pointer below the node's extras: "speed", or "tint/0".
+    uint32_t node = 0;
+    CurveRole role = CurveRole::kProperty;
+    double rest = 0;
+    Track track;  ///< Of `Property::kWeight`; its target means nothing.
+};
+
 struct Clip {
     std::string name;
     std::string file;              ///< Where it came from, for diagnostics. Set by `import_file`.
@@ -60,6 +76,8 @@ struct Clip {
     std::vector<Track> tracks;     ///< At most one for each target and property; the rest pose fills in.
     bool empty_take = false;       ///< The file has no key for it at all.
     std::string former_name = {};  ///< What it would be called if empty takes were kept, where that is something else.
+    std::vector<NamedCurve> curves = {};
+    std::string extras = {};
 };
 
 struct Skin {
@@ -104,6 +122,7 @@ struct Mesh {
     std::vector<MorphTarget> targets;
     bool hidden = false;                               ///< It may collide, but is not drawn.
     uint8_t first_level = 0, last_level = kLastLevel;  ///< The authored levels of detail at which it is drawn.
+    std::string extras = {};
 };
 
 struct Image {
@@ -150,6 +169,9 @@ struct Scene {
     std::vector<Material> materials;
     std::vector<Image> images;
     std::vector<Clip> clips;
+    std::string copyright = {};
+    enum : size_t { kSceneExtras, kAssetExtras, kRootExtras };
+    std::array<std::string, 3> extras = {};  ///< Of glTF's default scene, its asset and its root.
 };
 
 }  // namespace rigbake

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include "formats/base/codes/gltf.h"
@@ -29,16 +28,6 @@ std::optional<Property> property_of(std::string_view path) {
         if (path == property_name(property)) return property;
     }
     return path == "weights" ? std::optional(Property::kWeight) : std::nullopt;
-}
-
-// Takes `prefix` and the number after it off the front of `pointer`.
-std::optional<uint32_t> take_indexed(std::string_view& pointer, std::string_view prefix) {
-    if (!pointer.starts_with(prefix)) return std::nullopt;
-    uint32_t index = 0;
-    const auto [end, error] = std::from_chars(pointer.data() + prefix.size(), pointer.data() + pointer.size(), index);
-    if (error != std::errc{}) return std::nullopt;
-    pointer.remove_prefix(end - pointer.data());
-    return index;
 }
 
 struct ChannelTarget {
@@ -87,13 +76,14 @@ struct ClipReader {
         const std::string& pointer = json["extensions"]["KHR_animation_pointer"]["pointer"].text();
         const auto place = [&] { return file.at(fmt::format("{}, channel {}", clip_label(clip), index)); };
         const bool by_pointer = channel.target_path == "pointer";
+        if (by_pointer && is_curve_pointer(pointer)) return std::nullopt;
         const ChannelTarget target =
             by_pointer ? target_of_pointer(pointer)
                        : ChannelTarget{static_cast<uint32_t>(channel.target_node), property_of(channel.target_path)};
         if (!target.property) {
             file.diagnostics.warn(codes::kUnsupportedFeature, place(),
-                                  fmt::format("the animation of '{}' is left out; only node transforms and morph "
-                                              "weights are baked",
+                                  fmt::format("the animation of '{}' is left out; only transforms, morph weights, "
+                                              "the extras of nodes, fields of view and intensities are baked",
                                               by_pointer ? pointer : channel.target_path));
         } else if (!by_pointer && target.node == kNone) {
             file.diagnostics.warn(codes::kUnusedData, place(), "a channel has no node, and is left out; delete it");
@@ -134,10 +124,7 @@ struct ClipReader {
         const auto times = Accessor::open(file, planned.sampler->input, {1, 1}, place);
         const auto values = Accessor::open(file, planned.sampler->output, {width, width}, place);
         if (!times || !values) return;
-        const std::string& mode = planned.sampler->interpolation;
-        const Interpolation interpolation = mode == "STEP"          ? Interpolation::kStep
-                                            : mode == "CUBICSPLINE" ? Interpolation::kCubic
-                                                                    : Interpolation::kLinear;
+        const Interpolation interpolation = interpolation_of(*planned.sampler);
         const size_t rows = times->count() * (interpolation == Interpolation::kCubic ? 3 : 1);
         if (values->count() != rows * planned.targets) {
             file.fail(codes::kMalformed, place,

@@ -22,6 +22,7 @@ constexpr std::string_view kReadExtensions[] = {
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_implicit_shapes",
+    "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",

@@ -91,6 +91,11 @@ std::vector<bool> mark_undrawn(const File& file, Scene& scene) {
     hand_down(scene, order, shown);
     hand_down(scene, order, invisible);
     for (Mesh& mesh : scene.meshes) mesh.hidden = !shown[mesh.node] || invisible[mesh.node];
+    for (size_t node = 0; node < count; ++node) {
+        Node& own = scene.nodes[node];
+        if (!shown[node]) own.camera.reset(), own.light.reset();
+        if (invisible[node] && own.light) own.light->intensity = 0;
+    }
     assign_levels(scene, groups);
 
     std::vector<std::string> others;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
@@ -26,6 +27,22 @@ uint64_t unpacked_limit(const File& file) {
 
 std::string label(std::string_view kind, const std::string& name, size_t index) {
     return name.empty() ? fmt::format("{} #{}", kind, index) : fmt::format("{} '{}'", kind, name);
+}
+
+std::optional<uint32_t> take_indexed(std::string_view& pointer, std::string_view prefix) {
+    if (!pointer.starts_with(prefix)) return std::nullopt;
+    uint32_t index = 0;
+    const auto [end, error] = std::from_chars(pointer.data() + prefix.size(), pointer.data() + pointer.size(), index);
+    if (error != std::errc{}) return std::nullopt;
+    pointer.remove_prefix(end - pointer.data());
+    return index;
+}
+
+Interpolation interpolation_of(const tinygltf::AnimationSampler& sampler) {
+    const std::string& mode = sampler.interpolation;
+    return mode == "STEP"          ? Interpolation::kStep
+           : mode == "CUBICSPLINE" ? Interpolation::kCubic
+                                   : Interpolation::kLinear;
 }
 
 uint64_t room_left(const File& file) { return file.over_limit ? 0 : unpacked_limit(file) - file.unpacked_bytes; }

@@ -33,6 +33,12 @@ struct File {
 /// "mesh 'Body'", or "mesh #3" without a name.
 std::string label(std::string_view kind, const std::string& name, size_t index);
 
+/// Takes `prefix` and the number after it off the front of `pointer`.
+std::optional<uint32_t> take_indexed(std::string_view& pointer, std::string_view prefix);
+/// Whether `read_kept` makes a named curve of the channel with this pointer.
+bool is_curve_pointer(std::string_view pointer);
+Interpolation interpolation_of(const tinygltf::AnimationSampler& sampler);
+
 /// Counts memory that is about to be filled, and refuses a file that unpacks to more than the limit. Compression,
 /// sparse accessors and instancing all let a few bytes ask for any amount.
 bool reserve(File& file, uint64_t bytes, const std::string& place);
@@ -53,6 +59,7 @@ bool expand_instances(File& file);
 void read_materials(File& file, Scene& scene);
 void read_meshes(File& file, Scene& scene);
 void read_clips(File& file, Scene& scene);
+void read_kept(File& file, Scene& scene);
 /// Marks the hidden meshes and sets their levels. Returns whether each node is only in scenes other than the default.
 std::vector<bool> mark_undrawn(const File& file, Scene& scene);
 

@@ -155,11 +155,14 @@ void Builder::add_hierarchy() {
         }
     }
     for (Value& node : nodes) add("nodes", std::move(node));
-    json.set("scene", add("scenes", roots.is_null() ? Value::object() : Value::object({{"nodes", roots}})));
+    Value shown = roots.is_null() ? Value::object() : Value::object({{"nodes", roots}});
+    set_extras(*this, shown, scene.extras[Scene::kSceneExtras]);
+    json.set("scene", add("scenes", std::move(shown)));
 }
 
 std::optional<Bytes> Builder::finish() {
     add_hierarchy();
+    for (Value& animation : animations) add("animations", std::move(animation));
     if (!pool_.empty()) {
         const uint32_t view = add_view(std::exchange(pool_, {}), Usage::kOther);
         for (const uint32_t accessor : pooled_) accessors_[accessor].set("bufferView", view);

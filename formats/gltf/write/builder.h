@@ -46,6 +46,7 @@ public:
     Value json = Value::object();
     std::vector<Value> nodes;  ///< Without their children, which `finish` works out from `parents`.
     std::vector<uint32_t> parents;
+    std::vector<Value> animations;     ///< One for each clip.
     std::set<uint32_t> outside_scene;  ///< Roots that are not to be drawn.
 
 private:
@@ -78,5 +79,11 @@ void write_materials(Builder& builder);
 /// Returns, for each of the scene's nodes, the nodes that carry its morphs.
 std::vector<std::vector<uint32_t>> write_meshes(Builder& builder);
 void write_clips(Builder& builder, const std::vector<std::vector<uint32_t>>& carriers);
+void write_kept(Builder& builder);
+
+/// Sets `owner`'s extras from JSON text, unless that is empty.
+void set_extras(Builder& builder, Value& owner, const std::string& text);
+/// An animation sampler for a track of single numbers.
+Value number_sampler(Builder& builder, const Track& track);
 
 }  // namespace rigbake::gltf

@@ -200,11 +200,15 @@ struct ClipWriter {
         Value json = Value::object({{"name", clip.name}});
         json.set("channels", std::move(channels));
         json.set("samplers", std::move(samplers));
-        builder.add("animations", std::move(json));
+        builder.animations.push_back(std::move(json));
     }
 };
 
 }  // namespace
+
+Value number_sampler(Builder& builder, const Track& track) {
+    return sampler_of(builder, {track.interpolation, 1, track.times, track.values}, 1);
+}
 
 void write_clips(Builder& builder, const std::vector<std::vector<uint32_t>>& carriers) {
     const ClipWriter writer{builder, carriers, morphs_by_node(builder.scene)};

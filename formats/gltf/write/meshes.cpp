@@ -183,6 +183,9 @@ struct MeshWriter {
     void place(uint32_t node, std::span<const Mesh* const> parts, std::span<const uint32_t> morphs) {
         Value json = Value::object({{"name", parts[0]->name}});
         for (const Mesh* part : parts) json.member("primitives").push(PrimitiveWriter{builder, *part}.write(morphs));
+        // The morphs' names go in the extras too, which must then be an object.
+        if (morphs.empty() || parts[0]->extras.starts_with('{')) set_extras(builder, json, parts[0]->extras);
+        if (!morphs.empty()) json.member("extras").erase("targetNames");
         for (const uint32_t morph : morphs) {
             json.member("weights").push(builder.scene.morphs[morph].rest_weight);
             json.member("extras").member("targetNames").push(builder.scene.morphs[morph].name);

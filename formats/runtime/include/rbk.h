@@ -10,5 +10,6 @@
 #include "rbk/path.h"
 #include "rbk/physics.h"
 #include "rbk/play.h"
+#include "rbk/scene.h"
 
 #endif

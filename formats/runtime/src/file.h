@@ -59,7 +59,8 @@ struct ChunkKind {
     /// already. Its time must be bounded by the chunk's size.
     bool (*check)(const rbk_private& file, Chunk chunk);
 };
-extern const ChunkKind kClipKinds[], kMeshKinds[], kPathKinds[], kPlayKinds[], kPhysicsKinds[], kCrowdKinds[];
+extern const ChunkKind kClipKinds[], kMeshKinds[], kPathKinds[], kPlayKinds[], kPhysicsKinds[], kCrowdKinds[],
+    kSceneKinds[];
 
 // `file` is the inside of any handle.
 inline const layout::SkeletonHeader& skeleton(const rbk_private& file) {

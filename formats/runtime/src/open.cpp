@@ -13,8 +13,8 @@ constexpr ChunkKind kCoreKinds[] = {
     {layout::kStringsTag, 1, check_strings}, {layout::kSkeletonTag, 1, check_skeleton}, {}};
 
 // In the order of checking: a kind may refer to those before it.
-constexpr const ChunkKind* kAreas[] = {kCoreKinds, kClipKinds,    kMeshKinds, kPathKinds,
-                                       kPlayKinds, kPhysicsKinds, kCrowdKinds};
+constexpr const ChunkKind* kAreas[] = {kCoreKinds, kClipKinds,    kMeshKinds,  kPathKinds,
+                                       kPlayKinds, kPhysicsKinds, kCrowdKinds, kSceneKinds};
 
 rbk_status check_header(const uint8_t* bytes, size_t size) {
     for (size_t i = 0; i < sizeof(layout::kMagic); ++i) {

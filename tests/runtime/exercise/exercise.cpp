@@ -38,6 +38,7 @@ void exercise(const rbk_asset& asset) {
     exercise_play(asset);
     exercise_physics(asset);
     exercise_crowd(asset);
+    exercise_scene(asset);
 }
 
 }  // namespace rigbake::test

@@ -14,6 +14,7 @@ void exercise_paths(const rbk_asset& asset);
 void exercise_play(const rbk_asset& asset);
 void exercise_physics(const rbk_asset& asset);
 void exercise_crowd(const rbk_asset& asset);
+void exercise_scene(const rbk_asset& asset);
 
 /// Reads every byte, in a way that the optimiser keeps.
 void touch(const void* bytes, size_t size);
