@@ -5,9 +5,9 @@ cd "$(dirname "$0")/.."
 shopt -s nullglob
 
 case $1 in
-    gltf) seeds=(tests/data/cases/*.gl{b,tf} tests/data/compressed/*.glb) ;;
+    gltf) seeds=(tests/data/cases/*.gl{b,tf} tests/data/compressed/*.glb tests/data/scene/*.gltf) ;;
     bvh) seeds=(tests/data/cases/*.bvh) ;;
-    fbx) seeds=(tests/data/fbx/*.fbx) ;;
+    fbx) seeds=(tests/data/fbx/*.fbx tests/data/scene/*.fbx) ;;
     svg) seeds=(tests/data/paths/*.svg) ;;
     paths) seeds=(tests/data/paths/*.json) ;;
     physics) seeds=(tests/data/fuzz/physics.json) ;;

@@ -38,9 +38,10 @@ void canonicalise_all(std::vector<Source>& sources, const Settings& settings, Di
     }
 }
 
-// A later file whose moving node is taken as a path has given what it was listed for.
+// A later file whose node is taken as a path has given what it was listed for.
 bool gives_a_path(const Scene& later, const PathSettings& settings) {
-    return std::ranges::count(named_by_any(settings.from_motion, later.nodes), true) > 0;
+    return std::ranges::count(named_by_any(settings.from_motion, later.nodes), true) > 0 ||
+           std::ranges::count(named_by_any(settings.from_lines, later.nodes), true) > 0;
 }
 
 // The first source with nodes gives the skeleton.

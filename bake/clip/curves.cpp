@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "bake/rig/sampling.h"
+#include "bake/geometry/polyline.h"
+#include "formats/scene/evaluate.h"
 
 namespace rigbake {
 namespace {
@@ -12,16 +13,12 @@ constexpr double kShareOfRange = 1e-3;
 constexpr double kShareOfYfov = 4e-4;
 constexpr double kMostSplinePieces = 256;
 
-struct CurvePoint {
-    double seconds, value;
-};
-
 // Every key, both sides of every jump, and enough points of a spline that the lines between stay within `tolerance`.
-std::vector<CurvePoint> curve_outline(const Track& track, double tolerance) {
-    std::vector<CurvePoint> points;
+std::vector<GraphPoint> curve_outline(const Track& track, double tolerance) {
+    std::vector<GraphPoint> points;
     const auto add = [&](double seconds, Side side) {
         const double value = evaluate_track(track, seconds, side)[0];
-        if (points.empty() || points.back().seconds != seconds || points.back().value != value)
+        if (points.empty() || points.back().x != seconds || points.back().y != value)
             points.push_back({seconds, value});
     };
     for (size_t key = 0; key < track.times.size(); ++key) {
@@ -40,23 +37,6 @@ std::vector<CurvePoint> curve_outline(const Track& track, double tolerance) {
         add(end, Side::kAfter);
     }
     return points;
-}
-
-// Leaves out each point that the line from the last key to the next point passes within `tolerance`.
-void append_fewest_keys(std::span<const CurvePoint> points, double tolerance, std::vector<rbk_curve_key>& keys) {
-    CurvePoint anchor = points[0];
-    double least = -HUGE_VAL, most = HUGE_VAL;  // The slopes from the anchor that fit every point since.
-    for (size_t i = 0; i < points.size(); ++i) {
-        const CurvePoint point = points[i];
-        if (point.seconds > anchor.seconds && i + 1 < points.size() && points[i + 1].seconds > point.seconds) {
-            least = std::max(least, (point.value - tolerance - anchor.value) / (point.seconds - anchor.seconds));
-            most = std::min(most, (point.value + tolerance - anchor.value) / (point.seconds - anchor.seconds));
-            const double slope = (points[i + 1].value - anchor.value) / (points[i + 1].seconds - anchor.seconds);
-            if (slope >= least && slope <= most) continue;
-        }
-        keys.push_back({narrow(point.seconds), narrow(point.value)});
-        anchor = point, least = -HUGE_VAL, most = HUGE_VAL;
-    }
 }
 
 double curve_tolerance(const NamedCurve& curve) {
@@ -87,7 +67,8 @@ std::vector<BakedCurve> bake_curves(const Scene& rig) {
             const auto first = static_cast<uint32_t>(into.keys.size());
             // Each step takes a little under half, and rounding the rest.
             const double share = 0.49 * curve_tolerance(curve);
-            append_fewest_keys(curve_outline(curve.track, share), share, into.keys);
+            for (const GraphPoint key : fewest_points(curve_outline(curve.track, share), share))
+                into.keys.push_back({narrow(key.x), narrow(key.y)});
             into.clips.push_back({clip, first, static_cast<uint32_t>(into.keys.size()) - first});
         }
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/codes/path.h"
+#include "formats/base/text.h"
 #include "formats/base/trig.h"
 #include "formats/runtime/src/path/table.h"
 
@@ -12,9 +13,31 @@ namespace {
 constexpr double kKinkDegrees = 1;   // Above what coordinates rounded by an editor give.
 constexpr double kCuspSpeed = 0.01;  // Of the segment's mean.
 
+double turn_degrees(const rbk::detail::Bezier& arriving, const rbk::detail::Bezier& leaving) {
+    return degrees(trig::acos(dot(heading(arriving, 1).tangent, heading(leaving, 0).tangent)));
+}
+
+// A fit bends a little at the frames of a fast motion, and has no handles to line up. Only real corners are told.
+void lint_fit(const Spline& spline, Diagnostics& diagnostics) {
+    constexpr double kCornerDegrees = 25;
+    const size_t count = spline.segments.size();
+    size_t corners = 0, sharpest = 0;
+    double most = 0;
+    for (size_t i = spline.closed() ? 0 : 1; i < count; ++i) {
+        const double angle = turn_degrees(spline.curve((i + count - 1) % count), spline.curve(i));
+        corners += angle >= kCornerDegrees;
+        if (angle > most) most = angle, sharpest = i;
+    }
+    if (corners == 0) return;
+    diagnostics.note(codes::kPathKink, spline.where(sharpest),
+                     fmt::format("the path keeps {} of its source, the sharpest of {:.0f}°; round them there, unless "
+                                 "they are meant",
+                                 counted(corners, "corner"), most));
+}
+
 void lint_joint(const Spline& spline, size_t before, size_t after, Diagnostics& diagnostics) {
     const rbk::detail::Bezier arriving = spline.curve(before), leaving = spline.curve(after);
-    const double angle = degrees(trig::acos(dot(heading(arriving, 1).tangent, heading(leaving, 0).tangent)));
+    const double angle = turn_degrees(arriving, leaving);
     if (angle > 180 - kKinkDegrees) {
         diagnostics.warn(codes::kPathCusp, spline.where(after),
                          "the path turns straight back at the segment's start; move a point, unless that is meant");
@@ -46,6 +69,7 @@ void lint_cusps(const Spline& spline, size_t segment, Diagnostics& diagnostics) 
 }  // namespace
 
 void lint_spline(const Spline& spline, Diagnostics& diagnostics) {
+    if (spline.fitted) return lint_fit(spline, diagnostics);
     std::vector<size_t> moving;
     for (size_t segment = 0; segment < spline.segments.size(); ++segment) {
         if (reach_squared(derivative(spline.curve(segment))) > 0) moving.push_back(segment);

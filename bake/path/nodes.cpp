@@ -6,6 +6,8 @@
 #include <map>
 
 #include "bake/path/fit.h"
+#include "bake/path/lines.h"
+#include "bake/path/timing.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "bake/rig/sampling.h"
@@ -17,6 +19,8 @@ namespace rigbake {
 namespace {
 
 constexpr double kDefaultFitMetres = 0.001;
+// Editors cut a curve into pieces that turn far less, and a twelve-sided ring turns more.
+constexpr double kDefaultCornerDegrees = 25;
 
 // Exporters reorder children, so names that differ only in a final number ("p1", "p10"; "Empty", "Empty.001") give
 // the order. Otherwise it is the file's.
@@ -69,30 +73,36 @@ std::optional<Spline> spline_from_children(const Scene& scene, uint32_t node, co
     return spline;
 }
 
-// The line that a node draws through a clip, in model space.
+// The line that a node draws through a clip, in model space. If it is `timed`, the node also keeps an even speed
+// from each visit to the next.
 class MotionTrace {
 public:
-    MotionTrace(const Scene& scene, const Clip& clip, uint32_t node, double flatness)
-        : curves_(scene, clip), node_(node), flatness_(flatness) {
+    MotionTrace(const Scene& scene, const Clip& clip, uint32_t node, double flatness, bool timed)
+        : curves_(scene, clip), node_(node), flatness_(flatness), timed_(timed), duration_(clip.duration) {
         const std::vector<double> times = curves_.key_times(node);
-        points.push_back(position(0, Side::kAfter));
+        add(0, position(0, Side::kAfter));
         for (size_t i = 1; i < times.size(); ++i) {
             const Vec3 arrival = position(times[i], Side::kBefore), departure = position(times[i], Side::kAfter);
             follow(times[i - 1], position(times[i - 1], Side::kAfter), times[i], arrival, 0);
             if (!jump_seconds && distance(arrival, departure) > flatness) jump_seconds = times[i];
-            add(departure);
+            if (departure != arrival) add(times[i], departure);
         }
     }
 
     std::vector<Vec3> points;
     std::optional<double> jump_seconds;
+    std::vector<PathVisit> visits;
+    std::vector<size_t> visited;  ///< For each visit, the last point that it has reached.
 
 private:
     Vec3 position(double seconds, Side side) const { return curves_.model(node_, seconds, side).origin; }
 
     // A node at rest trembles in its last digits, which must not count as turns.
-    void add(Vec3 point) {
-        if (distance(point, points.back()) > flatness_ / 2) points.push_back(point);
+    void add(double seconds, Vec3 point) {
+        if (points.empty() || distance(point, points.back()) > flatness_ / 2) points.push_back(point);
+        if (!timed_ || duration_ == 0) return;
+        visits.push_back({seconds / duration_, point});
+        visited.push_back(points.size() - 1);
     }
 
     void follow(double from_seconds, Vec3 from, double to_seconds, Vec3 to, int depth) {
@@ -101,10 +111,10 @@ private:
         for (const double share : {0.25, 0.5, 0.75}) {
             const Vec3 offset = position(from_seconds + (to_seconds - from_seconds) * share, Side::kAfter) - from,
                        chord = to - from;
-            const double along = rbk::detail::clamp(dot(offset, chord) / dot(chord, chord), 0.0, 1.0);
+            const double along = timed_ ? share : rbk::detail::clamp(dot(offset, chord) / dot(chord, chord), 0.0, 1.0);
             flat = flat && distance(offset, chord * along) <= flatness_;
         }
-        if (flat || depth == kDeepest) return add(to);
+        if (flat || depth == kDeepest) return add(to_seconds, to);
         const double middle_seconds = (from_seconds + to_seconds) / 2;
         const Vec3 middle = position(middle_seconds, Side::kAfter);
         follow(from_seconds, from, middle_seconds, middle, depth + 1);
@@ -114,13 +124,15 @@ private:
     JointCurves curves_;
     uint32_t node_;
     double flatness_;
+    bool timed_;
+    double duration_;
 };
 
 std::optional<Spline> spline_from_motion(const Scene& scene, const Clip& clip, uint32_t node,
                                          const PathOverride& options, Diagnostics& diagnostics) {
     // The trace and the curves share the allowance.
     const double fit = options.node.fit_metres.value_or(kDefaultFitMetres), flatness = fit / 8;
-    MotionTrace trace(scene, clip, node, flatness);
+    MotionTrace trace(scene, clip, node, flatness, options.node.timing.value_or(false));
     std::vector<Vec3>& points = trace.points;
     if (points.size() < 2) return std::nullopt;
     Spline spline{scene.nodes[node].name, scene.file};
@@ -137,6 +149,10 @@ std::optional<Spline> spline_from_motion(const Scene& scene, const Clip& clip, u
                         *trace.jump_seconds, clip.name));
     }
     spline.segments = fit_curves(points, fit - 2 * flatness);
+    spline.fitted = true;
+    spline.visits = std::move(trace.visits);
+    spline.pace_tolerance_metres = 2 * flatness;
+    place_visits(points, trace.visited, spline);
     return spline;
 }
 
@@ -199,6 +215,36 @@ void add_motion_paths(const std::string& name, std::span<const PathNode> nodes, 
                       "the node does not move; animate its position, or choose another node or clip");
 }
 
+void add_line_paths(const PathNode& node, const PathSettings& settings, std::vector<Spline>& splines,
+                    Diagnostics& diagnostics) {
+    const std::string& name = node.scene->nodes[node.index].name;
+    const std::vector<std::vector<Vec3>> chains = line_chains(*node.scene, node.index);
+    size_t segments = 0;
+    for (const std::vector<Vec3>& chain : chains) segments += chain.size() - 1;
+    const Location where{node.scene->file, fmt::format("path '{}'", name)};
+    if (chains.empty()) {
+        diagnostics.error(codes::kEmptyPath, where,
+                          "the node has no mesh of lines; export the curve as glTF, without a bevel and with its loose "
+                          "edges");
+    } else if (chains.size() > limits::kPaths || segments > limits::kPathSegments) {
+        diagnostics.error(codes::kOverLimit, where,
+                          fmt::format("its lines make over {} paths or {} segments; export a coarser curve",
+                                      limits::kPaths, limits::kPathSegments));
+        return;
+    }
+    for (size_t i = 0; i < chains.size(); ++i) {
+        Spline& spline =
+            splines.emplace_back(Spline{i == 0 ? name : fmt::format("{}#{}", name, i + 1), node.scene->file});
+        const PathOverride options = settings_for_path(settings, spline.name);
+        std::vector<Vec3> points = chains[i];
+        spline.style.closed = points.front() == points.back();
+        if (options.style.closed.value_or(false) && !spline.closed()) points.push_back(points.front());
+        override_style(spline.style, options.style);
+        spline.segments = smooth_chain(points, radians(options.node.corner_degrees.value_or(kDefaultCornerDegrees)));
+        spline.fitted = true;
+    }
+}
+
 }  // namespace
 
 void add_node_paths(std::span<const Source> sources, const PathSettings& settings, std::vector<Spline>& splines,
@@ -211,6 +257,9 @@ void add_node_paths(std::span<const Source> sources, const PathSettings& setting
     }
     for (const auto& [name, nodes] : find_path_nodes(sources, settings.from_motion, "path_from_motion", diagnostics)) {
         add_motion_paths(name, nodes, settings, splines, diagnostics);
+    }
+    for (const auto& [name, nodes] : find_path_nodes(sources, settings.from_lines, "path_from_lines", diagnostics)) {
+        add_line_paths(nodes[0], settings, splines, diagnostics);
     }
 }
 

@@ -7,7 +7,8 @@
 
 namespace rigbake {
 
-/// Adds the paths that `from_children` and `from_motion` ask for, in model space. The scenes must be canonical.
+/// Adds the paths that `from_children`, `from_motion` and `from_lines` ask for, in model space. The scenes must be
+/// canonical.
 void add_node_paths(std::span<const Source> sources, const PathSettings& settings, std::vector<Spline>& splines,
                     Diagnostics& diagnostics);
 

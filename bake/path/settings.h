@@ -12,6 +12,8 @@ struct NodePathOptions {
     std::optional<bool> waypoints;
     std::string clip;
     std::optional<double> fit_metres;
+    std::optional<bool> timing;
+    std::optional<double> corner_degrees;
 };
 
 /// For the paths whose names match.
@@ -23,7 +25,8 @@ struct PathOverride {
 
 /// For the whole asset.
 struct PathSettings {
-    std::vector<std::string> from_children, from_motion;  ///< Names of nodes.
+    std::vector<std::string> from_children, from_motion, from_lines;  ///< Names of nodes.
+    std::optional<bool> timing;
     std::optional<PathPlane> plane;
     std::optional<PathFrames> frames;
     std::vector<PathOverride> per_path;

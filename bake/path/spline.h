@@ -9,11 +9,22 @@
 
 namespace rigbake {
 
+/// Where the motion that a path was fitted to is at one time.
+struct PathVisit {
+    double time = 0;  ///< As a share of the clip.
+    Vec3 place;
+    size_t segment = 0;
+    double share = 0;  ///< Roughly how far along that segment.
+};
+
 struct Spline {
     std::string name, file;
     uint32_t line = 0;
     std::vector<PathSegment> segments;
     PathStyle style;
+    bool fitted = false;            ///< Its segments are the baker's, so nobody can move their handles.
+    std::vector<PathVisit> visits;  ///< If it is to keep a motion's timing.
+    double pace_tolerance_metres = 0;
 
     bool closed() const { return style.closed.value_or(false); }
     Location where() const;

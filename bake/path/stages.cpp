@@ -9,6 +9,7 @@
 #include "bake/path/geometry.h"
 #include "bake/path/lint.h"
 #include "bake/path/nodes.h"
+#include "bake/path/timing.h"
 #include "bake/rig/names.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/path.h"
@@ -52,7 +53,7 @@ Spline spline_from_source(const Source& source, const SourcePath& path, const st
 PathSettings with_whole_names(PathSettings settings, std::span<const Source> sources) {
     const std::vector<std::string> nodes = node_names(sources);
     std::set<std::string> unique;
-    for (const auto* patterns : {&settings.from_children, &settings.from_motion}) {
+    for (const auto* patterns : {&settings.from_children, &settings.from_motion, &settings.from_lines}) {
         for (const std::string& pattern : *patterns) {
             for (const uint32_t node : find_names(pattern, nodes)) unique.insert(nodes[node]);
         }
@@ -107,6 +108,10 @@ std::vector<Spline> gather_splines(std::span<const Source> sources, const PathSe
         for (size_t slash = wanted.find('/'); slash != std::string::npos; slash = wanted.find('/', slash + 1))
             names.push_back(wanted.substr(0, slash));
     }
+    if (settings.timing.value_or(false) && settings.from_motion.empty()) {
+        diagnostics.error(codes::kBadValue, {sources.empty() ? "" : sources[0].scene.file, "path_timing"},
+                          "only a path that is fitted to motion has timing to keep; add --path-from-motion");
+    }
     for (const PathOverride& entry : settings.per_path) {
         resolve_names({entry.name, {sources.empty() ? "" : sources[0].scene.file, "per_path"}}, names, "path",
                       diagnostics);
@@ -148,6 +153,7 @@ void bake_spline(Spline& spline, double wanted_metres, bool lint, BakedPath& bak
                                      baked.header.error, capped));
     }
     add_path_timing(spline, baked, diagnostics);
+    add_path_pace(spline, knot_distances, baked);
     add_path_markers(spline, baked, diagnostics);
     add_path_polyline(spline, baked, diagnostics);
     add_path_frames(spline, knot_distances, baked, diagnostics);

@@ -37,6 +37,7 @@ Value path_json(const char* name, const rbk_path_info& info, uint32_t degree, Va
                           {"length", info.length},
                           {"closed", info.closed != 0},
                           {"duration", info.duration > 0 ? Value(info.duration) : Value()},
+                          {"timing_keys", info.timing_count},
                           {"segments", info.segment_count},
                           {"degree", degree},
                           {"error", info.error},

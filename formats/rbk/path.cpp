@@ -8,12 +8,18 @@
 namespace rigbake {
 namespace {
 
-void write_one_path(const BakedPath& path, FileWriter& file) {
+template <class Header>
+void write_path_chunk(const BakedPath& path, FileWriter& file) {
     std::vector<rbk::layout::PathMarker> markers;
     markers.reserve(path.markers.size());
     for (const BakedMarker& marker : path.markers) markers.push_back({marker.distance, file.name(marker.name), 0});
-    ChunkWriter<rbk::layout::PathHeader> chunk;
-    rbk::layout::PathHeader header = path.header;
+    constexpr bool kTimed = std::is_same_v<Header, rbk::layout::TimedPathHeader>;
+    ChunkWriter<Header> chunk;
+    Header header{path.header};
+    if constexpr (kTimed) {
+        header.flags |= rbk::layout::kPathTimed;
+        header.timing = chunk.append(path.timing);
+    }
     header.table = chunk.append(path.table);
     header.frames = chunk.append(path.frames);
     header.markers = chunk.append(markers);
@@ -21,7 +27,12 @@ void write_one_path(const BakedPath& path, FileWriter& file) {
     header.points = chunk.append(path.points);
     header.residuals = chunk.append(path.residuals);
     header.polyline = chunk.append(path.polyline);
-    file.add({.tag = RBK_PATH, .name = path.name}, chunk.finish(header));
+    file.add({.tag = RBK_PATH, .name = path.name, .version = kTimed ? 2 : 1}, chunk.finish(header));
+}
+
+void write_one_path(const BakedPath& path, FileWriter& file) {
+    if (path.timing.empty()) return write_path_chunk<rbk::layout::PathHeader>(path, file);
+    write_path_chunk<rbk::layout::TimedPathHeader>(path, file);
 }
 
 }  // namespace

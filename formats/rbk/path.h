@@ -25,6 +25,7 @@ struct BakedPath {
     std::vector<rbk::layout::PathEntry> table;
     std::vector<rbk::layout::PathFrame> frames;
     std::vector<BakedMarker> markers;
+    std::vector<rbk::layout::PathTiming> timing;
 };
 
 struct BakedPaths {

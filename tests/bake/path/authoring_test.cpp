@@ -203,5 +203,58 @@ TEST(PathFromNodes, MotionKeepsItsCornersAndEachClipGivesAPath) {
     EXPECT_TRUE(raised(rails.diagnostics, codes::kPathGap, {"jumps at 1.000 s", "'hop'"}));
 }
 
+TEST(PathFromNodes, KeptTimingFollowsTheNodeThroughPausesJumpsAndReturns) {
+    Source source = rail_with_children({});
+    Track frames{0, Property::kTranslation};
+    for (int key = 0; key <= 96; ++key) {
+        const double turn = std::pow(std::min(key, 40) / 24.0, 2) + std::sin(std::max(key - 60, 0) / 9.0);
+        frames.times.push_back(key / 24.0);
+        frames.values.insert(frames.values.end(), {3 * std::cos(turn), turn, 3 * std::sin(turn)});
+    }
+    const Track eased{0,
+                      Property::kTranslation,
+                      Interpolation::kCubic,
+                      {0, 4},
+                      {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0}};
+    const Track hop{0, Property::kTranslation, Interpolation::kStep, {0, 1.001, 3.001}, {0, 0, 0, 1, 0, 0, 1, 2, 0}};
+    for (const Track& track : {frames, eased, hop}) {
+        source.scene.clips = {{.name = "move", .duration = 4, .tracks = {track}}};
+        const Rails rails = bake_sources({source}, R"({"path_from_motion": "rail", "path_timing": true})", 1e-4, true);
+        for (int i = 0; i <= 1000; ++i) {
+            ASSERT_TRUE(near(vector_of(rails.at(i / 250.0, RBK_PATH_BY_TIME).position),
+                             vector_of(evaluate_track(track, i / 250.0).data()), 0.001))
+                << track.times.size() << " keys, step " << i;
+        }
+        for (const Diagnostic& each : rails.diagnostics.all())
+            EXPECT_TRUE(each.severity == Severity::kNote || each.code == codes::kPathGap) << each.message;
+        EXPECT_EQ(bake_sources({source}, R"({"path_from_motion": "rail"})").info().timing_count, 0u);
+    }
+    EXPECT_TRUE(raised(bake_sources({source}, R"({"path_timing": true})").diagnostics, codes::kBadValue));
+}
+
+TEST(PathFromNodes, ALineMeshGivesASmoothPathWithItsCorners) {
+    Source source = rail_with_children({});
+    EXPECT_TRUE(raised(bake_sources({source}, R"({"path_from_lines": "rail"})").diagnostics, codes::kEmptyPath));
+    // A ring whose lines share no vertices and come in no order, and then a bent line.
+    Mesh mesh{.topology = Topology::kLines};
+    const auto on_ring = [](int i) {
+        return narrow(Vec3{2 * std::cos(i % 24 * kPi / 12), 0, 2 * std::sin(i % 24 * kPi / 12)});
+    };
+    for (int i = 0; i < 24; ++i) mesh.positions.insert(mesh.positions.end(), {on_ring(i * 5), on_ring(i * 5 + 1)});
+    mesh.positions.insert(mesh.positions.end(), {{0, 1, 0}, {3, 1, 0}, {3, 1, 4}, {3, 1, 0}});
+    for (uint32_t i = 0; i < mesh.positions.size(); ++i) mesh.indices.push_back(i);
+    source.scene.meshes = {mesh};
+    const Rails rails = bake_sources({source}, R"({"path_from_lines": "rail"})", 1e-4, true);
+    ASSERT_EQ(rails.baked.paths.size(), 2u);
+    EXPECT_NEAR(rails.info().length, 7, 1e-6);
+    EXPECT_TRUE(raised(rails.diagnostics, codes::kPathKink, {"1 corner", "90"}));
+    EXPECT_TRUE(quiet(rails.diagnostics));
+    EXPECT_EQ(rails.baked.paths[1].name, "rail#2");
+    EXPECT_EQ(rails.baked.paths[1].header.flags, rbk::layout::kPathClosed);
+    EXPECT_NEAR(rails.baked.paths[1].header.length, 4 * kPi, 1e-3);
+    const Rails straight = bake_sources({source}, R"({"path_from_lines": "rail", "per_path": {"*": {"corner": 0}}})");
+    EXPECT_NEAR(straight.baked.paths[1].header.length, 96 * std::sin(kPi / 24), 1e-5);
+}
+
 }  // namespace
 }  // namespace rigbake::test

@@ -33,6 +33,7 @@ typedef struct rbk_path_info {
     uint32_t frame_count; /* Stored frames; 0 if the path is level throughout and needs none. */
     uint32_t polyline_count;
     const float* polyline; /* The baked polyline, if one was asked for: x, y, z about the origin. */
+    uint32_t timing_count; /* Keys that give the distance at a time; 0 if the path has only a duration and an easing. */
 } rbk_path_info;
 RBK_API rbk_status rbk_path_describe(const rbk_path* path, rbk_path_info* info);
 

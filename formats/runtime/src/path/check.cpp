@@ -26,6 +26,19 @@ bool check_path_table(Chunk chunk, const layout::PathHeader& header) {
            is_finite(header.length);
 }
 
+bool check_path_timing(Chunk chunk) {
+    const auto* header = chunk.header<layout::TimedPathHeader>();
+    if (!header || !chunk.holds_packed<layout::PathTiming>(header->timing) || header->timing.count < 2) return false;
+    const auto* keys = packed<layout::PathTiming>(chunk.bytes, header->timing);
+    for (uint32_t i = 0; i < header->timing.count; ++i) {
+        if (!(keys[i].time >= (i > 0 ? keys[i - 1].time : 0) && keys[i].time <= 1 && keys[i].distance >= 0 &&
+              keys[i].distance <= header->length)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool check_path(const rbk_private& file, Chunk chunk) {
     using Point = float[3];
     const auto* header = chunk.header<layout::PathHeader>();
@@ -42,11 +55,12 @@ bool check_path(const rbk_private& file, Chunk chunk) {
     for (uint32_t i = 0; i < header->markers.count; ++i) {
         if (!is_name(file, record<layout::PathMarker>(chunk.bytes, header->markers, i).name)) return false;
     }
-    return check_path_knots(chunk, *header) && check_path_table(chunk, *header);
+    return check_path_knots(chunk, *header) && check_path_table(chunk, *header) &&
+           (!(header->flags & layout::kPathTimed) || check_path_timing(chunk));
 }
 
 }  // namespace
 
-const ChunkKind kPathKinds[] = {{RBK_PATH, 1, check_path}, {}};
+const ChunkKind kPathKinds[] = {{RBK_PATH, 2, check_path}, {}};
 
 }  // namespace rbk::detail

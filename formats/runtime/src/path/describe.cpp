@@ -27,6 +27,7 @@ rbk_status rbk_path_describe(const rbk_path* path, rbk_path_info* info) {
     found.frame_count = header.frames.count;
     found.polyline_count = header.polyline.count;
     found.polyline = header.polyline.count ? packed<float>(view.chunk, header.polyline) : nullptr;
+    found.timing_count = view.timing().count;
     return copy_sized(found, info);
 }
 

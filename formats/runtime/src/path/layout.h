@@ -6,7 +6,7 @@
 
 namespace rbk::layout {
 
-inline constexpr uint32_t kPathClosed = 1;
+inline constexpr uint32_t kPathClosed = 1, kPathTimed = 2;
 
 /// The start of a span of the distance table. Within a span, t is a cubic in the distance.
 struct PathEntry {
@@ -53,5 +53,18 @@ struct PathHeader {
     uint32_t reserved;
 };
 static_assert(sizeof(PathHeader) == 216 && offsetof(PathHeader, points) == 128);
+
+struct PathTiming {
+    double time;  ///< As a share of the duration.
+    double distance;
+};
+static_assert(sizeof(PathTiming) == 16);
+
+/// The header of a path with kPathTimed. Such a chunk has version 2, since an older reader would keep an even speed.
+struct TimedPathHeader : PathHeader {
+    ArrayRef timing;  ///< PathTiming, packed
+    uint32_t more_reserved;
+};
+static_assert(sizeof(TimedPathHeader) == 232);
 
 }  // namespace rbk::layout

@@ -27,12 +27,18 @@ Vec3 path_up(const PathView& view, double parameter, Vec3 tangent) {
     return up_between(frame[0], frame[1], parameter, tangent);
 }
 
-double path_distance_at_time(const layout::PathHeader& header, double share) {
-    const float* easing = header.easing;
+double path_distance_at_time(const PathView& view, double share) {
+    const float* easing = view.header.easing;
     if (easing[0] != easing[1] || easing[2] != easing[3]) {
         share = ease(easing[1], easing[3], ease_inverse(easing[0], easing[2], share));
     }
-    return clamp(share, 0.0, 1.0) * header.length;
+    share = clamp(share, 0.0, 1.0);
+    const layout::ArrayRef timing = view.timing();
+    if (timing.count == 0) return share * view.header.length;
+    const auto* key = last_not_after(packed<layout::PathTiming>(view.chunk, timing), timing.count - 1,
+                                     [=](const layout::PathTiming& each) { return each.time <= share; });
+    const double u = share >= key[1].time ? 1 : (share - key->time) / (key[1].time - key->time);
+    return clamp(key->distance * (1 - u) + key[1].distance * u, 0.0, view.header.length);
 }
 
 void sample_path_point(const PathView& view, rbk_path_by by, double value, rbk_wrap wrap, rbk_path_point& point) {
@@ -46,7 +52,7 @@ void sample_path_point(const PathView& view, rbk_path_by by, double value, rbk_w
         const PathPlace place{segment, wrapped - segment};
         view.describe(place, view.distance_of(place), point);
     } else {
-        const double distance = by == RBK_PATH_BY_TIME ? path_distance_at_time(header, wrapped / range) : wrapped;
+        const double distance = by == RBK_PATH_BY_TIME ? path_distance_at_time(view, wrapped / range) : wrapped;
         view.describe(view.place_at(distance), distance, point);
     }
     const bool returning = wrap == RBK_WRAP_PING_PONG && rbk_wrap_value(value, 2 * range, RBK_WRAP_LOOP) > range;

@@ -36,6 +36,9 @@ struct PathView {
         return packed<float>(chunk, header.points) + size_t{3} * knots()[segment];
     }
     const layout::PathEntry* table() const { return packed<layout::PathEntry>(chunk, header.table); }
+    layout::ArrayRef timing() const {
+        return header.flags & layout::kPathTimed ? at<layout::TimedPathHeader>(chunk).timing : layout::ArrayRef{};
+    }
     uint32_t span_count() const { return header.table.count - 1; }
 
     /// About the origin.
