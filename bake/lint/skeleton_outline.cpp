@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/motion/baked_feet.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "formats/base/codes/lint.h"
+#include "formats/base/codes/play.h"
 #include "formats/base/text.h"
-#include "formats/rbk/convert.h"
 #include "formats/scene/evaluate.h"
 #include "rbk/mesh.h"
 
@@ -143,12 +144,8 @@ SkeletonOutline outline_of(const Scene& rig) {
 }
 
 SkeletonOutline outline_of(const rbk_asset& asset, const std::string& file) {
-    Scene rig;
+    Scene rig = joints_of(asset);
     rig.file = file;
-    for (uint32_t i = 0; i < rbk_count(&asset, RBK_JOINT); ++i) {
-        rig.nodes.push_back(
-            {rbk_name(&asset, RBK_JOINT, i), rbk_joint_parent(&asset, i), from_runtime(rbk_rest_pose(&asset)[i])});
-    }
     rbk_skin_info skin{sizeof skin};
     for (uint32_t i = 0; rbk_skin_describe(&asset, i, &skin) == RBK_OK; ++i) {
         rig.skins.emplace_back().joints.assign(skin.joints, skin.joints + skin.slot_count);
@@ -175,6 +172,29 @@ void compare_skeletons(const SkeletonOutline& skeleton, const SkeletonOutline& r
                                      counted(added.size(), "joint"), reference.file, quoted_list(added)));
     }
     compare_bones(skeleton, reference, diagnostics);
+}
+
+void check_binding(const BakedFile& file, const SkeletonOutline& reference, bool is_baked, Diagnostics& diagnostics) {
+    if (rbk_count(&file.asset, RBK_JOINT) == 0 || !reference.baked.bytes) return;
+    const bool is_library = rbk_count(&file.asset, RBK_CLIP) > 0 || rbk_count(&reference.baked.asset, RBK_CLIP) == 0;
+    const BakedFile &character = is_library ? reference.baked : file, &library = is_library ? file : reference.baked;
+    const LibraryBinding binding(character, library);
+    if (!binding.get()) {
+        diagnostics.add({is_baked ? Severity::kError : Severity::kWarning,
+                         codes::kCannotBind,
+                         {file.name},
+                         "the runtime will not bind them: " + binding.refusal});
+        return;
+    }
+    const bool same = rbk_skeleton_hash(&character.asset) == rbk_skeleton_hash(&library.asset);
+    diagnostics.merge(binding.remarks);
+    // A folder of sources that are all alike needs no line for each.
+    if (same && !is_baked) return;
+    diagnostics.note(
+        codes::kBinds, {file.name},
+        fmt::format("clips of '{}' bind to '{}' at {}, through {}", library.name, character.name,
+                    counted(binding.info.joint_count, "joint"),
+                    same ? "rbk_clip_bind or rbk_binding_create" : "rbk_binding_create but not rbk_clip_bind"));
 }
 
 }  // namespace rigbake

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bake/lint/stages.h"
 #include "cli/asset/inputs.h"
@@ -39,8 +40,10 @@ std::string cure_for_idle(const std::string& key, const Recipe& recipe) {
                                               {"keep_uv_seams", {"levels"}}};
     // Paths have a tolerance too, and pruning changes the skeleton.
     if (key == "tolerance" || key == "prune_joints" || key == "keep_joints") return "";
+    if (key == "retarget" && recipe.settings.inputs.size() < 2) return "without a later input";
     if (!recipe.settings.clips && (has_key<ClipSettings>(key) || key == "per_clip")) return "with --no-clips";
-    if (!recipe.settings.meshes && has_key<MeshSettings>(key)) return "with --no-meshes";
+    if (!recipe.settings.meshes && (has_key<MeshSettings>(key) || has_key<TextureSettings>(key)))
+        return "with --no-meshes";
     for (const Dependence& each : kDependences) {
         const auto in_use = [&](const char* needed) { return is_in_use(recipe.document, needed); };
         if (key == each.key && std::ranges::none_of(each.needs, in_use)) return "without " + flag_for({each.needs[0]});
@@ -63,6 +66,24 @@ Diagnostics find_idle_settings(const Recipe& recipe) {
         if (cure.empty()) continue;
         found.note(codes::kNotApplied, {recipe.settings.name, "", setting.value.line()},
                    fmt::format("{} has no effect {}; change one or the other", flag_for(setting), cure));
+    }
+    return found;
+}
+
+Diagnostics find_settings_lost_in_gltf(const Recipe& recipe, bool takes_a_level) {
+    static const std::set<std::string> kKept{"mesh_tolerance", "max_influences", "fit_weights", "prune_joints",
+                                             "keep_joints"};
+    Diagnostics found;
+    for (const Member& setting : recipe.document.members()) {
+        const std::string& key = setting.key;
+        const bool lost = (has_key<PlaySettings>(key) && key != "library") || has_key<CrowdSettings>(key) ||
+                          key.starts_with("additive") || key == "pack" ||
+                          (has_key<LintSettings>(key) && !is_policy_setting(key)) ||
+                          (has_key<MeshSettings>(key) && !kKept.contains(key) && !takes_a_level);
+        if (!lost) continue;
+        found.note(codes::kNotApplied, {recipe.settings.name, "", setting.value.line()},
+                   fmt::format("{} has no effect on a compact glTF; {}", flag_for(setting),
+                               key == "levels" ? "choose one with --level" : "it is for `rigbake bake`"));
     }
     return found;
 }

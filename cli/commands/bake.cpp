@@ -5,10 +5,12 @@
 #include <atomic>
 
 #include "bake/lint/stages.h"
+#include "cli/asset/beside.h"
 #include "cli/asset/recipe.h"
 #include "cli/batch/depfile.h"
 #include "cli/batch/summary.h"
 #include "cli/inspect/asset.h"
+#include "cli/inspect/roles.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"
@@ -32,9 +34,10 @@ void describe(Fields& fields, BakeOptions& options) {
 
 // Bakes `recipe` into `output`, unless that is one of the files it came from.
 std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const std::string& output,
-                                  const BakeOptions& options, const Context& context, Diagnostics& diagnostics) {
+                                  const BakeOptions& options, const Context& context, Diagnostics& diagnostics,
+                                  Scene& rig) {
     const std::string& depfile = options.depfile;
-    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics);
+    std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics, &rig);
     if (!bytes) return std::nullopt;
     std::vector<std::string> read;
     for (const auto& file : files.reads()) {
@@ -55,6 +58,7 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
             return std::nullopt;
         }
     }
+    if (!write_files_beside(output, take_files_beside(rig), diagnostics)) return std::nullopt;
     return write_output(output, *bytes, kBakedOutput, options.force, diagnostics) ? std::move(bytes) : std::nullopt;
 }
 
@@ -75,9 +79,12 @@ Report bake_one(const BakeOptions& options, const Invocation& invocation) {
     if (!options.depfile.empty() && relative_path(options.depfile, "") == relative_path(output, "")) {
         return usage_error("the depfile is also the output; give it another name");
     }
-    std::optional<Bytes> bytes = bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics);
+    Scene rig;
+    std::optional<Bytes> bytes =
+        bake_to_disk(*recipe, files, output, options, invocation.context, report.diagnostics, rig);
     if (const auto opened = bytes ? OpenAsset::open(std::move(*bytes), output, report.diagnostics) : std::nullopt) {
         inspect_asset(*opened, output, Detail::kSummary, report);
+        report_retargeting(rig, report);
     }
     return report;
 }
@@ -87,8 +94,9 @@ void bake_into_folder(AssetResult& result, const BakeOptions& options, const Inv
     try {
         const auto recipe = load_recipe(std::span(&result.name, 1), invocation.settings, files, result.diagnostics);
         if (!recipe) return;
-        const auto bytes =
-            bake_to_disk(*recipe, files, result.output, options, {invocation.context.parallel_for}, result.diagnostics);
+        Scene rig;
+        const auto bytes = bake_to_disk(*recipe, files, result.output, options, {invocation.context.parallel_for},
+                                        result.diagnostics, rig);
         if (!bytes) return;
         result.status = AssetStatus::kBaked;
         result.bytes = bytes->size();

@@ -55,6 +55,7 @@ Clip cut_clip(const Clip& clip, double start, double end) {
     Clip cut{clip.name, clip.file, end - start, clip.frame_rate, clip.loops};
     cut.extras = clip.extras;
     for (const Track& track : clip.tracks) cut.tracks.push_back(cut_track(track, start, end));
+    cut.retargeted = clip.retargeted;
     return cut;
 }
 

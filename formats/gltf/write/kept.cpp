@@ -92,7 +92,6 @@ struct KeptWriter {
     }
 
     void write_clip(const Clip& clip, Value& animation) const {
-        set_extras(builder, animation, clip.extras);
         for (const NamedCurve& curve : clip.curves) {
             const std::string pointer = pointer_to(curve);
             if (pointer.empty()) {

@@ -6,10 +6,15 @@
 #include "rbk/clip.h"
 #include "rbk/core.h"
 #include "rbk/crowd.h"
+#include "rbk/ik.h"
+#include "rbk/library.h"
+#include "rbk/matrix.h"
 #include "rbk/mesh.h"
+#include "rbk/pack.h"
 #include "rbk/path.h"
 #include "rbk/physics.h"
 #include "rbk/play.h"
 #include "rbk/scene.h"
+#include "rbk/texture.h"
 
 #endif

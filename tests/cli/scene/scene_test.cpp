@@ -5,7 +5,7 @@
 namespace rigbake::test {
 namespace {
 
-std::string scene_file(const std::string& name) { return source_path("tests/data/scene/" + name); }
+std::string scene_file(const std::string& name) { return source_path("tests/data/scenes/" + name); }
 
 Value baked_scene(const Scratch& scratch, std::vector<std::string> arguments, const std::string& output = "a.rbk") {
     arguments.insert(arguments.begin(), {"bake", "--json", "-o", scratch / output});

@@ -1,0 +1,42 @@
+#include "tests/cli/batch/project.h"
+#include "tests/support/expect.h"
+
+namespace rigbake::test {
+namespace {
+
+TEST(BuildParts, PartsAndPropsAreFoundBesideTheRecipeAndWatched) {
+    const Project project(R"({"assets": [{"inputs": "art/hero.json", "output": "hero.rbk"}]})");
+    const std::string model = read_text(source_path("tests/data/cases/clean.gltf"));
+    for (const char* name : {"art/body.gltf", "art/coat.gltf", "art/pet.gltf"}) project.write(name, model);
+    project.write("art/hero.json", R"({"inputs": "body.gltf", "parts": ["coat.gltf"], "clips": false,
+        "sockets": {"perch": {"parent": "Hand", "file": {"file": "pet.gltf", "scale": 0.1}}}})");
+    const auto only = [&](const char* field) { return project.built({}, field).begin()->second; };
+    EXPECT_EQ(only("status"), "baked");
+    project.write("art/coat.gltf", model + " ");
+    EXPECT_EQ(only("reason"), "'art/coat.gltf' changed");
+    project.write("art/pet.gltf", model + " ");
+    EXPECT_EQ(only("reason"), "'art/pet.gltf' changed");
+    project.write("art/pet.gltf", model);
+    EXPECT_EQ(only("status"), "cached");
+
+    const Outcome baked =
+        run_rigbake({"bake", "art/hero.json", "-o", "a.rbk", "--depfile", "a.d", "--json"}, project.path());
+    EXPECT_EQ(baked.json()["meshes"].items().size(), 3u);
+    EXPECT_TRUE(mentions(read_text(project / "a.d"), {"art/coat.gltf", "art/pet.gltf"}));
+}
+
+TEST(BuildParts, APartsImagePathsStartAtTheFirstInputsFolder) {
+    const Scratch folder;
+    std::string model = read_text(source_path("tests/data/cases/clean.gltf"));
+    folder.write("body.gltf", model);
+    model.insert(model.find("\"attributes\""), R"("material": 0,)");
+    model.insert(model.find('{') + 1, R"("images": [{"uri": "wool.png"}], "textures": [{"source": 0}],
+        "materials": [{"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}],)");
+    folder.write("outfit/coat.gltf", model);
+    const Outcome baked = run_rigbake(
+        {"bake", "body.gltf", "--parts", "outfit/coat.gltf", "--no-clips", "-o", "a.rbk", "--json"}, folder.path());
+    EXPECT_EQ(baked.json()["images"][size_t{0}]["reference"].text(), "outfit/wool.png");
+}
+
+}  // namespace
+}  // namespace rigbake::test
