@@ -92,11 +92,14 @@ bool holds_rest(const Track& track, const Transform& rest) {
 }
 
 void swap_morphs(const Scene& rig, const Clip& clip, std::vector<Track>& tracks) {
-    std::map<std::string, uint32_t> by_name;
-    for (uint32_t morph = 0; morph < rig.morphs.size(); ++morph) by_name[rig.morphs[morph].name] = morph;
+    // A named curve has its twin among the curves of its own joint.
+    const auto family = [&](uint32_t morph) { return rig.morphs[morph].curve ? rig.morphs[morph].node : kNone; };
+    std::map<std::pair<uint32_t, std::string>, uint32_t> by_name;
+    for (uint32_t morph = 0; morph < rig.morphs.size(); ++morph)
+        by_name[{family(morph), rig.morphs[morph].name}] = morph;
     for (const Track& track : clip.tracks) {
         if (track.property != Property::kWeight) continue;
-        const auto twin = by_name.find(mirrored_name(rig.morphs[track.target].name));
+        const auto twin = by_name.find({family(track.target), mirrored_name(rig.morphs[track.target].name)});
         tracks.push_back(track);
         if (twin != by_name.end()) tracks.back().target = twin->second;
     }
