@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/clip/compress.h"
+#include "bake/clip/curves.h"
 #include "bake/compact/compact.h"
 #include "bake/compact/travel.h"
 #include "bake/crowd/stages.h"
@@ -20,6 +21,7 @@
 #include "bake/play/stages.h"
 #include "bake/rig/align.h"
 #include "bake/rig/canonicalise.h"
+#include "bake/rig/curves.h"
 #include "bake/rig/drawn.h"
 #include "bake/rig/names.h"
 #include "bake/rig/normals.h"
@@ -71,9 +73,10 @@ std::vector<Source> take_parts(std::vector<Source>& sources, const Settings& set
     return parts;
 }
 
-// A later file whose moving node is taken as a path has given what it was listed for.
+// A later file whose node is taken as a path has given what it was listed for.
 bool gives_a_path(const Scene& later, const PathSettings& settings) {
-    return std::ranges::count(named_by_any(settings.from_motion, later.nodes), true) > 0;
+    return std::ranges::count(named_by_any(settings.from_motion, later.nodes), true) > 0 ||
+           std::ranges::count(named_by_any(settings.from_lines, later.nodes), true) > 0;
 }
 
 // The first source with nodes gives the skeleton.
@@ -94,6 +97,8 @@ void gather_clips(std::vector<Source>& sources, Source& first, const Settings& s
         if (!later.scene.clips.empty()) align_rigs(first.scene, later.scene, found);
         if (!later.scene.clips.empty()) merge_clips(first.scene, later.scene, mode, memo, context, found);
         if (!found.failed()) mark_merged_takes(first.scene, later.scene);
+        if (!found.failed()) carry_curves(first.scene, later.scene);
+        carry_copyright(first.scene, later.scene);
         if (!found.has(codes::kRetargeted)) report_unit_guess(later, diagnostics);
         if (!found.failed() || !gives_a_path(later.scene, settings.path)) diagnostics.merge(found);
         later.scene.clips.clear();
@@ -164,6 +169,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     report_unit_guess(first, diagnostics);
     check_size(first, diagnostics);
     const AssemblySettings& assembly = settings.assembly;
+    for (const Source& part : parts) carry_copyright(rig, part.scene);
     for (Source& part : std::span(parts).first(assembly.parts.size()))
         add_part(rig, std::move(part), assembly, diagnostics);
     gather_clips(sources, first, settings, context, diagnostics);
@@ -174,6 +180,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     const SkippedMeshes skipped = ok() ? skip_meshes(rig, assembly, diagnostics) : SkippedMeshes{};
 
     // Which clips there are.
+    attach_curves(rig);
     if (ok()) drop_empty_takes(rig, clips_asked_for(settings), settings.selection.skip, diagnostics);
     if (ok()) select_clips(rig, settings.selection, diagnostics);
     if (ok()) check_per_clip(rig, settings, diagnostics);
@@ -187,6 +194,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     if (ok()) close_loops(rig, motion, context, settings.clips ? diagnostics : unwritten);
     if (ok()) add_secondary_motion(rig, settings.physics, context, diagnostics);
     if (!ok()) return std::nullopt;
+    detach_curves(rig);
 
     // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
@@ -221,6 +229,8 @@ std::optional<Bytes> bake(Prepared& prepared, const Settings& settings, const Co
     if (ok() && settings.meshes) asset.meshes = bake_meshes(rig, mesh_settings(settings), context, diagnostics);
     if (ok() && settings.meshes)
         asset.meshes.materials = bake_materials(rig, settings.mesh.embed_textures, diagnostics);
+    asset.scene = gather_extras(rig, settings.meshes);
+    asset.scene.curves = bake_curves(rig);
 
     // What is measured by playing the file so far through the runtime.
     Bytes bytes;

@@ -5,6 +5,7 @@
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
 #include "rbk/mesh.h"
+#include "rbk/scene.h"
 
 namespace rigbake {
 namespace {
@@ -92,8 +93,9 @@ void unbake_meshes(const rbk_asset& asset, uint32_t level, Scene& scene) {
     }
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_MESH); ++i) {
         rbk_mesh mesh;
-        if (rbk_mesh_get(&asset, i, &mesh) == RBK_OK)
-            scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i), level));
+        if (rbk_mesh_get(&asset, i, &mesh) != RBK_OK) continue;
+        scene.meshes.push_back(unbake_mesh(mesh, rbk_name(&asset, RBK_MESH, i), level));
+        if (const char* extras = rbk_extras(&asset, RBK_MESH, i)) scene.meshes.back().extras = extras;
     }
     // Those of coarser authored levels have no triangles at the finest.
     if (rbk_level_count(&asset) > 1) std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty(); });

@@ -49,6 +49,7 @@ Scene unbake_scene(const rbk_asset& asset, const Context& context, UnbakeOptions
             clips[i] = unbake_clip(clip, scene, rbk_name(&asset, RBK_CLIP, index), options.in_place);
     });
     scene.clips = std::move(clips);
+    unbake_kept(asset, scene);
     return scene;
 }
 

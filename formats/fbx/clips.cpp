@@ -7,6 +7,7 @@
 #include "formats/base/codes/input.h"
 #include "formats/base/limits.h"
 #include "formats/base/text.h"
+#include "formats/fbx/kept.h"
 #include "formats/fbx/node_tracks.h"
 
 namespace rigbake::fbx {
@@ -75,9 +76,11 @@ void read_clips(const Document& document, const Rig& rig, std::span<const MorphD
         Clip clip{.name = stack->name, .duration = timeline.duration(), .frame_rate = clock.frame_rate};
         nodes.add_tracks(take, timeline, clip);
         for (const MorphDriver& driver : drivers) add_morph_tracks(driver, take, timeline, budget, clip);
+        add_curves(document, rig, scene, take, timeline, clip);
         if (const std::vector<std::string> unread = take.unread_properties(); !unread.empty()) {
             document.note(codes::kUnsupportedFeature, where,
-                          fmt::format("the animation of {} is left out; only transforms and blend shapes are baked",
+                          fmt::format("the animation of {} is left out; only transforms, blend shapes, user "
+                                      "properties, lenses and intensities are baked",
                                       quoted_list(unread)));
         }
         clip.empty_take = clip.tracks.empty() && !take.has_curves();

@@ -45,6 +45,9 @@ constexpr std::string_view kSilentNames[] = {
     "currentUVSet", "lockInfluenceWeights", "mr displacement*", "Size", "LimbLength", "Look", "TranslationActive",
     "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "DrawLink", "Aspect?",
     "ForegroundTransparent", "ViewFrustum",
+    // Of cameras.
+    "Audio*", "Background*", "BackPlane*", "Show?*", "Display*", "Safe*", "AutoCompute*", "*OrthoZoom", "FieldOfView*",
+    "FocalLength", "FilmAspectRatio", "InterestPosition", "LookAt", "Position", "Up", "UpVector",
     // Of meshes and skins.
     "Layer", "Edges", "LayerElementSmoothing", "LayerElementBinormal", "Link_DeformAcuracy", "UserData",
     "TransformLink", "TransformAssociateModel", "Indexes", "BlendWeights", "RootGroup*", "*DivisionLevels",

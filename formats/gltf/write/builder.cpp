@@ -236,11 +236,14 @@ void Builder::add_hierarchy() {
         }
     }
     for (Value& node : nodes) add("nodes", std::move(node));
-    json.set("scene", add("scenes", roots.is_null() ? Value::object() : Value::object({{"nodes", roots}})));
+    Value shown = roots.is_null() ? Value::object() : Value::object({{"nodes", roots}});
+    set_extras(*this, shown, scene.extras[Scene::kSceneExtras]);
+    json.set("scene", add("scenes", std::move(shown)));
 }
 
 std::optional<Bytes> Builder::finish() {
     add_hierarchy();
+    for (Value& animation : animations) add("animations", std::move(animation));
     for (const auto& [kind, stream] : std::exchange(streams_, {})) {
         const uint32_t view = add_stream_view(kind, stream);
         for (const uint32_t accessor : stream.accessors) {

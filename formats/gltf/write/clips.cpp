@@ -220,13 +220,18 @@ struct ClipWriter {
         Value json = Value::object({{"name", clip.name}});
         json.set("channels", std::move(channels));
         json.set("samplers", std::move(samplers));
+        set_extras(builder, json, clip.extras);
         const std::vector<Value>& extras = builder.options.clip_extras;
         if (!extras.empty() && !extras[index].is_null()) json.member("extras").merge(extras[index]);
-        builder.add("animations", std::move(json));
+        builder.animations.push_back(std::move(json));
     }
 };
 
 }  // namespace
+
+Value number_sampler(Builder& builder, const Track& track) {
+    return sampler_of(builder, {{}, Property::kWeight, {track.interpolation, 1, track.times, track.values}});
+}
 
 void write_clips(Builder& builder, const std::vector<std::vector<uint32_t>>& carriers) {
     const ClipWriter writer{builder, carriers, morphs_by_node(builder.scene)};

@@ -14,6 +14,7 @@
 #include "rbk/path.h"
 #include "rbk/physics.h"
 #include "rbk/play.h"
+#include "rbk/scene.h"
 #include "rbk/texture.h"
 
 #endif

@@ -40,6 +40,7 @@ void exercise(const rbk_asset& asset) {
     exercise_ik(asset);
     exercise_physics(asset);
     exercise_crowd(asset);
+    exercise_scene(asset);
 }
 
 }  // namespace rigbake::test

@@ -17,6 +17,7 @@ void exercise_library(const rbk_asset& asset);
 void exercise_ik(const rbk_asset& asset);
 void exercise_physics(const rbk_asset& asset);
 void exercise_crowd(const rbk_asset& asset);
+void exercise_scene(const rbk_asset& asset);
 
 /// Reads every byte, in a way that the optimiser keeps.
 void touch(const void* bytes, size_t size);
