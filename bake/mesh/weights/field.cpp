@@ -8,8 +8,8 @@
 namespace rigbake::weights {
 namespace {
 
-// Memory holds the solutions of this many joints at a time.
-constexpr size_t kJointsAtOnce = 16;
+// A task solves for this many joints, and memory holds this many tasks' solutions at a time.
+constexpr size_t kJointsInTask = 8, kTasksAtOnce = 4;
 // Diffusion gives every joint some weight everywhere. It is faded out between this and twice this.
 constexpr double kFaintWeight = 0.025;
 constexpr float kLeastKeptWeight = 1e-4f;
@@ -40,6 +40,27 @@ struct Heaviest {
 
 // Never quite to nothing, since a point among many joints may have only faint weights.
 float faded(double weight) { return narrow(weight * std::clamp(weight / kFaintWeight - 1, 1e-6, 1.0)); }
+
+using Factors = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>;
+using JointLanes = Eigen::Array<double, kJointsInTask, 1>;
+
+// Eigen's own solve reads the whole factor again for each joint, and that traffic is most of the cost on a large mesh.
+// `values` are in the factor's order.
+void substitute(const Factors& factors, std::span<JointLanes> values) {
+    const Eigen::SparseMatrix<double>& lower = factors.matrixL().nestedExpression();
+    const Eigen::VectorXd diagonal = factors.vectorD();
+    using Entries = Eigen::SparseMatrix<double>::InnerIterator;
+    for (Eigen::Index column = 0; column < lower.cols(); ++column) {
+        const JointLanes known = values[column];
+        if ((known == 0).all()) continue;
+        for (Entries entry(lower, column); entry; ++entry) values[entry.row()] -= known * entry.value();
+    }
+    for (Eigen::Index column = lower.cols(); column-- > 0;) {
+        JointLanes sum = values[column] / diagonal[column];
+        for (Entries entry(lower, column); entry; ++entry) sum -= values[entry.row()] * entry.value();
+        values[column] = sum;
+    }
+}
 
 }  // namespace
 
@@ -78,7 +99,7 @@ void WeightField::attract(uint32_t point, std::span<const Influence> target, dou
 
 std::optional<std::vector<Weights>> WeightField::solve(const Context& context) const {
     const auto rows = static_cast<int>(diagonal_.size());
-    Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factors;
+    Factors factors;
     if (rows > 0) {
         std::vector<Eigen::Triplet<double>> entries;
         entries.reserve(diagonal_.size() + below_diagonal_.size());
@@ -93,21 +114,28 @@ std::optional<std::vector<Weights>> WeightField::solve(const Context& context) c
         if (!pulls_[joint].empty()) joints.push_back(joint);
     }
     std::vector<Heaviest> solved(diagonal_.size());
-    for (size_t first = 0; first < joints.size(); first += kJointsAtOnce) {
-        std::vector<Eigen::VectorXd> columns(std::min(kJointsAtOnce, joints.size() - first));
-        context.parallel_for(columns.size(), [&](size_t i) {
-            Eigen::VectorXd pulls = Eigen::VectorXd::Zero(rows);
-            for (const Term& each : pulls_[joints[first + i]]) pulls[each.point] += each.factor;
-            columns[i] = factors.solve(pulls);
+    const auto& place = factors.permutationP().indices();
+    for (std::span<const uint32_t> left = joints; !left.empty();) {
+        const auto batch = left.first(std::min(left.size(), kJointsInTask * kTasksAtOnce));
+        left = left.subspan(batch.size());
+        std::vector<std::vector<JointLanes>> values((batch.size() + kJointsInTask - 1) / kJointsInTask);
+        context.parallel_for(values.size(), [&](size_t task) {
+            values[task].assign(solved.size(), JointLanes::Zero());
+            for (size_t i = task * kJointsInTask; i < std::min(batch.size(), (task + 1) * kJointsInTask); ++i) {
+                for (const Term& each : pulls_[batch[i]])
+                    values[task][place[each.point]][i % kJointsInTask] += each.factor;
+            }
+            substitute(factors, values[task]);
         });
-        for (int row = 0; row < rows; ++row) {
-            for (size_t i = 0; i < columns.size(); ++i) solved[row].offer({joints[first + i], faded(columns[i][row])});
+        for (size_t at = 0; at < solved.size(); ++at) {
+            for (size_t i = 0; i < batch.size(); ++i)
+                solved[at].offer({batch[i], faded(values[i / kJointsInTask][at][i % kJointsInTask])});
         }
     }
     std::vector<Weights> result;
     result.reserve(given_.size());
     for (uint32_t point = 0; point < given_.size(); ++point) {
-        Heaviest heaviest = is_free(point) ? solved[row_of_[point]] : Heaviest{};
+        Heaviest heaviest = is_free(point) ? solved[place[row_of_[point]]] : Heaviest{};
         for (const Influence each : given_[point]) heaviest.offer(each);
         if (result.emplace_back(heaviest.four()).empty()) return std::nullopt;
     }
