@@ -1,37 +1,40 @@
 #include "bake/geometry/box_tree.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace rigbake {
 
 BoxTree::BoxTree(std::span<const Box> items) : order_(items.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
-    if (!items.empty()) split(items, 0, static_cast<uint32_t>(items.size()));
+    std::vector<Centre> centres(items.size());
+    for (uint32_t item = 0; item < items.size(); ++item) centres[item] = {items[item].low + items[item].high, item};
+    if (!items.empty()) split(centres, 0, static_cast<uint32_t>(items.size()));
     refit(items);
 }
 
 // Halving at the median keeps the depth, and so the recursion, under 32.
-void BoxTree::split(std::span<const Box> items, uint32_t first, uint32_t end) {
+void BoxTree::split(std::span<Centre> centres, uint32_t first, uint32_t end) {
     constexpr uint32_t kLeafItems = 4;
     const size_t at = nodes_.size();
     nodes_.push_back({{}, first, end});
     if (end - first <= kLeafItems) {
+        for (uint32_t i = first; i < end; ++i) order_[i] = centres[i].item;
         std::sort(order_.begin() + first, order_.begin() + end);
         nodes_[at].lowest = order_[first];
         return;
     }
-    Box centres;
-    for (uint32_t i = first; i < end; ++i) centres.add(items[order_[i]].low + items[order_[i]].high);
-    const Vec3 size = centres.size();
-    const size_t axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    const auto key = [&](uint32_t item) { return std::pair(items[item].low[axis] + items[item].high[axis], item); };
+    Box spread;
+    for (uint32_t i = first; i < end; ++i) spread.add(centres[i].doubled);
+    const Vec3 size = spread.size();
+    const auto axis = size.x >= size.y && size.x >= size.z ? &Vec3::x : size.y >= size.z ? &Vec3::y : &Vec3::z;
     const uint32_t middle = first + (end - first) / 2;
-    std::nth_element(order_.begin() + first, order_.begin() + middle, order_.begin() + end,
-                     [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
-    split(items, first, middle);
+    std::nth_element(centres.begin() + first, centres.begin() + middle, centres.begin() + end,
+                     [axis](const Centre& a, const Centre& b) {
+                         return a.doubled.*axis != b.doubled.*axis ? a.doubled.*axis < b.doubled.*axis
+                                                                   : a.item < b.item;
+                     });
+    split(centres, first, middle);
     nodes_[at].second = static_cast<uint32_t>(nodes_.size());
-    split(items, middle, end);
+    split(centres, middle, end);
     nodes_[at].lowest = std::min(nodes_[at + 1].lowest, nodes_[nodes_[at].second].lowest);
 }
 

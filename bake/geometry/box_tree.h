@@ -68,8 +68,13 @@ private:
         uint32_t lowest = 0;          ///< Of its items.
     };
 
+    struct Centre {
+        Vec3 doubled;
+        uint32_t item = 0;
+    };
+
     static bool segment_meets(const Box& box, Vec3 from, Vec3 to);
-    void split(std::span<const Box> items, uint32_t first, uint32_t end);
+    void split(std::span<Centre> centres, uint32_t first, uint32_t end);
 
     double squared_gap(uint32_t at, Vec3 point) const {
         const Vec3 gap = max(max(nodes_[at].box.low - point, point - nodes_[at].box.high), {});

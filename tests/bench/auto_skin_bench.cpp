@@ -1,6 +1,7 @@
 // How the cost of automatic weights grows from 10,000 to 100,000 vertices on 60 joints. The mesh is one tube as stout
 // as a torso, whose factors fill in more than those of a figure with thin limbs do.
-#include "bake/mesh/weights/auto_skin.h"
+#include "bake/pipeline.h"
+#include "bake/settings.h"
 #include "tests/bake/parts/sleeve.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/peak_memory.h"
@@ -11,11 +12,14 @@ namespace {
 void auto_skin_at_scale(benchmark::State& state) {
     const auto weighing = [&state](uint32_t rings, uint32_t sides) {
         return [&state, rings, sides] {
-            Scene rig = chain_rig(60, 0.03);
-            add_sleeve(rig, "Body", {-0.1, 1.9, 0.13, rings, sides});
+            std::vector<Source> sources{{chain_rig(60, 0.03)}};
+            add_sleeve(sources[0].scene, "Body", {-0.1, 1.9, 0.13, rings, sides});
+            Settings settings;
+            settings.assembly.auto_skin = {{"Body"}};
             Diagnostics diagnostics;
-            auto_skin(rig, {}, std::vector{NameRef{"Body"}}, {}, diagnostics);
-            if (rig.meshes[0].skin == kNone) state.SkipWithError("no weights were found");
+            std::optional<Prepared> prepared = prepare(std::move(sources), settings, {}, diagnostics);
+            if (!prepared || (state.range(0) == 1 && !bake(*prepared, settings, {}, diagnostics)))
+                state.SkipWithError("the tube does not bake");
         };
     };
     const PeakMemory memory;
@@ -24,7 +28,7 @@ void auto_skin_at_scale(benchmark::State& state) {
     state.counters["growth"] = times.work / times.yardstick;
     state.counters["added_MB"] = memory.added_megabytes();
 }
-BENCHMARK(auto_skin_at_scale)->Iterations(3)->Unit(benchmark::kMillisecond);
+BENCHMARK(auto_skin_at_scale)->ArgName("whole_bake")->Arg(0)->Arg(1)->Iterations(3)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace rigbake::test
