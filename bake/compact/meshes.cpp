@@ -6,6 +6,7 @@
 #include "bake/compact/order.h"
 #include "bake/mesh/instances.h"
 #include "bake/mesh/limit.h"
+#include "bake/mesh/pack.h"
 #include "bake/mesh/quantise.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"
@@ -18,29 +19,15 @@ constexpr double kPositionsShare = 0.9, kOffsetsShare = 0.3;
 // However small a mesh is, it keeps its shape.
 constexpr double kLeastStepsAcross = 256;
 constexpr double kMorphNormalStep = 0x1p-7, kColourStep = 0x1p-12;
-// UVs stay within half a texel. Small textures count as this size, since a palette's UVs may lie near its cells' edges.
-constexpr double kLeastTexels = 1024, kTexelsWithoutTexture = 4096;
+// However small a texture is, since a palette's UVs may lie near the edges of its cells.
+constexpr double kCoarsestUvStep = 0x1p-10;
 
 constexpr uint32_t kByteWeight = 255, kShortWeight = 65535, kFloatWeight = 1u << 23;
 
-double uv_step(const Scene& rig, const Mesh& mesh, uint32_t set) {
-    double texels = 0;
-    if (mesh.material != kNone) {
-        const Material& m = rig.materials[mesh.material];
-        for (const Texture* texture : {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture,
-                                       &m.occlusion_texture, &m.emissive_texture}) {
-            if (texture->image == kNone || texture->uv_set != set) continue;
-            const double size = kTexelsWithoutTexture;
-            const double repeats = std::max(std::abs(texture->scale[0]), std::abs(texture->scale[1]));
-            texels = std::max({texels, kLeastTexels, size * repeats * (texture->rotation == 0 ? 1 : 1.5)});
-        }
-    }
-    return grid_step(1 / (texels == 0 ? kTexelsWithoutTexture : texels));
-}
-
 void round_shading(const Scene& rig, Mesh& mesh) {
+    const std::vector<double> tolerances = uv_tolerances(rig, mesh);
     for (uint32_t set = 0; set < mesh.uv_sets.size(); ++set) {
-        const double step = uv_step(rig, mesh, set);
+        const double step = grid_step(std::min(2 * tolerances[set], kCoarsestUvStep));
         for (auto& [u, v] : mesh.uv_sets[set]) u = on_grid(u, step), v = on_grid(v, step);
     }
     const auto is_byte = [](float part) { return std::abs(part * 255 - std::round(part * 255)) < 1e-4f; };

@@ -141,8 +141,8 @@ std::optional<Contents> compact_sources(std::span<const std::string> inputs, con
         Diagnostics again;
         std::optional<Contents> played = load_played(inputs, invocation, options, again);
         if (!played) return diagnostics.merge(again), std::nullopt;
-        played->scene.clips = std::move(contents->scene.clips);
-        contents->scene = std::move(played->scene);
+        contents->scene.skins = std::move(played->scene.skins);
+        contents->scene.meshes = std::move(played->scene.meshes);
         repair_weights(contents->scene, context, again);
     }
     return round_contents(std::move(contents), recipe->settings, context, found, diagnostics);

@@ -41,7 +41,8 @@ std::string cure_for_idle(const std::string& key, const Recipe& recipe) {
     // Paths have a tolerance too, and pruning changes the skeleton.
     if (key == "tolerance" || key == "prune_joints" || key == "keep_joints") return "";
     if (!recipe.settings.clips && (has_key<ClipSettings>(key) || key == "per_clip")) return "with --no-clips";
-    if (!recipe.settings.meshes && has_key<MeshSettings>(key)) return "with --no-meshes";
+    if (!recipe.settings.meshes && (has_key<MeshSettings>(key) || has_key<TextureSettings>(key)))
+        return "with --no-meshes";
     for (const Dependence& each : kDependences) {
         const auto in_use = [&](const char* needed) { return is_in_use(recipe.document, needed); };
         if (key == each.key && std::ranges::none_of(each.needs, in_use)) return "without " + flag_for({each.needs[0]});
@@ -75,7 +76,7 @@ Diagnostics find_settings_lost_in_gltf(const Recipe& recipe, bool takes_a_level)
     for (const Member& setting : recipe.document.members()) {
         const std::string& key = setting.key;
         const bool lost = (has_key<PlaySettings>(key) && key != "library") || has_key<CrowdSettings>(key) ||
-                          key.starts_with("additive") || key == "pack" ||
+                          key.starts_with("additive") || key == "pack" || key == "texture_folder" ||
                           (has_key<LintSettings>(key) && !is_policy_setting(key)) ||
                           (has_key<MeshSettings>(key) && !kKept.contains(key) && !takes_a_level);
         if (!lost) continue;
