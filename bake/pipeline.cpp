@@ -191,7 +191,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     // The clips as edited set a ragdoll's limits and move colliders, even if they are shipped in other files.
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
     drop_skipped_meshes(rig, skipped);
-    drop_hidden_meshes(rig, diagnostics);
+    drop_hidden_meshes(rig, settings.meshes ? diagnostics : unwritten);
     if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
     motion.resize(rig.clips.size());

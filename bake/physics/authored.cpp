@@ -219,7 +219,10 @@ private:
 
     void find_roles() {
         std::vector<bool> has_collider(moving_.size());
-        for (const SourceCollider& collider : source_.physics.colliders) has_collider[joint_of(collider.node)] = true;
+        for (const SourceCollider& collider : source_.physics.colliders) {
+            has_collider[joint_of(collider.node)] = true;
+            if (collider.mesh_node != kNone) has_collider[joint_of(collider.mesh_node)] = true;
+        }
         for (uint32_t joint = 0; joint < moving_.size(); ++joint) {
             const std::optional<NameRole> role = role_of_name(name(joint));
             const auto is_rigid = [&](uint32_t mesh) { return own_.scene.meshes[mesh].skin == kNone; };

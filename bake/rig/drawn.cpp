@@ -1,8 +1,10 @@
 #include "bake/rig/drawn.h"
 
 #include <fmt/core.h>
+
 #include <functional>
 
+#include "bake/rig/parts.h"
 #include "formats/base/codes/scene.h"
 #include "formats/base/text.h"
 
@@ -13,11 +15,13 @@ namespace {
 template <class Test>
 std::vector<std::string> drop_meshes_if(Scene& rig, Test is_dropped) {
     std::vector<std::string> names;
+    std::vector<bool> kept;
     for (const Mesh& mesh : rig.meshes) {
         const std::string& name = rig.nodes[mesh.node].name;
-        if (std::invoke(is_dropped, mesh) && (names.empty() || names.back() != name)) names.push_back(name);
+        kept.push_back(!std::invoke(is_dropped, mesh));
+        if (!kept.back() && (names.empty() || names.back() != name)) names.push_back(name);
     }
-    std::erase_if(rig.meshes, [&](const Mesh& mesh) { return std::invoke(is_dropped, mesh); });
+    if (!names.empty()) erase_meshes(rig, kept);
     return names;
 }
 

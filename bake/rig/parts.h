@@ -18,6 +18,9 @@ void add_sockets(Scene& rig, std::span<const Socket> sockets, std::span<Source> 
 /// For each mesh, whether one of `names` fits it or its node. A name that fits none is an error.
 std::vector<bool> named_meshes(const Scene& rig, std::span<const NameRef> names, Diagnostics& diagnostics);
 
+/// Removes the meshes that are not `kept`, with the materials and images that they alone used.
+void erase_meshes(Scene& rig, const std::vector<bool>& kept);
+
 /// Meshes by node and name.
 using SkippedMeshes = std::set<std::pair<uint32_t, std::string>>;
 /// Applies `skip_meshes` and `only_meshes`. Joints and morphs stay, so that clips bind as before. Rigid meshes are only

@@ -39,6 +39,8 @@ std::vector<bool> images_in_use(Scene& rig) {
     return used;
 }
 
+}  // namespace
+
 void erase_meshes(Scene& rig, const std::vector<bool>& kept) {
     const std::vector<bool> materials = materials_in_use(rig), images = images_in_use(rig);
     erase_orphans(rig.meshes, std::vector(kept.size(), true), kept);
@@ -53,8 +55,6 @@ void erase_meshes(Scene& rig, const std::vector<bool>& kept) {
         }
     }
 }
-
-}  // namespace
 
 std::vector<bool> named_meshes(const Scene& rig, std::span<const NameRef> names, Diagnostics& diagnostics) {
     std::vector<bool> named(rig.meshes.size());

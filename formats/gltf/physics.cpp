@@ -212,7 +212,7 @@ SourceCollider read_collider(const PhysicsObject& object, uint32_t node, const S
     // The specification's own first example has the shape directly in the collider.
     const PhysicsObject geometry = object.has("geometry") ? object["geometry"] : object;
     if (geometry.has("shape") == geometry.has("node")) {
-        geometry.fail("the geometry needs either a shape, or a mesh or node that the file has");
+        geometry.fail("the geometry needs either a shape or a node, or else a mesh that the file has");
     }
     return {node,
             geometry.index("shape", physics.shapes.size()),
