@@ -171,8 +171,12 @@ private:
         if (const uint32_t child = furthest_child(own.leg.end); child != kNone && !clues_.words[child].tip)
             fill_role(own.toes, child);
         if (!own.arm.has_bones()) return;
-        for (const BodyWord word : {BodyWord::kCollar, BodyWord::kShoulder})
+        for (const BodyWord word : {BodyWord::kCollar, BodyWord::kShoulder}) {
             fill_role(own.collar, named_above(own.arm.upper, word, false));
+            // An export of the deforming bones alone may leave the arms hanging from the root.
+            const uint32_t apart = rig_.descends(own.arm.upper, body_.chest) ? kNone : named(word, side);
+            if (!rig_.descends(apart, own.arm.upper)) fill_role(own.collar, apart);
+        }
         const uint32_t above = clues_.parent(own.arm.upper);
         if (above != kNone && is_main_bone(above) && !rig_.descends(body_.head, above) &&
             !rig_.descends(body_.sides[1 - side].arm.upper, above)) {

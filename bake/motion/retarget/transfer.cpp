@@ -20,6 +20,20 @@ constexpr double kFitRate = 30;
 // The ends of a loop are this near, in legs, about its centre.
 constexpr double kLoopGap = 0.02;
 
+// Much capture starts with one frame of a T pose, which stands anywhere, and would drag the next frames' feet along.
+bool starts_with_a_pop(const Scene& scene, SourcePlayer player, std::span<const double> times) {
+    if (times.size() < 3) return false;
+    Poses poses;
+    for (const double seconds : times.first(3)) poses.push_back(model_pose(scene, player.at(seconds).joints));
+    const auto furthest = [&](size_t frame) {
+        double metres = 0;
+        for (size_t joint = 0; joint < scene.nodes.size(); ++joint)
+            metres = std::max(metres, distance(poses[frame][joint].origin, poses[frame + 1][joint].origin));
+        return metres;
+    };
+    return furthest(0) > 8 * furthest(1) && furthest(0) > 0.1 * longest_side(joint_bounds(poses[1]));
+}
+
 // The frames at which legs are fitted, with the source's poses there.
 struct Knots {
     std::vector<size_t> frames;
@@ -28,14 +42,14 @@ struct Knots {
     std::vector<std::vector<Transform>> locals;
 
     Knots(const Scene& scene, const Clip& clip, std::span<const double> times) {
-        const size_t last = times.size() - 1;
-        const double seconds = times.back() - times.front();
+        SourcePlayer player(scene, clip);
+        const size_t first = starts_with_a_pop(scene, player, times) ? 1 : 0, last = times.size() - 1 - first;
+        const double seconds = times.back() - times[first];
         const double stride = last == 0 ? 1 : std::max(1.0, std::floor(last / seconds / kFitRate + 0.01));
         const auto spans = static_cast<size_t>(std::ceil(last / stride));
         if (last > 0) rate = std::clamp(spans / seconds, kLeastFrameRate / 2, 4 * kFitRate);
-        SourcePlayer player(scene, clip);
         for (size_t knot = 0; knot <= spans; ++knot) {
-            frames.push_back(spans == 0 ? 0 : (knot * last + spans / 2) / spans);
+            frames.push_back(first + (spans == 0 ? 0 : (knot * last + spans / 2) / spans));
             locals.push_back(player.at(times[frames.back()]).joints);
             poses.push_back(model_pose(scene, locals.back()));
         }
@@ -69,7 +83,7 @@ bool is_loop(const Body& body, const Poses& poses) {
 
 // A cubic from one knot to the next, with the slopes between each one's neighbours.
 Correction between_knots(std::span<const Correction> knots, std::span<const size_t> frames, size_t knot, size_t frame) {
-    if (frame == frames[knot]) return knots[knot];
+    if (frame <= frames[knot]) return knots[knot];
     const double span = frames[knot + 1] - frames[knot], u = (frame - frames[knot]) / span;
     Correction result;
     for (size_t i = 0; i < Correction::kSize; ++i) {

@@ -157,6 +157,34 @@ TEST(Retarget, CarriesAFootThatIsNotTheShinsChild) {
     EXPECT_NEAR(distance(result.at("calf_l", 0.5).origin, result.at("foot_l", 0.5).origin), 0.45, 1e-9);
 }
 
+TEST(Retarget, CarriesLimbsThatHangFromTheRoot) {
+    const Scene whole = make_dancer(kStocky);
+    Scene loose = whole;
+    for (const char* name : {"thigh_l", "thigh_r", "upperarm_l", "upperarm_r"}) {
+        const uint32_t joint = joint_named(loose, name);
+        loose.nodes[joint] = {name, 0, decompose(rest_model(whole)[joint])};
+    }
+    const Scene source = dancing([](double share, const auto& joint) {
+        kSquat(share, joint);
+        joint("spine2").rotation = joint("clavicle_l").rotation = axis_angle(kAhead, 0.4 * share);
+    });
+    const Performer expected = perform(whole, source), result = perform(loose, source);
+    for (const char* name : {"hand_l", "calf_r", "head"})
+        EXPECT_TRUE(near(result.at(name, 0.5).origin, expected.at(name, 0.5).origin, 1e-6)) << name;
+}
+
+TEST(Retarget, AStrayFirstFrameDoesNotDisturbTheNext) {
+    Scene target = make_dancer(kStocky);
+    give_soles(target);
+    const Performer result = perform(target, dancing(
+                                                 [](double share, const auto& joint) {
+                                                     if (share > 0) return kSquat(share, joint);
+                                                     joint("hips").translation = {1, 0.7, 0};
+                                                 },
+                                                 120));
+    EXPECT_NEAR(result.at("foot_l", 1 / 120.0).origin.y, 0.2 * 0.6, 0.001);
+}
+
 TEST(Retarget, ScalesTravelAndTurnsItTheWayTheTargetFaces) {
     Scene target = make_dancer({.size = 2});
     target.nodes[0].rest.rotation = axis_angle(kUp, kPi);
