@@ -197,7 +197,7 @@ private:
         const Vec3 legs = normalised(along(left.leg) + along(right.leg));
         const Vec3 hips = (clues_.at(left.leg.upper) + clues_.at(right.leg.upper)) / 2;
         const uint32_t top = body_.neck == kNone ? body_.head : body_.neck;
-        if (std::abs(dot(normalised(clues_.at(top) - hips), legs)) > 0.6) return false;
+        if (legs.y > -0.5 || std::abs(dot(normalised(clues_.at(top) - hips), legs)) > 0.6) return false;
         return !named_arms || dot(along(left.arm), legs) > 0.8;
     }
 
@@ -225,6 +225,12 @@ RoleClues::RoleClues(const RestScene& posed) : rig(posed), model(model_pose(pose
         const bool is_part = rig.scene.skins.empty() && node.parent != kNone && !rig.meshes[node.parent].empty();
         words.push_back(node.is_helper ? JointWords{.twist = true} : read_joint_name(node.name));
         is_bone.push_back(!words.back().control && node.role != kNoRole && (!holds_mesh || is_part));
+    }
+    // Biped counts fingers from 0 and MakeHuman from 1.
+    const bool from_one = std::ranges::count(words, static_cast<int>(kFingers), &JointWords::finger) > 0;
+    for (JointWords& each : words) {
+        if (from_one && each.finger > 0)
+            each.part = static_cast<BodyWord>(static_cast<int>(BodyWord::kThumb) + each.finger - 1);
     }
 }
 

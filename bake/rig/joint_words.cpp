@@ -104,9 +104,9 @@ JointWords read_joint_name(std::string_view name) {
         BodyWord part = body_word(word + next);
         if (part != BodyWord::kUnknown) {
             ++i;
-        } else if (word == "finger" && next[0] >= '0' && next[0] <= '4' && read.part < BodyWord::kThumb) {
-            // Biped numbers the fingers from the thumb.
-            part = static_cast<BodyWord>(static_cast<int>(BodyWord::kThumb) + next[0] - '0');
+        } else if (word == "finger" && next[0] >= '0' && next[0] <= '5' && read.part < BodyWord::kThumb) {
+            read.finger = next[0] - '0';
+            part = static_cast<BodyWord>(static_cast<int>(BodyWord::kThumb) + std::min(read.finger, 4));
         } else {
             part = body_word(word);
         }

@@ -40,6 +40,7 @@ struct JointWords {
     bool control = false;  ///< A handle for the animator, such as an IK target.
     bool twist = false;    ///< It spreads a limb's roll along the bone.
     bool tip = false;      ///< It only marks the end of a bone.
+    int finger = -1;       ///< The number of a finger that has no name. `part` takes 0 for the thumb.
 };
 
 JointWords read_joint_name(std::string_view name);

@@ -155,7 +155,9 @@ Body::Body(const RestScene& posed, const Humanoid& found) : rig(posed), roles(fo
     }
     const Vec3 hips = rig.model[roles.sides[0].leg.upper].origin - rig.model[roles.sides[1].leg.upper].origin;
     const Vec3 left = nearest_axis({hips.x, 0, hips.z});
-    facing = frame_of(left, cross(left, kY));
+    // A rest pose with every bone along one axis faces no way at all.
+    if (within(centre(rig.model) - rig.model[roles.sides[0].leg.end].origin, kY, 60))
+        facing = frame_of(left, cross(left, kY));
 }
 
 Vec3 Body::centre(std::span<const Affine> pose) const {

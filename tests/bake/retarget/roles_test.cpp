@@ -1,7 +1,8 @@
+#include <fmt/core.h>
+
 #include "bake/rig/anatomy.h"
 #include "bake/rig/bind_pose.h"
 #include "bake/rig/humanoid.h"
-#include "formats/base/text.h"
 #include "tests/bake/retarget/dancer.h"
 #include "tests/support/expect.h"
 #include "tests/support/places.h"
@@ -49,6 +50,18 @@ TEST(Roles, ShapeAloneFindsWhatNamesDo) {
     EXPECT_EQ(find_humanoid(RestScene(dancer)).joints(), named.joints());
     EXPECT_EQ(mirror_twins(dancer), twins);
     EXPECT_EQ(feet(dancer), on_the_ground);
+}
+
+TEST(Roles, FingersAreNumberedFromZeroOrFromOne) {
+    for (int first = 0; first < 2; ++first) {
+        Scene dancer = make_dancer();
+        const BodySide named = find_humanoid(RestScene(dancer)).sides[0];
+        for (size_t finger = 0; finger < kFingers; ++finger) {
+            for (uint32_t bone = 0; bone < 3; ++bone)
+                dancer.nodes[named.fingers[finger] + bone].name = fmt::format("finger{}-{}.L", finger + first, bone);
+        }
+        EXPECT_EQ(find_humanoid(RestScene(dancer)).sides[0].fingers, named.fingers) << first;
+    }
 }
 
 TEST(Roles, ACreatureOnFourLegsIsNoHumanoid) {
