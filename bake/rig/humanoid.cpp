@@ -171,8 +171,12 @@ private:
         if (const uint32_t child = furthest_child(own.leg.end); child != kNone && !clues_.words[child].tip)
             fill_role(own.toes, child);
         if (!own.arm.has_bones()) return;
-        for (const BodyWord word : {BodyWord::kCollar, BodyWord::kShoulder})
+        for (const BodyWord word : {BodyWord::kCollar, BodyWord::kShoulder}) {
             fill_role(own.collar, named_above(own.arm.upper, word, false));
+            // An export of the deforming bones alone may leave the arms hanging from the root.
+            const uint32_t apart = rig_.descends(own.arm.upper, body_.chest) ? kNone : named(word, side);
+            if (!rig_.descends(apart, own.arm.upper)) fill_role(own.collar, apart);
+        }
         const uint32_t above = clues_.parent(own.arm.upper);
         if (above != kNone && is_main_bone(above) && !rig_.descends(body_.head, above) &&
             !rig_.descends(body_.sides[1 - side].arm.upper, above)) {
@@ -193,7 +197,7 @@ private:
         const Vec3 legs = normalised(along(left.leg) + along(right.leg));
         const Vec3 hips = (clues_.at(left.leg.upper) + clues_.at(right.leg.upper)) / 2;
         const uint32_t top = body_.neck == kNone ? body_.head : body_.neck;
-        if (std::abs(dot(normalised(clues_.at(top) - hips), legs)) > 0.6) return false;
+        if (legs.y > -0.5 || std::abs(dot(normalised(clues_.at(top) - hips), legs)) > 0.6) return false;
         return !named_arms || dot(along(left.arm), legs) > 0.8;
     }
 
@@ -221,6 +225,12 @@ RoleClues::RoleClues(const RestScene& posed) : rig(posed), model(model_pose(pose
         const bool is_part = rig.scene.skins.empty() && node.parent != kNone && !rig.meshes[node.parent].empty();
         words.push_back(node.is_helper ? JointWords{.twist = true} : read_joint_name(node.name));
         is_bone.push_back(!words.back().control && node.role != kNoRole && (!holds_mesh || is_part));
+    }
+    // Biped counts fingers from 0 and MakeHuman from 1.
+    const bool from_one = std::ranges::count(words, static_cast<int>(kFingers), &JointWords::finger) > 0;
+    for (JointWords& each : words) {
+        if (from_one && each.finger > 0)
+            each.part = static_cast<BodyWord>(static_cast<int>(BodyWord::kThumb) + each.finger - 1);
     }
 }
 
