@@ -179,7 +179,7 @@ std::optional<Prepared> prepare(std::vector<Source> sources, const Settings& set
     const PhysicsPlan physics = plan_physics(sources, rig, settings.physics, diagnostics);
     drop_skipped_meshes(rig, skipped);
     drop_hidden_meshes(rig, diagnostics);
-    if (!settings.mesh.level_errors_metres.empty()) drop_coarser_levels(rig, "--levels makes others", diagnostics);
+    if (settings.mesh.simplifies()) drop_coarser_levels(rig, settings.mesh.base ? "--simplify makes another" : "--levels makes others", diagnostics);
     if (!settings.clips) rig.clips.clear();
 
     // The skin and the joints.

@@ -19,6 +19,25 @@ std::vector<rbk_mesh_info> mesh_figures(const rbk_asset& asset) {
     return meshes;
 }
 
+struct DrawnCounts {
+    uint64_t triangles = 0, draws = 0;
+};
+
+// At the finest level, with every placement counted.
+DrawnCounts count_drawn(const rbk_asset& asset) {
+    DrawnCounts counts;
+    const std::vector<rbk_mesh_info> meshes = mesh_figures(asset);
+    rbk_mesh mesh;
+    rbk_draw draw{sizeof(draw)};
+    for (uint32_t i = 0; rbk_mesh_get(&asset, i, &mesh) == RBK_OK; ++i) {
+        for (uint32_t k = 0; rbk_mesh_draw(&mesh, 0, k, &draw) == RBK_OK; ++k) {
+            counts.draws += draw.index_count > 0;
+            if (meshes[i].topology == RBK_TOPOLOGY_TRIANGLES) counts.triangles += draw.index_count / 3;
+        }
+    }
+    return counts;
+}
+
 void check_error_budget(const rbk_asset& asset, double budget, const std::string& file, Diagnostics& diagnostics) {
     const auto judge = [&](const char* noun, rbk_kind kind, uint32_t index, double metres, const char* cure) {
         if (metres <= budget) return;
@@ -37,6 +56,11 @@ void check_error_budget(const rbk_asset& asset, double budget, const std::string
     for (uint32_t i = 0; i < meshes.size(); ++i) {
         judge("mesh", RBK_MESH, i, meshes[i].quantisation_error, "lower --mesh-tolerance");
         judge("mesh", RBK_MESH, i, meshes[i].limit_error.worst, "paint no more than four weights on a vertex");
+    }
+    if (rbk_level base{sizeof(base)}; rbk_level_describe(&asset, 0, &base) == RBK_OK && base.error > budget) {
+        diagnostics.error(codes::kOverBudget, {file},
+                          fmt::format("the simplified meshes' error is {}, over the budget of {} (max_error); ask less of --simplify",
+                                      format_length(base.error), format_length(budget)));
     }
     rbk_path path;
     rbk_path_info path_info{sizeof path_info};
@@ -59,7 +83,10 @@ void check_budgets(const rbk_asset& asset, uint64_t file_bytes, const std::strin
     uint64_t vertices = 0;
     for (const rbk_mesh_info& mesh : mesh_figures(asset)) vertices += mesh.vertex_count;
     judge(rbk_count(&asset, RBK_JOINT), settings.max_joints, "joints", "prune the joints that move nothing");
-    judge(vertices, settings.max_vertices, "vertices", "simplify the meshes");
+    judge(vertices, settings.max_vertices, "vertices", "simplify the meshes, or pass --simplify");
+    const DrawnCounts drawn = count_drawn(asset);
+    judge(drawn.triangles, settings.max_triangles, "triangles", "give --simplify a count, such as 5000tris");
+    judge(drawn.draws, settings.max_draws, "draws", "join meshes that share a material, or raise --palette-size");
     judge(file_bytes, settings.max_bytes, "bytes", "`rigbake inspect` shows where they go");
     if (settings.max_error_metres) check_error_budget(asset, *settings.max_error_metres, file, diagnostics);
 }

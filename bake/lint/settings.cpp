@@ -52,6 +52,9 @@ void describe(Fields& fields, LintSettings& settings) {
     describe_codes(fields, "deny", settings.deny, "Treat the warnings and notes that have this code as errors");
     fields.integer("max_joints", settings.max_joints, "Fail if the baked skeleton has more joints");
     fields.integer("max_vertices", settings.max_vertices, "Fail if the baked meshes together have more vertices");
+    fields.integer("max_triangles", settings.max_triangles, "Fail if the finest level draws more triangles");
+    fields.integer("max_draws", settings.max_draws, "Fail if the finest level takes more draws");
+    fields.integer("max_texture_size", settings.max_texture_size, "Fail if an image is more pixels wide or high");
     fields.size("max_bytes", settings.max_bytes, "Fail if the baked file is larger");
     fields.length("max_error", settings.max_error_metres,
                   "Fail if the measured error of a clip, mesh or path is larger");

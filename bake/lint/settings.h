@@ -14,7 +14,7 @@ struct SkeletonOutline;
 struct LintSettings {
     bool strict = false;
     std::vector<std::string> allow, deny;  ///< Names of codes.
-    std::optional<uint32_t> max_joints, max_vertices;
+    std::optional<uint32_t> max_joints, max_vertices, max_triangles, max_draws, max_texture_size;
     std::optional<uint64_t> max_bytes;
     std::optional<double> max_error_metres;
     std::string reference_skeleton;              ///< A path, which only `validate` reads.

@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kMaxExtraLevels = 8;
 
-// A list, one length, or lengths separated by commas.
-std::vector<Value> listed_level_errors(const Value& value) {
+// A list, one goal, or goals separated by commas.
+std::vector<Value> listed_level_goals(const Value& value) {
     if (value.is_array()) return value.items();
     if (!value.is_text()) return {value};
     std::vector<Value> items;
@@ -24,17 +24,33 @@ std::vector<Value> listed_level_errors(const Value& value) {
     return items;
 }
 
-bool read_level_errors(const Value& value, const Cursor& at, std::vector<double>& errors) {
-    errors.clear();
-    for (const Value& item : listed_level_errors(value)) {
-        const double metres = item.is_text() ? parse_length(item.text()).value_or(NAN) : item.number(NAN);
-        if (!(metres > (errors.empty() ? 0 : errors.back()) && metres <= kPositive.high)) {
-            return at.expected(item, "lengths above 0 that grow from level to level, such as 2mm,1cm,5cm");
-        }
-        errors.push_back(metres);
+// "2mm", bare metres, or "5000tris".
+std::optional<LevelGoal> parse_level_goal(const Value& item) {
+    const std::string text = lower_case(trimmed(item.text()));
+    for (const std::string_view unit : {"tris", "triangles"}) {
+        if (!text.ends_with(unit)) continue;
+        const double count = parse_number(trimmed(text.substr(0, text.size() - unit.size()))).value_or(0);
+        if (count < 1 || count > UINT32_MAX || count != std::floor(count)) return std::nullopt;
+        return LevelGoal{.triangles = static_cast<uint32_t>(count)};
     }
-    return errors.size() <= kMaxExtraLevels ||
-           at.expected(value, "at most " + std::to_string(kMaxExtraLevels) + " lengths");
+    const double metres = item.is_text() ? parse_length(item.text()).value_or(NAN) : item.number(NAN);
+    return metres > 0 && metres <= kPositive.high ? std::optional(LevelGoal{metres}) : std::nullopt;
+}
+
+bool is_coarser(const LevelGoal& goal, const LevelGoal& before) {
+    return goal.triangles ? goal.triangles < before.triangles : !before.triangles && goal.error_metres > before.error_metres;
+}
+
+bool read_level_goals(const Value& value, const Cursor& at, std::vector<LevelGoal>& goals) {
+    goals.clear();
+    for (const Value& item : listed_level_goals(value)) {
+        const std::optional<LevelGoal> goal = parse_level_goal(item);
+        if (!goal || (!goals.empty() && !is_coarser(*goal, goals.back()))) {
+            return at.expected(item, "lengths above 0 that grow from level to level, such as 2mm,1cm,5cm, or counts that fall, such as 5000tris,800tris");
+        }
+        goals.push_back(*goal);
+    }
+    return goals.size() <= kMaxExtraLevels || at.expected(value, "at most " + std::to_string(kMaxExtraLevels) + " levels");
 }
 
 }  // namespace
@@ -52,12 +68,19 @@ void describe(Fields& fields, MeshSettings& settings) {
                    {3 * kInfluences, RBK_MAX_PALETTE});
     const Value length = Value::object({{"type", Value::array({"number", "string"})}});
     fields
-        .custom("levels", "Add a level of detail for each of these errors, measured in animated poses: 2mm,1cm,5cm",
+        .custom("simplify", "Simplify the base mesh to an error, measured in animated poses, or a count: 2mm or 5000tris", length,
+                [&settings](const Value& value, const Cursor& at) {
+                    settings.base = parse_level_goal(value);
+                    return settings.base || at.expected(value, "a length above 0, such as 2mm, or a count, such as 5000tris");
+                })
+        .shown_as("GOAL");
+    fields
+        .custom("levels", "Add a level of detail for each of these errors or counts: 2mm,1cm,5cm or 5000tris,800tris",
                 Value::object({{"type", Value::array({"array", "number", "string"})}, {"items", length}}),
                 [&settings](const Value& value, const Cursor& at) {
-                    return read_level_errors(value, at, settings.level_errors_metres);
+                    return read_level_goals(value, at, settings.levels);
                 })
-        .shown_as("LENGTH,...");
+        .shown_as("GOAL,...");
     fields.boolean("keep_uv_seams", settings.keep_uv_seams,
                    "Stop levels of detail from joining vertices across a seam in UVs or colours");
     describe(fields, settings.prune);

@@ -28,11 +28,13 @@ struct MeshBake {
     const Context& context;
     std::vector<double> morph_limits;
     std::vector<Moment> moments;
-    LevelPlan levels;
-    std::vector<double> authored_errors;
+    std::vector<bool> kept_joints;
 };
 
 struct BakedBinding {
+    std::vector<LimitCost> costs;
+    std::vector<MeshWidths> widths;
+    std::vector<PackedVertices> packed;
     std::vector<BakedMesh> meshes;
     std::vector<ReducedSkin> levels;
 };
@@ -66,29 +68,35 @@ bool check_mesh_limits(const Scene& rig, Diagnostics& diagnostics) {
     return ok;
 }
 
-BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separations& separations,
-                          Diagnostics& diagnostics) {
+// All that comes before the levels of detail, which are made for the whole asset at once.
+BindingLevels encode_binding(const MeshBake& bake, Binding& binding, const Separations& separations, BakedBinding& baked) {
     const MeshSettings& settings = bake.settings;
     limit_influences(binding, separations, settings, bake.context);
-    const auto costs = measure_limit(bake.rig, binding, separations, bake.moments, settings, bake.context);
-    const auto widths = quantise_binding(binding, separations, bake.morph_limits, settings.tolerance_metres);
+    baked.costs = measure_limit(bake.rig, binding, separations, bake.moments, settings, bake.context);
+    baked.widths = quantise_binding(binding, separations, bake.morph_limits, settings.tolerance_metres);
 
     const size_t count = binding.meshes.size();
-    const auto bound = [&](size_t i) { return BoundMesh{binding, *binding.meshes[i], binding.site_of[i]}; };
-    std::vector<PackedVertices> packed(count);
-    std::vector<std::vector<MeshDraw>> draws(count);
+    BindingLevels levels{&binding, std::vector<std::vector<MeshDraw>>(count)};
+    baked.packed.resize(count);
     bake.context.parallel_for(count, [&](size_t i) {
-        packed[i] = pack_vertices(bound(i), widths[i], uv_tolerances(bake.rig, *binding.meshes[i]));
-        draws[i] = split_draws(bound(i), packed[i].welded_to, settings.palette_size);
+        const BoundMesh bound{binding, *binding.meshes[i], binding.site_of[i]};
+        baked.packed[i] = pack_vertices(bound, baked.widths[i], uv_tolerances(bake.rig, bound.mesh));
+        levels.draws[i] = split_draws(bound, baked.packed[i].welded_to, settings.palette_size);
     });
+    return levels;
+}
 
-    BakedBinding baked{std::vector<BakedMesh>(count), bake.authored_errors.empty()
-                                                          ? add_levels(binding, bake.levels, draws, bake.context)
-                                                          : add_authored_levels(binding, bake.authored_errors, draws)};
+void assemble_binding(const MeshBake& bake, BindingLevels levels, BakedBinding& baked, Diagnostics& diagnostics) {
+    const MeshSettings& settings = bake.settings;
+    const Binding& binding = *levels.binding;
+    const std::vector<LimitCost>& costs = baked.costs;
+    const std::vector<MeshWidths>& widths = baked.widths;
+    baked.levels = std::move(levels.skins);
+    baked.meshes.resize(binding.meshes.size());
     std::vector<SlotMap> slot_maps;
     slot_maps.reserve(baked.levels.size());
     for (const ReducedSkin& level : baked.levels) slot_maps.push_back(level.map);
-    bake.context.for_each(count, diagnostics, [&](size_t i, Diagnostics& found) {
+    bake.context.for_each(binding.meshes.size(), diagnostics, [&](size_t i, Diagnostics& found) {
         const Mesh& source = *binding.meshes[i];
         report_limit(bake.rig, source, costs[i], settings, found);
         if (widths[i].error_metres > settings.tolerance_metres) {
@@ -97,12 +105,12 @@ BakedBinding bake_binding(const MeshBake& bake, Binding& binding, const Separati
                                    "raise --mesh-tolerance",
                                    format_length(widths[i].error_metres)));
         }
-        baked.meshes[i] = assemble_mesh(bound(i), packed[i], std::move(draws[i]), slot_maps);
+        baked.meshes[i] = assemble_mesh({binding, source, binding.site_of[i]}, baked.packed[i], std::move(levels.draws[i]), slot_maps);
         baked.meshes[i].name = source.name.empty() ? bake.rig.nodes[source.node].name : source.name;
         baked.meshes[i].cost = {source_mesh_bytes(source, binding.joints.size()), narrow(widths[i].error_metres),
                                 costs[i].count, costs[i].chosen, costs[i].heaviest};
     });
-    return baked;
+    baked.packed.clear();
 }
 
 BakedSkin baked_skin(const Scene& rig, const Binding& binding) {
@@ -119,7 +127,7 @@ BakedSkin baked_skin(const Scene& rig, const Binding& binding) {
 BakedLevel baked_level(const MeshBake& bake, std::span<const Binding> bindings, std::span<const BakedBinding> baked,
                        size_t index) {
     BakedLevel level;
-    std::vector<bool> used = bake.levels.kept_joints;
+    std::vector<bool> used = bake.kept_joints;
     for (size_t i = 0; i < bindings.size(); ++i) {
         level.error_metres = std::max(level.error_metres, baked[i].levels[index].error_metres);
         for (const uint32_t joint : bindings[i].placements) used[joint] = true;
@@ -155,23 +163,6 @@ void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::sp
     for (BakedMesh* mesh : by_source) {
         if (mesh) result.meshes.push_back(std::move(*mesh));
     }
-}
-
-void report_stiff_levels(const Scene& rig, const BakedMeshes& baked, const MeshSettings& settings,
-                         Diagnostics& diagnostics) {
-    uint64_t full = 0, coarsest = 0;
-    for (const BakedMesh& mesh : baked.meshes) {
-        for (size_t i = 0; mesh.topology == Topology::kTriangles && i < mesh.draws.size(); ++i) {
-            full += mesh.ranges[i].index_count;
-            coarsest += mesh.ranges[mesh.ranges.size() - 1 - i].index_count;
-        }
-    }
-    if (settings.level_errors_metres.empty() || 4 * coarsest <= 3 * full) return;
-    diagnostics.note(
-        codes::kLevelsGainLittle, {rig.file, "levels"},
-        fmt::format(
-            "the coarsest level still has {}% of the triangles; allow a larger error{}", 100 * coarsest / full,
-            settings.keep_uv_seams ? ", or pass --no-keep-uv-seams if the mesh is cut into many UV islands" : ""));
 }
 
 std::vector<Material> carried_materials(const Scene& rig, Diagnostics& diagnostics) {
@@ -214,15 +205,19 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     if (bindings.empty()) return {};
     list_placements(rig, repeats, bindings);
     bake.moments = all_moments(rig);
-    bake.authored_errors = authored_level_errors(rig, bake.moments, context);
-    bake.levels = {
-        settings.level_errors_metres, {}, named_by_any(settings.prune.keep_joints, rig.nodes), settings.keep_uv_seams};
-    if (!settings.level_errors_metres.empty()) bake.levels.poses = example_poses(rig, bake.moments);
+    bake.kept_joints = named_by_any(settings.prune.keep_joints, rig.nodes);
 
     const std::vector<Separations> separations = measure_separations(rig, bindings, bake.moments, context);
     std::vector<BakedBinding> baked(bindings.size());
+    std::vector<BindingLevels> levels(bindings.size());
+    context.parallel_for(bindings.size(), [&](size_t i) { levels[i] = encode_binding(bake, bindings[i], separations[i], baked[i]); });
+    if (const std::vector<double> errors = authored_level_errors(rig, bake.moments, context); !errors.empty()) {
+        for (BindingLevels& each : levels) each.skins = add_authored_levels(*each.binding, errors, each.draws);
+    } else {
+        add_levels(rig, bake.moments, settings, bake.kept_joints, levels, context, diagnostics);
+    }
     context.for_each(bindings.size(), diagnostics, [&](size_t i, Diagnostics& found) {
-        baked[i] = bake_binding(bake, bindings[i], separations[i], found);
+        assemble_binding(bake, std::move(levels[i]), baked[i], found);
     });
     if (context.lint) judge_volume(rig, bindings, bake.moments, settings.max_volume_loss, context, diagnostics);
     if (settings.check_intersections) judge_intersections(rig, context, diagnostics);
@@ -233,7 +228,6 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }
     collect_meshes(rig, bindings, baked, repeats, result);
-    report_stiff_levels(rig, result, settings, diagnostics);
     return result;
 }
 

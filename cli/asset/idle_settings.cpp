@@ -37,7 +37,7 @@ std::string cure_for_idle(const std::string& key, const Recipe& recipe) {
                                               {"root_centre", {"root_motion", "in_place"}},
                                               {"additive_time", {"additive_base"}},
                                               {"crowd_rate", {"crowd"}},
-                                              {"keep_uv_seams", {"levels"}}};
+                                              {"keep_uv_seams", {"levels", "simplify"}}};
     // Paths have a tolerance too, and pruning changes the skeleton.
     if (key == "tolerance" || key == "prune_joints" || key == "keep_joints") return "";
     if (!recipe.settings.clips && (has_key<ClipSettings>(key) || key == "per_clip")) return "with --no-clips";

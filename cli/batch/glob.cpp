@@ -18,6 +18,18 @@ std::vector<std::string> lower_case_parts(std::string_view path) {
     return parts;
 }
 
+using KeyedPlaces = std::span<const std::pair<std::string, size_t>>;
+
+// Those that start as `glob` does. The '/' beside a wildcard is left out, since "**" may stand for no folder.
+KeyedPlaces starting_like(KeyedPlaces sorted, std::string_view glob) {
+    std::string_view start = glob.substr(0, glob.find_first_of("*?"));
+    if (start.ends_with('/')) start.remove_suffix(1);
+    const auto first = std::ranges::partition_point(sorted, [&](const auto& each) { return each.first < start; });
+    return {first, std::partition_point(first, sorted.end(), [&](const auto& each) { return each.first.starts_with(start); })};
+}
+
+std::string reversed(const std::string& text) { return {text.rbegin(), text.rend()}; }
+
 }  // namespace
 
 bool glob_matches(std::string_view glob, std::string_view path) {
@@ -49,16 +61,37 @@ void add_searched_folders(const std::string& glob, std::vector<std::string>& fol
     for (const std::string& below : list_folders(top, told_when_expanded)) folders.push_back(join_path(top, below));
 }
 
+PathIndex::PathIndex(std::vector<std::string> paths) : paths_(std::move(paths)) {
+    for (size_t i = 0; i < paths_.size(); ++i) {
+        forwards_.emplace_back(lower_case(paths_[i]), i);
+        backwards_.emplace_back(reversed(forwards_.back().first), i);
+    }
+    std::ranges::sort(forwards_);
+    std::ranges::sort(backwards_);
+}
+
+std::vector<size_t> PathIndex::matching(std::string_view glob) const {
+    const std::string lower = lower_case(glob);
+    const KeyedPlaces by_start = starting_like(forwards_, lower), by_end = starting_like(backwards_, reversed(lower));
+    std::vector<size_t> places;
+    for (const auto& each : by_start.size() < by_end.size() ? by_start : by_end) {
+        if (glob_matches(glob, paths_[each.second])) places.push_back(each.second);
+    }
+    std::ranges::sort(places);
+    return places;
+}
+
 std::vector<std::string> GlobExpander::expand(const std::string& glob, Diagnostics& diagnostics) {
     if (!has_wildcard(glob) || file_stamp(glob)) return {glob};
     const std::string folder = fixed_folder(glob);
     const auto [listing, added] = listings_.try_emplace(folder);
-    if (added && is_folder(folder)) listing->second = list_files(folder, diagnostics);
-    std::vector<std::string> found;
-    for (const std::string& file : listing->second) {
-        std::string path = join_path(folder, file);
-        if (glob_matches(glob, path)) found.push_back(std::move(path));
+    if (added && is_folder(folder)) {
+        std::vector<std::string> files = list_files(folder, diagnostics);
+        for (std::string& file : files) file = join_path(folder, file);
+        listing->second = PathIndex(std::move(files));
     }
+    std::vector<std::string> found;
+    for (const size_t place : listing->second.matching(glob)) found.push_back(listing->second[place]);
     return found;
 }
 

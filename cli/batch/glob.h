@@ -17,6 +17,20 @@ std::string fixed_folder(const std::string& glob);
 /// Adds the folders in which a new file could match: that one, and those below it if the glob goes deeper.
 void add_searched_folders(const std::string& glob, std::vector<std::string>& folders);
 
+/// Paths that many globs are tried on. A glob meets only those that start, or end, as it does.
+class PathIndex {
+public:
+    explicit PathIndex(std::vector<std::string> paths = {});
+
+    /// The places of the paths that match, ascending.
+    std::vector<size_t> matching(std::string_view glob) const;
+    const std::string& operator[](size_t place) const { return paths_[place]; }
+
+private:
+    std::vector<std::string> paths_;
+    std::vector<std::pair<std::string, size_t>> forwards_, backwards_;  ///< Sorted, in lower case.
+};
+
 /// Expands globs against the working directory, listing each folder once.
 class GlobExpander {
 public:
@@ -24,7 +38,7 @@ public:
     std::vector<std::string> expand(const std::string& glob, Diagnostics& diagnostics);
 
 private:
-    std::map<std::string, std::vector<std::string>> listings_;
+    std::map<std::string, PathIndex> listings_;
 };
 
 }  // namespace rigbake

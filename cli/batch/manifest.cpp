@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "bake/rig/names.h"
 #include "cli/asset/recipe.h"
@@ -30,6 +31,7 @@ void describe_kept(Fields& fields, void (*describe_part)(Fields&, Recipe&),
         fields.custom(field.key.c_str(), field.help.c_str(), field.schema,
                       [checker, &field, slot](const Value& value, const Cursor& at) {
                           slot(field.key.c_str()) = value;
+                          checker->recipe = Recipe();
                           return field.read(value, at);
                       });
     }
@@ -63,14 +65,34 @@ static void describe(Fields& fields, Manifest::Override& change) {
     describe_layer(fields, change.settings);
 }
 
+// `Fields::list`, but with one description for all the items: theirs has every setting, and there may be thousands.
+template <class Item>
+static Field& describe_long_list(Fields& fields, const char* key, std::vector<Item>& items, const char* help) {
+    Field& field = fields.list(key, items, help);
+    field.read = [&items, as_usual = field.read](const Value& value, const Cursor& at) {
+        if (!value.is_array()) return as_usual(value, at);
+        Item item;
+        Fields of_item;
+        describe(of_item, item);
+        items.clear();
+        bool ok = true;
+        for (size_t i = 0; i < value.items().size(); ++i) {
+            ok = of_item.read(value[i], at.item(i)) && ok;
+            items.push_back(std::exchange(item, Item()));
+        }
+        return ok;
+    };
+    return field;
+}
+
 void describe(Fields& fields, Manifest& manifest) {
     fields.text("output_folder", manifest.output_folder,
                 "Where the .rbk files go; a profile's go in a folder of its name inside it");
     fields.size("max_total_bytes", manifest.max_total_bytes, "Fail if all outputs together are larger");
     fields.object("defaults", manifest.defaults, "Settings for every asset");
     fields.named("profiles", manifest.profiles, "Sets of settings, chosen with --profile");
-    fields.list("assets", manifest.assets, "What to bake").required();
-    fields.list("overrides", manifest.overrides, "Settings for some of the assets");
+    describe_long_list(fields, "assets", manifest.assets, "What to bake").required();
+    describe_long_list(fields, "overrides", manifest.overrides, "Settings for some of the assets");
 }
 
 std::optional<Manifest> read_manifest(const std::string& file, Diagnostics& diagnostics) {

@@ -87,14 +87,22 @@ struct JobFinder {
     }
 };
 
-bool override_matches(const Manifest::Override& change, const Job& job) {
-    return any_glob_matches(change.match, job.name) || any_glob_matches(change.match, job.output);
-}
-
-void report_idle_overrides(const Plan& plan, Diagnostics& diagnostics) {
+void match_overrides(Plan& plan, Diagnostics& diagnostics) {
+    if (plan.manifest.overrides.empty()) return;
+    std::vector<std::string> paths;
+    for (const Job& job : plan.jobs) paths.insert(paths.end(), {job.name, job.output});
+    const PathIndex index(std::move(paths));
     for (size_t i = 0; i < plan.manifest.overrides.size(); ++i) {
         const Manifest::Override& change = plan.manifest.overrides[i];
-        if (std::ranges::any_of(plan.jobs, [&](const Job& job) { return override_matches(change, job); })) continue;
+        bool matches = false;
+        for (const std::string& glob : change.match) {
+            for (const size_t place : index.matching(written_path("", glob))) {
+                std::vector<const Manifest::Override*>& listed = plan.jobs[place / 2].overrides;
+                if (listed.empty() || listed.back() != &change) listed.push_back(&change);
+                matches = true;
+            }
+        }
+        if (matches) continue;
         diagnostics.warn(codes::kNoMatch, {plan.manifest.file, fmt::format("overrides[{}]", i)},
                          fmt::format("no asset's first input or output matches {}; correct or remove it",
                                      quoted_list(change.match)));
@@ -134,7 +142,7 @@ bool find_jobs(Plan& plan, Diagnostics& diagnostics) {
     // Without regard to case, so that outputs which would clash on Windows or macOS are neighbours.
     std::stable_sort(plan.jobs.begin(), plan.jobs.end(),
                      [](const Job& a, const Job& b) { return lower_case(a.output) < lower_case(b.output); });
-    report_idle_overrides(plan, of_manifest);
+    match_overrides(plan, of_manifest);
     diagnostics.merge(under_plan_policy(of_manifest, plan));
     return !of_manifest.failed();
 }
@@ -152,11 +160,8 @@ std::optional<Value> job_recipe(const Plan& plan, const Job& job, FileSource& fi
     overlay_recipe(recipe, *own);
     overlay_recipe(recipe, job.entry->settings);
     if (plan.profile) overlay_recipe(recipe, plan.profile->settings);
-    for (const Manifest::Override& change : plan.manifest.overrides) {
-        const bool in_profile = change.profile.empty() || (plan.profile && change.profile == plan.profile->name);
-        if (in_profile && override_matches(change, job)) {
-            overlay_recipe(recipe, change.settings);
-        }
+    for (const Manifest::Override* change : job.overrides) {
+        if (change->profile.empty() || (plan.profile && change->profile == plan.profile->name)) overlay_recipe(recipe, change->settings);
     }
     overlay_recipe(recipe, plan.flags);
     return recipe;

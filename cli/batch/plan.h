@@ -14,6 +14,7 @@ struct Job {
     const Manifest::Entry* entry = nullptr;
     Value inputs;             ///< With globs expanded. Null if `name` is the only one.
     Diagnostics diagnostics;  ///< Of those globs.
+    std::vector<const Manifest::Override*> overrides;  ///< Those that match, in order.
 };
 
 struct Plan {

@@ -202,7 +202,7 @@ Table limited_weights_table(const std::vector<Value>& meshes) {
 
 Table levels_table(const std::vector<Value>& levels) {
     Table table{"Levels of detail", {">level", ">triangles", ">vertices", ">joints", ">error"}};
-    for (size_t i = 0; i < levels.size() && levels.size() > 1; ++i) {
+    for (size_t i = 0; i < levels.size() && (levels.size() > 1 || levels[0]["error"].number() > 0); ++i) {
         table.rows.push_back({std::to_string(i), count_cell(levels[i]["triangles"].number()),
                               count_cell(levels[i]["vertices"].number()), count_cell(levels[i]["joints"].number()),
                               format_length(levels[i]["error"].number())});

@@ -30,6 +30,9 @@ inline constexpr Code kEmptyMesh{"empty_mesh", "A mesh has no vertices, and was 
 inline constexpr Code kLevelsGainLittle{"levels_gain_little",
                                         "Even the coarsest level of detail keeps over three quarters of the triangles. "
                                         "Allow a larger error in `--levels`, or pass `--no-keep-uv-seams`."};
+inline constexpr Code kLevelMissed{"level_missed",
+                                   "A level of detail has more triangles, or more error, than was asked for. Ask for "
+                                   "less, or pass `--no-keep-uv-seams`."};
 inline constexpr Code kJointsPruned{
     "joints_pruned", "`--prune-joints` dropped joints that move no vertex. Name sockets with `--keep-joints`."};
 inline constexpr Code kTextureEmbedded{"texture_embedded",

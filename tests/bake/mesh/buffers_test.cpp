@@ -176,7 +176,7 @@ TEST(MeshBuffers, KeepsLinesPointsAndVerticesThatNoIndexNames) {
             number_vertices(rig);
             rig.meshes[0].topology = topology;
             rig.meshes[0].indices.resize(index_count);
-            const BakedRig baked(rig, {.palette_size = 12, .level_errors_metres = {0.01}});
+            const BakedRig baked(rig, {.palette_size = 12, .levels = {{0.01}}});
             const std::vector<uint32_t> sources = baked.source_vertices();
             EXPECT_EQ(std::set(sources.begin(), sources.end()).size(), 168u);
             EXPECT_EQ(baked.info().topology, 3 - corners);
@@ -222,7 +222,7 @@ TEST(MeshBuffers, BytesDoNotDependOnTheOrderOfTasks) {
     backwards.parallel_for = [](size_t count, const std::function<void(size_t)>& task) {
         while (count > 0) task(--count);
     };
-    const MeshSettings settings{.level_errors_metres = {0.01, 0.2}};
+    const MeshSettings settings{.levels = {{0.01}, {0.2}}};
     EXPECT_EQ(BakedRig(rig, settings).bytes, BakedRig(rig, settings, backwards).bytes);
 }
 
@@ -234,7 +234,7 @@ TEST(MeshBuffers, OddMeshesAreReportedAndDoNotStopTheBake) {
     rig.materials = {{.name = "Far", .normal_texture = {.image = 0, .uv_set = 8}}};
     rig.images = {{.name = "bumps"}};
     rig.skins[0].inverse_bind[1] = {{}, {}, {}, {}};
-    const BakedRig baked(rig, {.level_errors_metres = {0.01}});
+    const BakedRig baked(rig, {.levels = {{0.01}}});
     EXPECT_FALSE(baked.diagnostics.failed());
     EXPECT_TRUE(raised(baked.diagnostics, codes::kEmptyMesh, {"Nothing"}));
     EXPECT_TRUE(raised(baked.diagnostics, codes::kUnsupportedFeature, {"Tube", "9 UV sets"}));

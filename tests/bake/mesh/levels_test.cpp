@@ -75,7 +75,7 @@ TEST(MeshLevels, AnElbowSurvives) {
     Scene rig = tube_rig({.rings = 41, .sides = 12, .radius = 0.05});
     rig.clips = {turning_clip("bend", 1, {1, 0, 0}, 110)};
     const std::vector<double> limits{0.003, 0.02};
-    const BakedRig baked(rig, {.level_errors_metres = limits});
+    const BakedRig baked(rig, {.levels = {{limits[0]}, {limits[1]}}});
     ASSERT_EQ(rbk_level_count(&baked.asset), 3u);
     EXPECT_EQ(level_of(baked, 0).error, 0);
     for (uint32_t level = 1; level <= 2; ++level) {
@@ -92,11 +92,45 @@ TEST(MeshLevels, AnElbowSurvives) {
     }
 }
 
+TEST(MeshLevels, ACountOfTrianglesIsForAllMeshesTogetherAndItsErrorIsMeasured) {
+    Scene rig = tube_rig({.rings = 31, .sides = 10, .radius = 0.05});
+    rig.clips = {turning_clip("bend", 1, {1, 0, 0}, 110)};
+    rig.meshes.push_back(tube_rig({.rings = 11, .sides = 10, .radius = 0.2}).meshes[0]);
+    const BakedRig baked(rig, {.levels = {{.triangles = 400}, {.triangles = 150}}});
+    EXPECT_TRUE(quiet(baked.diagnostics));
+    for (const auto& [level, wanted] : {std::pair(1u, 400u), {2u, 150u}}) {
+        const size_t count = (baked.indices(0, level).size() + baked.indices(1, level).size()) / 3;
+        EXPECT_LE(count, wanted);
+        EXPECT_GT(count, 0.85 * wanted);
+        EXPECT_LE(level_gap(baked, level, evaluate_clip(rig, rig.clips[0], 1)), level_of(baked, level).error + 0.0005);
+    }
+    EXPECT_LT(level_of(baked, 1).error, level_of(baked, 2).error);
+}
+
+TEST(MeshLevels, ASimplifiedBaseMeshLeavesTheOtherVerticesOut) {
+    Scene rig = tube_rig({.rings = 31, .sides = 10, .radius = 0.05});
+    rig.clips = {turning_clip("bend", 1, {1, 0, 0}, 110)};
+    rig.morphs = {{"bulge", 0}};
+    rig.meshes[0].targets = {{0, {80}, {{0.05f, 0, 0}}}};
+    const BakedRig baked(rig, {.base = LevelGoal{0.004}, .levels = {{0.03}}});
+    EXPECT_TRUE(quiet(baked.diagnostics));
+    ASSERT_EQ(rbk_level_count(&baked.asset), 2u);
+    EXPECT_LT(baked.info().vertex_count, 310u * 2 / 3);
+    Pose pose = evaluate_clip(rig, rig.clips[0], 1);
+    EXPECT_GT(level_gap(baked, 0, pose), 0.001);
+    for (const auto& [level, limit] : {std::pair(0u, 0.004f), {1u, 0.03f}}) {
+        EXPECT_LE(level_of(baked, level).error, limit);
+        EXPECT_LE(level_gap(baked, level, pose), level_of(baked, level).error + 0.0005);
+    }
+    EXPECT_LE(level_gap(baked, 0, {rest_pose(rig).joints, {1}}), 0.0045);
+    EXPECT_TRUE(raised(BakedRig(rig, {.base = LevelGoal{0.03}, .levels = {{0.001}}}).diagnostics, codes::kLevelMissed, {"base mesh"}));
+}
+
 TEST(MeshLevels, ABulgeThatOnlyAMorphMakesSurvives) {
     Scene rig = tube_rig({.joints = 1, .rings = 21});
     rig.morphs = {{"bulge", 0}};
     rig.meshes[0].targets = {{0, {80}, {{0.05f, 0, 0}}}};
-    const BakedRig baked(rig, {.level_errors_metres = {0.005}});
+    const BakedRig baked(rig, {.levels = {{0.005}}});
     EXPECT_LT(baked.indices(0, 1).size(), baked.indices().size() / 2);
     EXPECT_LE(level_gap(baked, 1, {rest_pose(rig).joints, {1}}), 0.0055);
 }
@@ -118,7 +152,7 @@ Scene faceted_tube(bool with_uvs) {
 }
 
 TEST(MeshLevels, FacetsAreSimplifiedAndKeepTheirShading) {
-    const BakedRig baked(faceted_tube(false), {.level_errors_metres = {0.001}});
+    const BakedRig baked(faceted_tube(false), {.levels = {{0.001}}});
     const std::vector<uint32_t> indices = baked.indices(0, 1);
     EXPECT_LT(indices.size(), baked.indices().size() / 4);
     const std::vector<rbk_vertex> vertices = baked.skin(rest_pose(baked.rig));
@@ -130,11 +164,12 @@ TEST(MeshLevels, FacetsAreSimplifiedAndKeepTheirShading) {
 }
 
 TEST(MeshLevels, UvSeamsAreCrossedOnlyOnRequest) {
-    const BakedRig kept(faceted_tube(true), {.level_errors_metres = {0.001}});
+    const BakedRig kept(faceted_tube(true), {.levels = {{0.001}}});
     EXPECT_EQ(kept.indices(0, 1), kept.indices());
     EXPECT_EQ(kept.info().index_count, kept.indices().size());
     EXPECT_TRUE(raised(kept.diagnostics, codes::kLevelsGainLittle, {"100%", "--no-keep-uv-seams"}));
-    const BakedRig crossed(faceted_tube(true), {.level_errors_metres = {0.001}, .keep_uv_seams = false});
+    EXPECT_TRUE(raised(BakedRig(faceted_tube(true), {.base = LevelGoal{.triangles = 50}}).diagnostics, codes::kLevelMissed, {"50 triangles", "keep 224", "--no-keep-uv-seams"}));
+    const BakedRig crossed(faceted_tube(true), {.levels = {{0.001}}, .keep_uv_seams = false});
     EXPECT_LT(crossed.indices(0, 1).size(), crossed.indices().size() / 4);
     EXPECT_FALSE(crossed.diagnostics.has(codes::kLevelsGainLittle));
 }
@@ -142,7 +177,7 @@ TEST(MeshLevels, UvSeamsAreCrossedOnlyOnRequest) {
 TEST(MeshLevels, DrawsStayJoinedAlongTheirBorders) {
     Scene rig = tube_rig({.joints = 20, .rings = 81, .bone = 0.1});
     number_vertices(rig);
-    const BakedRig baked(rig, {.palette_size = 12, .level_errors_metres = {0.03}});
+    const BakedRig baked(rig, {.palette_size = 12, .levels = {{0.03}}});
     ASSERT_GT(baked.info().draw_count, 1u);
     const std::vector<uint32_t> sources = baked.source_vertices(), indices = baked.indices(0, 1);
     EXPECT_LT(indices.size(), baked.indices().size() / 2);
@@ -165,13 +200,13 @@ TEST(MeshLevels, DistantLevelsNeedFewerJoints) {
         rig.meshes[0].influences[i].joint = std::min(rig.meshes[0].influences[i].joint, 1u);
     rig.nodes.push_back({"socket", 0});
     rig.clips = {turning_clip("curl", 2, {1, 0, 0}, 60)};
-    const BakedRig baked(rig, {.level_errors_metres = {0.002, 0.03}});
+    const BakedRig baked(rig, {.levels = {{0.002}, {0.03}}});
     EXPECT_EQ(
         (std::array{level_of(baked, 0).joint_count, level_of(baked, 1).joint_count, level_of(baked, 2).joint_count}),
         (std::array{3u, 3u, 2u}));
     EXPECT_LE(level_gap(baked, 2, evaluate_clip(rig, rig.clips[0], 1)), level_of(baked, 2).error + 0.0005);
     EXPECT_EQ(
-        level_of(BakedRig(rig, {.level_errors_metres = {0.03}, .prune = {false, {"j2", "socket"}}}), 1).joint_count,
+        level_of(BakedRig(rig, {.levels = {{0.03}}, .prune = {false, {"j2", "socket"}}}), 1).joint_count,
         4u);
 
     Random random(2);
@@ -194,10 +229,12 @@ TEST(MeshLevels, TheSettingTakesGrowingLengths) {
     };
     for (const Value& levels : {Value("2mm, 0.5"), Value::array({"2mm", 0.5})}) {
         EXPECT_TRUE(read(levels));
-        EXPECT_EQ(settings.level_errors_metres, (std::vector{0.002, 0.5}));
+        EXPECT_EQ(settings.levels, (std::vector<LevelGoal>{{0.002}, {0.5}}));
     }
     EXPECT_TRUE(read(0.25));
-    for (const char* levels : {"1cm,1mm", "0", "1mm,", "far", "1,2,3,4,5,6,7,8,9"})
+    EXPECT_TRUE(read("900 Triangles,80tris"));
+    EXPECT_EQ(settings.levels, (std::vector<LevelGoal>{{0, 900}, {0, 80}}));
+    for (const char* levels : {"1cm,1mm", "0", "1mm,", "far", "1,2,3,4,5,6,7,8,9", "5tris,9tris", "1mm,5tris", "5tris,1mm", "0tris", "1.5tris"})
         EXPECT_FALSE(read(levels)) << levels;
     EXPECT_TRUE(raised(diagnostics, codes::kBadValue, {"levels", "grow"}));
 }

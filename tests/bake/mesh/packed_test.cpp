@@ -90,7 +90,7 @@ TEST(PackedFile, UnpacksByteForByteWhateverTheMeshIsLike) {
             mesh.positions[random.below(136)] = mesh.positions[random.below(136)];
         }
         if (trial % 4 == 3) mesh.indices.resize(3 * random.below(30));
-        const BakedRig baked(rig, {.palette_size = 12, .level_errors_metres = std::vector(trial % 3 == 0, 0.03)});
+        const BakedRig baked(rig, {.palette_size = 12, .levels = std::vector(trial % 3 == 0, LevelGoal{0.03})});
         const Bytes packed = pack_file(baked.bytes);
         EXPECT_LT(packed.size(), baked.bytes.size()) << trial;
         EXPECT_TRUE(unpacked(packed) == baked.bytes) << trial;

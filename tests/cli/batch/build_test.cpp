@@ -14,6 +14,18 @@ TEST(Glob, StarsStayInOneFolderAndDoubleStarsDoNot) {
     EXPECT_FALSE(glob_matches("**/b", "a/bb"));
 }
 
+TEST(Glob, AnIndexFindsWhatTryingEveryPathDoes) {
+    const std::vector<std::string> paths{"b.fbx", "art", "art/B.FBX", "art/x/b.fbx", "artist/ab.fbx", "c1.bvh", "c10.bvh"};
+    const PathIndex index(paths);
+    for (const char* glob : {"**/b.fbx", "art/**", "ART/*.fbx", "c1.*", "c1?.bvh", "*", "**", "b.fbx", "z*", "a*/**/*b.fbx"}) {
+        std::vector<size_t> expected;
+        for (size_t i = 0; i < paths.size(); ++i) {
+            if (glob_matches(glob, paths[i])) expected.push_back(i);
+        }
+        EXPECT_EQ(index.matching(glob), expected) << glob;
+    }
+}
+
 TEST(Build, DoesOnlyTheWorkThatChangedAndSaysWhy) {
     const Project project;
     project.add_clip("art/a.bvh", 1);
