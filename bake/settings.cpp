@@ -66,6 +66,9 @@ std::vector<SettingGroup> describe_settings(Fields& fields, Settings& settings) 
     describe(fields, settings.crowd);
     fields.boolean("pack", settings.pack, "Write a smaller file for download, which the game unpacks with one call");
 
+    begin("Textures", kBakes);
+    describe(fields, settings.texture);
+
     begin("Paths", kAssembles);
     describe(fields, settings.path);
 

@@ -50,6 +50,7 @@ set(libraries
     "utf8proc => formats/base/text\\.cpp"
     "pugixml => formats/svg/|cli/report/junit\\.cpp"
     "libqhull => bake/physics/.*\\.cpp"
+    "stb/|webp/|astcenc => bake/texture/.*\\.cpp"
     "Eigen/ => bake/mesh/weights/field\\.cpp"
     "xxhash => cli/system/hash\\.cpp"
     "bt[A-Z]|Bullet|LinearMath => formats/bullet/"

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bake/lint/stages.h"
+#include "formats/base/codes/build.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/text.h"
 #include "rbk/clip.h"
@@ -38,6 +39,23 @@ DrawnCounts count_drawn(const rbk_asset& asset) {
     return counts;
 }
 
+void check_texture_budget(const rbk_asset& asset, uint32_t budget, const std::string& file, Diagnostics& diagnostics) {
+    rbk_image image{sizeof(image)};
+    for (uint32_t i = 0; rbk_image_describe(&asset, i, &image) == RBK_OK; ++i) {
+        const Location where{file, fmt::format("image {} '{}'", i, rbk_name(&asset, RBK_IMAGE, i))};
+        if (image.width == 0) {
+            diagnostics.warn(codes::kBudgetNotJudged, where,
+                             "its size is not known, so max_texture_size cannot judge it; bake it again with its image "
+                             "file at hand");
+        } else if (std::max(image.width, image.height) > budget) {
+            diagnostics.error(
+                codes::kOverBudget, where,
+                fmt::format("it is {0}x{1} pixels, over the budget of {2} (max_texture_size); pass --texture-size {2}",
+                            image.width, image.height, budget));
+        }
+    }
+}
+
 void check_error_budget(const rbk_asset& asset, double budget, const std::string& file, Diagnostics& diagnostics) {
     const auto judge = [&](const char* noun, rbk_kind kind, uint32_t index, double metres, const char* cure) {
         if (metres <= budget) return;
@@ -58,9 +76,10 @@ void check_error_budget(const rbk_asset& asset, double budget, const std::string
         judge("mesh", RBK_MESH, i, meshes[i].limit_error.worst, "paint no more than four weights on a vertex");
     }
     if (rbk_level base{sizeof(base)}; rbk_level_describe(&asset, 0, &base) == RBK_OK && base.error > budget) {
-        diagnostics.error(codes::kOverBudget, {file},
-                          fmt::format("the simplified meshes' error is {}, over the budget of {} (max_error); ask less of --simplify",
-                                      format_length(base.error), format_length(budget)));
+        diagnostics.error(
+            codes::kOverBudget, {file},
+            fmt::format("the simplified meshes' error is {}, over the budget of {} (max_error); ask less of --simplify",
+                        format_length(base.error), format_length(budget)));
     }
     rbk_path path;
     rbk_path_info path_info{sizeof path_info};
@@ -88,6 +107,7 @@ void check_budgets(const rbk_asset& asset, uint64_t file_bytes, const std::strin
     judge(drawn.triangles, settings.max_triangles, "triangles", "give --simplify a count, such as 5000tris");
     judge(drawn.draws, settings.max_draws, "draws", "join meshes that share a material, or raise --palette-size");
     judge(file_bytes, settings.max_bytes, "bytes", "`rigbake inspect` shows where they go");
+    if (settings.max_texture_size) check_texture_budget(asset, *settings.max_texture_size, file, diagnostics);
     if (settings.max_error_metres) check_error_budget(asset, *settings.max_error_metres, file, diagnostics);
 }
 

@@ -11,7 +11,11 @@ namespace rigbake {
 class TrackedSurface {
 public:
     TrackedSurface(std::span<const uint32_t> indices, const VertexTracks& tracks, std::span<const uint32_t> row_of)
-        : indices_(indices), tracks_(tracks), row_of_(row_of), first_around_(row_of.size() + 1), around_(indices.size()) {
+        : indices_(indices),
+          tracks_(tracks),
+          row_of_(row_of),
+          first_around_(row_of.size() + 1),
+          around_(indices.size()) {
         for (const uint32_t vertex : indices) ++first_around_[vertex];
         std::partial_sum(first_around_.begin(), first_around_.end(), first_around_.begin());
         for (uint32_t i = 0; i < indices.size(); ++i) around_[--first_around_[indices[i]]] = i / 3;
@@ -32,7 +36,8 @@ public:
         double best = HUGE_VAL;
         const auto measure = [&](uint32_t triangle) {
             double squared = squared_distance_to(triangle, track, 0);
-            if (squared < best) best = std::min(best, squared = std::max(squared, squared_distance_to(triangle, track, last)));
+            if (squared < best)
+                best = std::min(best, squared = std::max(squared, squared_distance_to(triangle, track, last)));
             return squared;
         };
         return tree_->nearest(widen(track[0]), measure).item;
@@ -49,7 +54,8 @@ public:
             if (squared > std::max(worst, enough * enough)) {
                 squared = std::min(squared, walk(triangle, track, pose, std::max(worst, enough * enough)));
                 spot = spot_on(triangle, track, pose);
-                const auto listed = std::span(found.witnesses).first(std::min<size_t>(found.witness_count, found.witnesses.size()));
+                const auto listed =
+                    std::span(found.witnesses).first(std::min<size_t>(found.witness_count, found.witnesses.size()));
                 if (std::ranges::count(listed, triangle) == 0 && found.witness_count++ < found.witnesses.size())
                     found.witnesses[listed.size()] = triangle;
             }
@@ -66,7 +72,8 @@ private:
 
         double squared_distance(const Vec3f* track, size_t pose) const {
             const Vec3 origin = widen(a[pose]);
-            const Vec3 gap = origin + (widen(b[pose]) - origin) * u + (widen(c[pose]) - origin) * v - widen(track[pose]);
+            const Vec3 gap =
+                origin + (widen(b[pose]) - origin) * u + (widen(c[pose]) - origin) * v - widen(track[pose]);
             return dot(gap, gap);
         }
     };
@@ -74,7 +81,8 @@ private:
     const Vec3f* corner(size_t i) const { return tracks_.row(row_of_[indices_[i]]); }
     double squared_distance_to(size_t triangle, const Vec3f* track, size_t pose) const {
         return squared_distance_to_triangle(widen(track[pose]), widen(corner(3 * triangle)[pose]),
-                                            widen(corner(3 * triangle + 1)[pose]), widen(corner(3 * triangle + 2)[pose]));
+                                            widen(corner(3 * triangle + 1)[pose]),
+                                            widen(corner(3 * triangle + 2)[pose]));
     }
 
     Spot spot_on(size_t triangle, const Vec3f* track, size_t pose) const {
@@ -114,10 +122,17 @@ private:
 
 LevelGauge::LevelGauge(const BoundMesh& bound, const MeshDraw& draw, std::span<const uint32_t> full,
                        std::span<const ModelPose> poses, const PosedPalettes& palettes)
-    : bound_(bound), draw_(draw), poses_(poses), palettes_(palettes), map_(whole_slot_map(bound.binding)),
-      tracks_{poses.size(), {}, std::vector(draw.vertices.size(), kNone)}, full_(full), findings_(draw.vertices.size()) {
+    : bound_(bound),
+      draw_(draw),
+      poses_(poses),
+      palettes_(palettes),
+      map_(whole_slot_map(bound.binding)),
+      tracks_{poses.size(), {}, std::vector(draw.vertices.size(), kNone)},
+      full_(full),
+      findings_(draw.vertices.size()) {
     const Site& first = bound.site(draw.vertices[full[0]]);
-    for (const std::vector<Affine>& palette : palettes) origins_.push_back(skin_site(first, widen(first.position), palette, map_));
+    for (const std::vector<Affine>& palette : palettes)
+        origins_.push_back(skin_site(first, widen(first.position), palette, map_));
     for (const uint32_t vertex : full) {
         if (tracks_.row_of[vertex] != kNone) continue;
         tracks_.row_of[vertex] = static_cast<uint32_t>(used_.size());
@@ -141,7 +156,8 @@ void LevelGauge::add_row(uint32_t vertex, const SlotMap& map) {
         for (size_t pose = 0; pose < points.size(); ++pose) points[pose] += offset * poses_[pose].morphs[target.morph];
     }
     for (size_t pose = 0; pose < points.size(); ++pose)
-        tracks_.points.push_back(narrow(skin_site(bound_.site(source), points[pose], palettes_[pose], map) - origins_[pose]));
+        tracks_.points.push_back(
+            narrow(skin_site(bound_.site(source), points[pose], palettes_[pose], map) - origins_[pose]));
 }
 
 void LevelGauge::use_skeleton(const SlotMap& map) {
@@ -151,7 +167,9 @@ void LevelGauge::use_skeleton(const SlotMap& map) {
     reduced_row_of_ = tracks_.row_of;
     for (const uint32_t vertex : used_) {
         const FewInfluences<uint32_t>& rounded = bound_.site(draw_.vertices[vertex]).rounded;
-        if (std::ranges::all_of(std::span(rounded.slots).first(rounded.count), [&](uint16_t slot) { return map[slot] == slot; })) continue;
+        if (std::ranges::all_of(std::span(rounded.slots).first(rounded.count),
+                                [&](uint16_t slot) { return map[slot] == slot; }))
+            continue;
         reduced_row_of_[vertex] = static_cast<uint32_t>(tracks_.points.size() / poses_.size());
         add_row(vertex, map);
     }
@@ -201,10 +219,13 @@ double LevelGauge::measure(std::span<const uint32_t> coarse, double enough, Offe
         if (!own.empty() && reduced_row_of_[vertex] == tracks_.row_of[vertex]) continue;
         Finding& known = findings_[vertex];
         const bool stands = known.metres < HUGE_VAL && known.witness_count <= known.witnesses.size() &&
-                            std::ranges::all_of(std::span(known.witnesses).first(known.witness_count), [&](uint32_t id) { return place_of[id] != kNone; });
+                            std::ranges::all_of(std::span(known.witnesses).first(known.witness_count),
+                                                [&](uint32_t id) { return place_of[id] != kNone; });
         if (stands && known.metres <= enough) continue;
         const Vec3f* track = tracks_.row(tracks_.row_of[vertex]);
-        uint32_t triangle = stands ? place_of[known.witnesses[0]] : !own.empty() ? own[0] : surface.nearest_triangle(track);
+        uint32_t triangle = stands         ? place_of[known.witnesses[0]]
+                            : !own.empty() ? own[0]
+                                           : surface.nearest_triangle(track);
         Finding found = surface.follow(track, triangle, enough, most);
         // A search that was cut short bounds nothing.
         if (found.metres > most) {

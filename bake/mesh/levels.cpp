@@ -56,24 +56,32 @@ class LevelMaker {
 public:
     LevelMaker(std::vector<ModelPose> poses, const MeshSettings& settings, const std::vector<bool>& kept_joints,
                std::span<BindingLevels> bindings, const Context& context)
-        : poses_(std::move(poses)), kept_joints_(kept_joints), bindings_(bindings), context_(context),
-          palettes_(bindings.size()), borders_(bindings.size()) {
+        : poses_(std::move(poses)),
+          kept_joints_(kept_joints),
+          bindings_(bindings),
+          context_(context),
+          palettes_(bindings.size()),
+          borders_(bindings.size()) {
         for (size_t i = 0; i < bindings.size(); ++i) list_draws(i);
         context.parallel_for(draws_.size(), [&](size_t i) {
             ListedDraw& each = draws_[i];
             if (each.bound.mesh.topology != Topology::kTriangles) return;
-            each.simplifier = std::make_unique<DrawSimplifier>(SimplifyJob{
-                each.bound, each.draw, borders_[each.binding], poses_, palettes_[each.binding], settings.keep_uv_seams});
+            each.simplifier =
+                std::make_unique<DrawSimplifier>(SimplifyJob{each.bound, each.draw, borders_[each.binding], poses_,
+                                                             palettes_[each.binding], settings.keep_uv_seams});
         });
     }
 
     /// The base mesh keeps the whole skeleton. Returns the level's error.
     double add_level(const LevelGoal& goal, bool is_base) {
         const double limit = goal.triangles ? reach_count(goal.triangles) : goal.error_metres;
-        const double share = goal.triangles ? limit * kSkeletonShareOfCount : std::min(limit * kSkeletonShare, limit - base_error_);
+        const double share =
+            goal.triangles ? limit * kSkeletonShareOfCount : std::min(limit * kSkeletonShare, limit - base_error_);
         context_.parallel_for(bindings_.size(), [&](size_t i) {
             const Binding& binding = *bindings_[i].binding;
-            bindings_[i].skins.push_back(is_base ? ReducedSkin{whole_slot_map(binding)} : reduce_skin(binding, palettes_[i], kept_joints_, std::max(share, 0.0)));
+            bindings_[i].skins.push_back(is_base
+                                             ? ReducedSkin{whole_slot_map(binding)}
+                                             : reduce_skin(binding, palettes_[i], kept_joints_, std::max(share, 0.0)));
         });
         std::vector<double> errors(draws_.size());
         context_.parallel_for(draws_.size(), [&](size_t i) {
@@ -99,7 +107,8 @@ public:
 
     uint64_t triangle_count() const {
         uint64_t count = 0;
-        for (const ListedDraw& each : draws_) count += each.simplifier ? each.copies() * each.simplifier->triangle_count() : 0;
+        for (const ListedDraw& each : draws_)
+            count += each.simplifier ? each.copies() * each.simplifier->triangle_count() : 0;
         return count;
     }
 
@@ -146,7 +155,8 @@ private:
             context_.parallel_for(draws_.size(), [&](size_t i) {
                 const ListedDraw& each = draws_[i];
                 if (!each.simplifier) return;
-                const uint64_t own = each.simplifier->triangle_count(), excess = (count - wanted - 1) / each.copies() + 1;
+                const uint64_t own = each.simplifier->triangle_count(),
+                               excess = (count - wanted - 1) / each.copies() + 1;
                 each.simplifier->use_skeleton(bindings_[each.binding].skins[0].map);
                 each.simplifier->simplify(limit, own - std::min(own, excess));
             });
@@ -176,7 +186,8 @@ void add_levels(const Scene& rig, std::span<const Moment> moments, const MeshSet
     if (!settings.simplifies()) return;
     LevelMaker maker(example_poses(rig, moments), settings, kept_joints, bindings, context);
     const uint64_t full = maker.triangle_count();
-    const char* seams = settings.keep_uv_seams ? ", or pass --no-keep-uv-seams if the mesh is cut into many UV islands" : "";
+    const char* seams =
+        settings.keep_uv_seams ? ", or pass --no-keep-uv-seams if the mesh is cut into many UV islands" : "";
     const auto add = [&](const LevelGoal& goal, bool is_base) {
         const double error = maker.add_level(goal, is_base);
         const Location where{rig.file, is_base ? "simplify" : "levels"};
@@ -185,9 +196,11 @@ void add_levels(const Scene& rig, std::span<const Moment> moments, const MeshSet
                              fmt::format("{} were asked for, and borders and seams keep {}; ask for more{}",
                                          counted(goal.triangles, "triangle"), maker.triangle_count(), seams));
         } else if (!goal.triangles && error > goal.error_metres) {
-            diagnostics.warn(codes::kLevelMissed, where,
-                             fmt::format("a level within {} was asked for, and the simplified base mesh leaves it {} off; "
-                                         "allow a larger error", format_length(goal.error_metres), format_length(error)));
+            diagnostics.warn(
+                codes::kLevelMissed, where,
+                fmt::format("a level within {} was asked for, and the simplified base mesh leaves it {} off; "
+                            "allow a larger error",
+                            format_length(goal.error_metres), format_length(error)));
         }
     };
     if (settings.base) add(*settings.base, true);

@@ -38,7 +38,8 @@ std::optional<LevelGoal> parse_level_goal(const Value& item) {
 }
 
 bool is_coarser(const LevelGoal& goal, const LevelGoal& before) {
-    return goal.triangles ? goal.triangles < before.triangles : !before.triangles && goal.error_metres > before.error_metres;
+    return goal.triangles ? goal.triangles < before.triangles
+                          : !before.triangles && goal.error_metres > before.error_metres;
 }
 
 bool read_level_goals(const Value& value, const Cursor& at, std::vector<LevelGoal>& goals) {
@@ -46,11 +47,14 @@ bool read_level_goals(const Value& value, const Cursor& at, std::vector<LevelGoa
     for (const Value& item : listed_level_goals(value)) {
         const std::optional<LevelGoal> goal = parse_level_goal(item);
         if (!goal || (!goals.empty() && !is_coarser(*goal, goals.back()))) {
-            return at.expected(item, "lengths above 0 that grow from level to level, such as 2mm,1cm,5cm, or counts that fall, such as 5000tris,800tris");
+            return at.expected(item,
+                               "lengths above 0 that grow from level to level, such as 2mm,1cm,5cm, or counts that "
+                               "fall, such as 5000tris,800tris");
         }
         goals.push_back(*goal);
     }
-    return goals.size() <= kMaxExtraLevels || at.expected(value, "at most " + std::to_string(kMaxExtraLevels) + " levels");
+    return goals.size() <= kMaxExtraLevels ||
+           at.expected(value, "at most " + std::to_string(kMaxExtraLevels) + " levels");
 }
 
 }  // namespace
@@ -68,18 +72,19 @@ void describe(Fields& fields, MeshSettings& settings) {
                    {3 * kInfluences, RBK_MAX_PALETTE});
     const Value length = Value::object({{"type", Value::array({"number", "string"})}});
     fields
-        .custom("simplify", "Simplify the base mesh to an error, measured in animated poses, or a count: 2mm or 5000tris", length,
+        .custom("simplify",
+                "Simplify the base mesh to an error, measured in animated poses, or a count: 2mm or 5000tris", length,
                 [&settings](const Value& value, const Cursor& at) {
                     settings.base = parse_level_goal(value);
-                    return settings.base || at.expected(value, "a length above 0, such as 2mm, or a count, such as 5000tris");
+                    return settings.base ||
+                           at.expected(value, "a length above 0, such as 2mm, or a count, such as 5000tris");
                 })
         .shown_as("GOAL");
     fields
-        .custom("levels", "Add a level of detail for each of these errors or counts: 2mm,1cm,5cm or 5000tris,800tris",
-                Value::object({{"type", Value::array({"array", "number", "string"})}, {"items", length}}),
-                [&settings](const Value& value, const Cursor& at) {
-                    return read_level_goals(value, at, settings.levels);
-                })
+        .custom(
+            "levels", "Add a level of detail for each of these errors or counts: 2mm,1cm,5cm or 5000tris,800tris",
+            Value::object({{"type", Value::array({"array", "number", "string"})}, {"items", length}}),
+            [&settings](const Value& value, const Cursor& at) { return read_level_goals(value, at, settings.levels); })
         .shown_as("GOAL,...");
     fields.boolean("keep_uv_seams", settings.keep_uv_seams,
                    "Stop levels of detail from joining vertices across a seam in UVs or colours");

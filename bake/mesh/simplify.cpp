@@ -55,7 +55,8 @@ void DrawSimplifier::simplify(double limit_metres, size_t least_triangles) {
     limit_metres_ = limit_metres, least_indices_ = 3 * least_triangles, steps_left_ = kMostSimplifySteps;
     for (size_t i = 0, before = best_.size(); gauge_ && i < kMostSweeps; ++i, before = best_.size()) {
         pinned_.clear();
-        for (const uint32_t vertex : job_.draw.vertices) pinned_.push_back(job_.is_border[job_.bound.site(vertex).place]);
+        for (const uint32_t vertex : job_.draw.vertices)
+            pinned_.push_back(job_.is_border[job_.bound.site(vertex).place]);
         sweep();
         if (best_.size() > without_share(before, kLeastSweepGain)) break;
     }
@@ -91,9 +92,8 @@ std::vector<uint32_t> DrawSimplifier::collapse(const std::vector<bool>& locked, 
     }
     const double size = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(Vec3f));
     const double error = size > 0 ? std::min(1.0, limit_metres_ / size) : 0;
-    indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &positions[0].x,
-                                    positions.size(), sizeof(Vec3f), index_count, static_cast<float>(error), 0,
-                                    nullptr));
+    indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
+                                    sizeof(Vec3f), index_count, static_cast<float>(error), 0, nullptr));
     for (uint32_t& index : indices) index = vertices[index];
     return indices;
 }
@@ -110,8 +110,7 @@ bool DrawSimplifier::settle(std::vector<uint32_t> coarse) {
         // Locking all that the step kept leaves the simplifier nothing new to get wrong.
         std::vector<bool> locked = named_vertices(coarse, pinned_.size());
         if (!pin_culprits(coarse, offences, locked, retry > 0)) return false;
-        for (size_t vertex = 0; vertex < locked.size(); ++vertex)
-            locked[vertex] = locked[vertex] || pinned_[vertex];
+        for (size_t vertex = 0; vertex < locked.size(); ++vertex) locked[vertex] = locked[vertex] || pinned_[vertex];
         coarse = collapse(locked, 0);
     }
     return false;
@@ -134,8 +133,8 @@ std::vector<std::pair<uint32_t, uint32_t>> DrawSimplifier::removed_neighbours(co
 // A triangle that is over the limit was made by removing a vertex next to its corners, so the one that is next to
 // most of them is pinned; or all of them, which costs a few triangles and saves many retries. Returns whether any
 // was.
-bool DrawSimplifier::pin_culprits(std::span<const uint32_t> coarse, const Offences& offences, const std::vector<bool>& kept,
-                  bool every_suspect) {
+bool DrawSimplifier::pin_culprits(std::span<const uint32_t> coarse, const Offences& offences,
+                                  const std::vector<bool>& kept, bool every_suspect) {
     const std::vector<std::pair<uint32_t, uint32_t>> neighbours = removed_neighbours(kept);
     const std::vector<bool> before = pinned_, present = named_vertices(best_, kept.size());
     const std::vector<bool> is_over = named_vertices(offences.vertices, kept.size());

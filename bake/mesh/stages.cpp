@@ -69,7 +69,8 @@ bool check_mesh_limits(const Scene& rig, Diagnostics& diagnostics) {
 }
 
 // All that comes before the levels of detail, which are made for the whole asset at once.
-BindingLevels encode_binding(const MeshBake& bake, Binding& binding, const Separations& separations, BakedBinding& baked) {
+BindingLevels encode_binding(const MeshBake& bake, Binding& binding, const Separations& separations,
+                             BakedBinding& baked) {
     const MeshSettings& settings = bake.settings;
     limit_influences(binding, separations, settings, bake.context);
     baked.costs = measure_limit(bake.rig, binding, separations, bake.moments, settings, bake.context);
@@ -105,7 +106,8 @@ void assemble_binding(const MeshBake& bake, BindingLevels levels, BakedBinding& 
                                    "raise --mesh-tolerance",
                                    format_length(widths[i].error_metres)));
         }
-        baked.meshes[i] = assemble_mesh({binding, source, binding.site_of[i]}, baked.packed[i], std::move(levels.draws[i]), slot_maps);
+        baked.meshes[i] = assemble_mesh({binding, source, binding.site_of[i]}, baked.packed[i],
+                                        std::move(levels.draws[i]), slot_maps);
         baked.meshes[i].name = source.name.empty() ? bake.rig.nodes[source.node].name : source.name;
         baked.meshes[i].cost = {source_mesh_bytes(source, binding.joints.size()), narrow(widths[i].error_metres),
                                 costs[i].count, costs[i].chosen, costs[i].heaviest};
@@ -165,35 +167,6 @@ void collect_meshes(const Scene& rig, std::span<const Binding> bindings, std::sp
     }
 }
 
-std::vector<Material> carried_materials(const Scene& rig, Diagnostics& diagnostics) {
-    std::vector<Material> materials = rig.materials;
-    for (Material& each : materials) {
-        for (Texture* texture : {&each.base_colour_texture, &each.metallic_roughness_texture, &each.normal_texture,
-                                 &each.occlusion_texture, &each.emissive_texture}) {
-            if (texture->uv_set < RBK_MAX_UV_SETS) continue;
-            diagnostics.warn(codes::kUnsupportedFeature, {rig.file, "material '" + each.name + "'"},
-                             fmt::format("a texture uses UV set {}, and was left out; move it to one of the first {}",
-                                         texture->uv_set, size_t{RBK_MAX_UV_SETS}));
-            *texture = {};
-        }
-    }
-    return materials;
-}
-
-std::vector<Image> carried_images(const Scene& rig, const MeshSettings& settings, Diagnostics& diagnostics) {
-    std::vector<Image> images;
-    for (const Image& image : rig.images) {
-        const bool keeps_bytes = settings.embed_textures || image.reference.empty();
-        images.push_back({valid_utf8(image.name), valid_utf8(image.mime_type), valid_utf8(image.reference),
-                          keeps_bytes ? image.bytes : Bytes{}});
-        if (settings.embed_textures || images.back().bytes.empty()) continue;
-        diagnostics.warn(
-            codes::kTextureEmbedded, {rig.file, fmt::format("image {} '{}'", images.size() - 1, image.name)},
-            "lies inside the source and has no path, so its bytes were kept; export with separate image files");
-    }
-    return images;
-}
-
 }  // namespace
 
 BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Context& context,
@@ -210,7 +183,8 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     const std::vector<Separations> separations = measure_separations(rig, bindings, bake.moments, context);
     std::vector<BakedBinding> baked(bindings.size());
     std::vector<BindingLevels> levels(bindings.size());
-    context.parallel_for(bindings.size(), [&](size_t i) { levels[i] = encode_binding(bake, bindings[i], separations[i], baked[i]); });
+    context.parallel_for(bindings.size(),
+                         [&](size_t i) { levels[i] = encode_binding(bake, bindings[i], separations[i], baked[i]); });
     if (const std::vector<double> errors = authored_level_errors(rig, bake.moments, context); !errors.empty()) {
         for (BindingLevels& each : levels) each.skins = add_authored_levels(*each.binding, errors, each.draws);
     } else {
@@ -222,8 +196,7 @@ BakedMeshes bake_meshes(const Scene& rig, const MeshSettings& settings, const Co
     if (context.lint) judge_volume(rig, bindings, bake.moments, settings.max_volume_loss, context, diagnostics);
     if (settings.check_intersections) judge_intersections(rig, context, diagnostics);
 
-    BakedMeshes result{.materials = carried_materials(rig, diagnostics),
-                       .images = carried_images(rig, settings, diagnostics)};
+    BakedMeshes result;
     for (size_t level = 0; level < baked.front().levels.size(); ++level) {
         result.levels.push_back(baked_level(bake, bindings, baked, level));
     }

@@ -25,7 +25,8 @@ KeyedPlaces starting_like(KeyedPlaces sorted, std::string_view glob) {
     std::string_view start = glob.substr(0, glob.find_first_of("*?"));
     if (start.ends_with('/')) start.remove_suffix(1);
     const auto first = std::ranges::partition_point(sorted, [&](const auto& each) { return each.first < start; });
-    return {first, std::partition_point(first, sorted.end(), [&](const auto& each) { return each.first.starts_with(start); })};
+    return {first,
+            std::partition_point(first, sorted.end(), [&](const auto& each) { return each.first.starts_with(start); })};
 }
 
 std::string reversed(const std::string& text) { return {text.rbegin(), text.rend()}; }

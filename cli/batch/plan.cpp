@@ -161,7 +161,8 @@ std::optional<Value> job_recipe(const Plan& plan, const Job& job, FileSource& fi
     overlay_recipe(recipe, job.entry->settings);
     if (plan.profile) overlay_recipe(recipe, plan.profile->settings);
     for (const Manifest::Override* change : job.overrides) {
-        if (change->profile.empty() || (plan.profile && change->profile == plan.profile->name)) overlay_recipe(recipe, change->settings);
+        if (change->profile.empty() || (plan.profile && change->profile == plan.profile->name))
+            overlay_recipe(recipe, change->settings);
     }
     overlay_recipe(recipe, plan.flags);
     return recipe;

@@ -12,8 +12,8 @@ struct Job {
     std::string output;  ///< Within the output folder.
     std::string name;    ///< Its first input, or else the manifest.
     const Manifest::Entry* entry = nullptr;
-    Value inputs;             ///< With globs expanded. Null if `name` is the only one.
-    Diagnostics diagnostics;  ///< Of those globs.
+    Value inputs;                                      ///< With globs expanded. Null if `name` is the only one.
+    Diagnostics diagnostics;                           ///< Of those globs.
     std::vector<const Manifest::Override*> overrides;  ///< Those that match, in order.
 };
 

@@ -123,7 +123,8 @@ TEST(MeshLevels, ASimplifiedBaseMeshLeavesTheOtherVerticesOut) {
         EXPECT_LE(level_gap(baked, level, pose), level_of(baked, level).error + 0.0005);
     }
     EXPECT_LE(level_gap(baked, 0, {rest_pose(rig).joints, {1}}), 0.0045);
-    EXPECT_TRUE(raised(BakedRig(rig, {.base = LevelGoal{0.03}, .levels = {{0.001}}}).diagnostics, codes::kLevelMissed, {"base mesh"}));
+    EXPECT_TRUE(raised(BakedRig(rig, {.base = LevelGoal{0.03}, .levels = {{0.001}}}).diagnostics, codes::kLevelMissed,
+                       {"base mesh"}));
 }
 
 TEST(MeshLevels, ABulgeThatOnlyAMorphMakesSurvives) {
@@ -168,7 +169,8 @@ TEST(MeshLevels, UvSeamsAreCrossedOnlyOnRequest) {
     EXPECT_EQ(kept.indices(0, 1), kept.indices());
     EXPECT_EQ(kept.info().index_count, kept.indices().size());
     EXPECT_TRUE(raised(kept.diagnostics, codes::kLevelsGainLittle, {"100%", "--no-keep-uv-seams"}));
-    EXPECT_TRUE(raised(BakedRig(faceted_tube(true), {.base = LevelGoal{.triangles = 50}}).diagnostics, codes::kLevelMissed, {"50 triangles", "keep 224", "--no-keep-uv-seams"}));
+    EXPECT_TRUE(raised(BakedRig(faceted_tube(true), {.base = LevelGoal{.triangles = 50}}).diagnostics,
+                       codes::kLevelMissed, {"50 triangles", "keep 224", "--no-keep-uv-seams"}));
     const BakedRig crossed(faceted_tube(true), {.levels = {{0.001}}, .keep_uv_seams = false});
     EXPECT_LT(crossed.indices(0, 1).size(), crossed.indices().size() / 4);
     EXPECT_FALSE(crossed.diagnostics.has(codes::kLevelsGainLittle));
@@ -205,9 +207,7 @@ TEST(MeshLevels, DistantLevelsNeedFewerJoints) {
         (std::array{level_of(baked, 0).joint_count, level_of(baked, 1).joint_count, level_of(baked, 2).joint_count}),
         (std::array{3u, 3u, 2u}));
     EXPECT_LE(level_gap(baked, 2, evaluate_clip(rig, rig.clips[0], 1)), level_of(baked, 2).error + 0.0005);
-    EXPECT_EQ(
-        level_of(BakedRig(rig, {.levels = {{0.03}}, .prune = {false, {"j2", "socket"}}}), 1).joint_count,
-        4u);
+    EXPECT_EQ(level_of(BakedRig(rig, {.levels = {{0.03}}, .prune = {false, {"j2", "socket"}}}), 1).joint_count, 4u);
 
     Random random(2);
     const Pose pose = random_bends(rig, random, 90);
@@ -234,7 +234,8 @@ TEST(MeshLevels, TheSettingTakesGrowingLengths) {
     EXPECT_TRUE(read(0.25));
     EXPECT_TRUE(read("900 Triangles,80tris"));
     EXPECT_EQ(settings.levels, (std::vector<LevelGoal>{{0, 900}, {0, 80}}));
-    for (const char* levels : {"1cm,1mm", "0", "1mm,", "far", "1,2,3,4,5,6,7,8,9", "5tris,9tris", "1mm,5tris", "5tris,1mm", "0tris", "1.5tris"})
+    for (const char* levels : {"1cm,1mm", "0", "1mm,", "far", "1,2,3,4,5,6,7,8,9", "5tris,9tris", "1mm,5tris",
+                               "5tris,1mm", "0tris", "1.5tris"})
         EXPECT_FALSE(read(levels)) << levels;
     EXPECT_TRUE(raised(diagnostics, codes::kBadValue, {"levels", "grow"}));
 }
