@@ -7,13 +7,20 @@
 
 namespace rigbake {
 
+// A walk can miss a nearer part of the surface. That keeps a few needless triangles, which matters only in a small
+// mesh, so up to these many triangles a whole search follows. The full surface's trees are made once, and a coarse
+// one's often.
+constexpr size_t kMostSearchedFull = 16384, kMostSearchedCoarse = 4096;
+
 /// Triangles whose corners move along tracks.
 class TrackedSurface {
 public:
-    TrackedSurface(std::span<const uint32_t> indices, const VertexTracks& tracks, std::span<const uint32_t> row_of)
+    TrackedSurface(std::span<const uint32_t> indices, const VertexTracks& tracks, std::span<const uint32_t> row_of,
+                   size_t most_searched)
         : indices_(indices),
           tracks_(tracks),
           row_of_(row_of),
+          searches_(indices.size() <= 3 * most_searched),
           first_around_(row_of.size() + 1),
           around_(indices.size()) {
         for (const uint32_t vertex : indices) ++first_around_[vertex];
@@ -26,12 +33,8 @@ public:
     }
 
     /// Near in the first pose and in the last, which tells apart two limbs that happen to overlap in one.
-    uint32_t nearest_triangle(const Vec3f* track) {
-        if (!tree_) {
-            std::vector<Box> boxes(indices_.size() / 3);
-            for (size_t i = 0; i < indices_.size(); ++i) boxes[i / 3].add(widen(corner(i)[0]));
-            tree_.emplace(boxes);
-        }
+    /// The last answer is tried first, since neighbours are asked for in turn, and it stands if it is within `enough`.
+    uint32_t nearest_triangle(const Vec3f* track, double enough) {
         const size_t last = tracks_.poses - 1;
         double best = HUGE_VAL;
         const auto measure = [&](uint32_t triangle) {
@@ -40,12 +43,13 @@ public:
                 best = std::min(best, squared = std::max(squared, squared_distance_to(triangle, track, last)));
             return squared;
         };
-        return tree_->nearest(widen(track[0]), measure).item;
+        if (measure(last_found_) <= enough * enough) return last_found_;
+        return last_found_ = tree(0).nearest(widen(track[0]), measure, {last_found_, best}).item;
     }
 
     /// How far the track is from the surface at most, starting from `triangle`, which comes back as the last one used.
     /// Distances under `enough` are not refined, and the first that is over `most` ends the search.
-    LevelGauge::Finding follow(const Vec3f* track, uint32_t& triangle, double enough, double most) const {
+    LevelGauge::Finding follow(const Vec3f* track, uint32_t& triangle, double enough, double most) {
         LevelGauge::Finding found{0, {triangle}, 1};
         Spot spot = spot_on(triangle, track, 0);
         double worst = 0;
@@ -53,6 +57,11 @@ public:
             double squared = spot.squared_distance(track, pose);
             if (squared > std::max(worst, enough * enough)) {
                 squared = std::min(squared, walk(triangle, track, pose, std::max(worst, enough * enough)));
+                if (squared > std::max(worst, enough * enough) && searches_) {
+                    const auto measure = [&](uint32_t each) { return squared_distance_to(each, track, pose); };
+                    const BoxTree::Nearest best = tree(pose).nearest(widen(track[pose]), measure, {triangle, squared});
+                    triangle = best.item, squared = best.squared_distance;
+                }
                 spot = spot_on(triangle, track, pose);
                 const auto listed =
                     std::span(found.witnesses).first(std::min<size_t>(found.witness_count, found.witnesses.size()));
@@ -66,6 +75,16 @@ public:
     }
 
 private:
+    const BoxTree& tree(size_t pose) {
+        trees_.resize(tracks_.poses);
+        if (trees_[pose]) return *trees_[pose];
+        std::vector<Box> boxes(indices_.size() / 3);
+        for (size_t i = 0; i < indices_.size(); ++i) boxes[i / 3].add(widen(corner(i)[pose]));
+        if (pose == 0) return trees_[0].emplace(boxes);
+        trees_[pose].emplace(tree(0)).refit(boxes);
+        return *trees_[pose];
+    }
+
     struct Spot {
         const Vec3f *a, *b, *c;
         double u, v;  ///< The shares of b and c.
@@ -116,8 +135,10 @@ private:
     std::span<const uint32_t> indices_;
     const VertexTracks& tracks_;
     std::span<const uint32_t> row_of_;
+    bool searches_;
+    uint32_t last_found_ = 0;
     std::vector<uint32_t> first_around_, around_;
-    std::optional<BoxTree> tree_;
+    std::vector<std::optional<BoxTree>> trees_;  ///< By pose, made when they are needed.
 };
 
 LevelGauge::LevelGauge(const BoundMesh& bound, const MeshDraw& draw, std::span<const uint32_t> full,
@@ -141,7 +162,7 @@ LevelGauge::LevelGauge(const BoundMesh& bound, const MeshDraw& draw, std::span<c
     tracks_.points.reserve(used_.size() * poses.size());
     for (const uint32_t vertex : used_) add_row(vertex, map_);
     reduced_row_of_ = tracks_.row_of;
-    full_surface_ = std::make_unique<TrackedSurface>(full, tracks_, tracks_.row_of);
+    full_surface_ = std::make_unique<TrackedSurface>(full, tracks_, tracks_.row_of, kMostSearchedFull);
 }
 
 LevelGauge::~LevelGauge() = default;
@@ -200,7 +221,7 @@ double LevelGauge::probe_triangle(std::span<const uint32_t> corners, double enou
     for (const auto& share : kShares) {
         for (size_t pose = 0; pose < track.size(); ++pose)
             track[pose] = narrow(at(0, pose) * share[0] + at(1, pose) * share[1] + at(2, pose) * share[2]);
-        uint32_t triangle = same != kNone ? same : full_surface_->nearest_triangle(track.data());
+        uint32_t triangle = same != kNone ? same : full_surface_->nearest_triangle(track.data(), enough / 2);
         worst = std::max(worst, full_surface_->follow(track.data(), triangle, enough, most).metres);
         if (worst > most) break;
     }
@@ -213,7 +234,7 @@ double LevelGauge::measure(std::span<const uint32_t> coarse, double enough, Offe
     const std::vector<uint32_t> ids = identify(coarse);
     std::vector<uint32_t> place_of(triangle_ids_.size(), kNone);
     for (uint32_t i = 0; i < ids.size(); ++i) place_of[ids[i]] = i;
-    TrackedSurface surface(coarse, tracks_, reduced_row_of_);
+    TrackedSurface surface(coarse, tracks_, reduced_row_of_, kMostSearchedCoarse);
     for (const uint32_t vertex : used_) {
         const std::span<const uint32_t> own = surface.triangles_at(vertex);
         if (!own.empty() && reduced_row_of_[vertex] == tracks_.row_of[vertex]) continue;
@@ -225,7 +246,7 @@ double LevelGauge::measure(std::span<const uint32_t> coarse, double enough, Offe
         const Vec3f* track = tracks_.row(tracks_.row_of[vertex]);
         uint32_t triangle = stands         ? place_of[known.witnesses[0]]
                             : !own.empty() ? own[0]
-                                           : surface.nearest_triangle(track);
+                                           : surface.nearest_triangle(track, enough / 2);
         Finding found = surface.follow(track, triangle, enough, most);
         // A search that was cut short bounds nothing.
         if (found.metres > most) {

@@ -16,6 +16,8 @@ constexpr double kStepShare = 0.4;
 // While a draw is this dense a step may be bolder, since what it chooses now is too fine to matter later.
 constexpr size_t kDenseTriangles = 20000;
 constexpr double kDenseStepShare = 0.8;
+// A coarse level comes out smaller from the base mesh than from the level before, which a small draw can afford.
+constexpr size_t kMostRestartedTriangles = 8192;
 // A step or a sweep that would remove less than this share ends the search.
 constexpr double kLeastStepGain = 0.03, kLeastSweepGain = 0.1;
 
@@ -41,7 +43,7 @@ void DrawSimplifier::use_skeleton(const SlotMap& map, double limit_metres) {
     gauge_->use_skeleton(map);
     verified_metres_ = HUGE_VAL;
     if (is_full() || limit_metres == HUGE_VAL) return;
-    if (gauge_->offences(best_, limit_metres).triangles.empty()) {
+    if (base_.size() > 3 * kMostRestartedTriangles && gauge_->offences(best_, limit_metres).triangles.empty()) {
         verified_metres_ = limit_metres;
     } else {
         best_ = base_;

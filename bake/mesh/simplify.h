@@ -25,7 +25,8 @@ public:
     DrawSimplifier(const DrawSimplifier&) = delete;
     DrawSimplifier& operator=(const DrawSimplifier&) = delete;
 
-    /// Changes the skeleton. If the triangles so far are then over the limit, it goes back to those of the base mesh.
+    /// Changes the skeleton. With a limit, it goes back to the base mesh if that is small, or if the triangles so far
+    /// are now over the limit.
     void use_skeleton(const SlotMap& map, double limit_metres = HUGE_VAL);
     /// Removes what it can within the limit, but stops near `least_triangles`.
     void simplify(double limit_metres, size_t least_triangles = 0);

@@ -14,7 +14,7 @@ RBK_API size_t rbk_unpacked_size(const void* bytes, size_t size);
 
 /* Writes the plain file, byte for byte, to `plain`, which must not overlap `bytes`. Neither needs alignment, though
  * rbk_open will. The checksum is verified first. RBK_ERROR_ARGUMENT if the file is plain already.
- * It uses about 40 kB of stack, and time in proportion to the plain size. Unlike other calls, it may have written to
+ * It uses about 42 kB of stack, and time in proportion to the plain size. Unlike other calls, it may have written to
  * `plain` when it returns RBK_ERROR_DAMAGED. */
 RBK_API rbk_status rbk_unpack(const void* bytes, size_t size, void* plain, size_t capacity);
 
