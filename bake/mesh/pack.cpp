@@ -13,7 +13,9 @@ namespace {
 // Over this many repeats of a texture, 16 bits would miss by more than an eighth of a texel in 4096.
 constexpr double kWidestNarrowUvs = 4;
 
-constexpr double kUnknownTexels = 4096;
+// A texture is taken to have at least the first size, so that a stand-in or a palette can be swapped for a painting.
+// One of unknown size is taken to have the second, and so is one that is not filtered, since its texels' edges show.
+constexpr double kLeastTexels = 1024, kUnknownTexels = 4096;
 
 // The stored numbers are multiples of this. It divides 65535, so both ends of the range stay exact.
 uint32_t uv_step(const Encoding& encoding, double tolerance) {
@@ -175,8 +177,20 @@ std::vector<uint32_t> weld_vertices(const BoundMesh& bound, const PackedVertices
 
 }  // namespace
 
-std::vector<double> uv_tolerances(const Scene& /*rig*/, const Mesh& mesh) {
-    std::vector<double> tolerances(mesh.uv_sets.size(), 0.5 / kUnknownTexels);
+std::vector<double> uv_tolerances(const Scene& rig, const Mesh& mesh) {
+    std::vector<double> tolerances(mesh.uv_sets.size(), HUGE_VAL);
+    if (mesh.material != kNone) {
+        for (const Texture* texture : textures_of(rig.materials[mesh.material])) {
+            if (texture->image == kNone || texture->uv_set >= tolerances.size()) continue;
+            const double pixels = std::max(rig.images[texture->image].width, rig.images[texture->image].height);
+            const double texels = std::max(pixels, pixels == 0 || texture->nearest ? kUnknownTexels : kLeastTexels);
+            // Turning the texture can add the errors of the two coordinates.
+            const double repeats = std::max({1.0f, std::abs(texture->scale[0]), std::abs(texture->scale[1])}) *
+                                   (texture->rotation != 0 ? 1.5 : 1);
+            tolerances[texture->uv_set] = std::min(tolerances[texture->uv_set], 0.5 / (texels * repeats));
+        }
+    }
+    for (double& tolerance : tolerances) tolerance = tolerance == HUGE_VAL ? 0.5 / kUnknownTexels : tolerance;
     return tolerances;
 }
 

@@ -15,9 +15,9 @@ inline constexpr Code kOutputClash{
 inline constexpr Code kDepfileName{
     "depfile_name",
     "A path holds a character that Make or Ninja misreads in a depfile. Rename the file or its folder."};
-inline constexpr Code kBudgetNotJudged{
-    "budget_not_judged",
-    "One shard cannot judge max_total_bytes. Give the --json reports of all shards to `rigbake build --merge`."};
+inline constexpr Code kBudgetNotJudged{"budget_not_judged",
+                                       "One shard cannot judge max_total_bytes: give the --json reports of all to "
+                                       "`rigbake build --merge`. Or an image's size is not known: bake it again."};
 inline constexpr Code kStaleOutput{
     "stale_output",
     "An output is missing, out of date or no longer in the manifest. Run `rigbake build`, and commit the result."};

@@ -77,6 +77,29 @@ TEST(MeshRounding, ALooserToleranceIsSpentAndPacksSmaller) {
     }
 }
 
+TEST(MeshRounding, UvsStayWithinHalfATexelOfTheFinestTexture) {
+    Scene rig = tube_rig({.rings = 40});
+    number_vertices(rig);
+    Mesh& mesh = rig.meshes[0];
+    Random random(6);
+    mesh.uv_sets.resize(2), mesh.material = 0;
+    for (size_t i = 0; i < mesh.positions.size(); ++i) mesh.uv_sets[1].push_back({narrow(random.uniform()), 1});
+    for (const auto& [pixels, repeats, texels] : {std::array{0u, 1u, 4096u}, {1024u, 1u, 1024u}, {2048u, 4u, 8192u}}) {
+        rig.images = {{.width = 16, .height = pixels}};
+        rig.materials = {
+            {.normal_texture = {.image = pixels ? 0 : kNone, .uv_set = 1, .scale = {1, narrow(repeats * 1.0)}}}};
+        const BakedRig baked(rig);
+        const std::vector<uint32_t> sources = baked.source_vertices();
+        double worst = 0;
+        for (size_t i = 0; i < sources.size(); ++i) {
+            worst = std::max<double>(worst, std::abs(baked.read(RBK_UV + 1, i)[0] - mesh.uv_sets[1][sources[i]][0]));
+            ASSERT_FLOAT_EQ(baked.read(RBK_UV + 1, i)[1], 1);
+        }
+        EXPECT_LE(worst * texels, 0.5);
+        EXPECT_GT(worst * texels, 0.25);
+    }
+}
+
 TEST(PackedFile, UnpacksByteForByteWhateverTheMeshIsLike) {
     Random random(8);
     for (uint32_t trial = 0; trial < 16; ++trial) {
@@ -90,7 +113,7 @@ TEST(PackedFile, UnpacksByteForByteWhateverTheMeshIsLike) {
             mesh.positions[random.below(136)] = mesh.positions[random.below(136)];
         }
         if (trial % 4 == 3) mesh.indices.resize(3 * random.below(30));
-        const BakedRig baked(rig, {.palette_size = 12, .level_errors_metres = std::vector(trial % 3 == 0, 0.03)});
+        const BakedRig baked(rig, {.palette_size = 12, .levels = std::vector(trial % 3 == 0, LevelGoal{0.03})});
         const Bytes packed = pack_file(baked.bytes);
         EXPECT_LT(packed.size(), baked.bytes.size()) << trial;
         EXPECT_TRUE(unpacked(packed) == baked.bytes) << trial;
