@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 CORPUS ?=
 BENCH_FLAGS ?=
 
-.PHONY: rigbake configure demo test bench bench-build package docs clean
+.PHONY: rigbake configure demo test bench bench-build bench-three package docs clean
 
 rigbake: configure
 	cmake --build build --target rigbake
@@ -36,10 +36,14 @@ bench-build: rigbake
 	@.ci/packages.sh bench
 	tests/bench/build_bench.py build/rigbake
 
+bench-three: rigbake
+	@.ci/packages.sh bench package
+	tests/bench/three_bench.py $(CORPUS)
+
 package:
 	@.ci/packages.sh build package
 	@$(MAKE) --no-print-directory configure
-	cmake --build build --target installed_parts
+	cmake --build build --target installed_parts npm_package
 	cd build && cpack
 
 # The pages and schemas that the tool writes itself. Tests fail when they are out of date.

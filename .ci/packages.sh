@@ -10,7 +10,8 @@ packages_of() {
             libeigen3-dev libqhull-dev libbullet-dev libstb-dev libwebp-dev libastcenc-dev libgtest-dev \
             libbenchmark-dev libutf8proc-dev ;;
         bench) echo python3 time ;;
-        package) echo dpkg-dev file ;;
+        # A Node.js that is not Debian's own brings its npm.
+        package) echo dpkg-dev file "$(command -v npm >/dev/null || echo npm)" ;;
         test) echo "$(packages_of package)" git ccache pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
             libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri chromium ;;
         ci) echo clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user g++-aarch64-linux-gnu \

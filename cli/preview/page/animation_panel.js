@@ -1,5 +1,4 @@
 // The left panel: what to play, and how.
-import {NONE} from './constants.js';
 import {element, nameOf, present, section} from './widgets.js';
 import {formatLength, formatSeconds} from './words.js';
 
@@ -33,10 +32,13 @@ function clipList(widgets, {asset, playback}) {
   const isAtRest = () => !playback.clip && !playback.tree && !playback.replay;
   const rest = listItem(widgets, 'Rest pose', '', isAtRest, () => playback.choose({}));
   const search = element('input', {type: 'search', placeholder: 'Find a clip', 'aria-label': 'Find a clip'});
-  widgets.on(search, 'input', () => asset.clips.forEach(({name}, clip) => {
-    items[clip].hidden = !name.toLowerCase().includes(search.value.trim().toLowerCase());
-  }));
-  return section('Clips', items.length > CLIPS_WITHOUT_SEARCH && search,
+  const nothing = element('p', {class: 'aside', id: 'no-clip', role: 'status', hidden: ''}, 'No clip has those words.');
+  widgets.on(search, 'input', () => {
+    const words = search.value.toLowerCase().split(/[\s_|.-]+/);
+    asset.clips.forEach(({name}, i) => (items[i].hidden = !words.every((word) => name.toLowerCase().includes(word))));
+    nothing.hidden = items.some(({hidden}) => !hidden);
+  });
+  return section('Clips', items.length > CLIPS_WITHOUT_SEARCH && search, nothing,
     element('div', {class: 'list', id: 'clips'}, ...items, rest));
 }
 
@@ -66,7 +68,6 @@ function treeControls(widgets, {playback}, tree) {
 
 /** @param {Widgets} widgets @param {Viewer} viewer */
 function playbackControls(widgets, {asset, playback}) {
-  const travels = asset.clips.some((clip) => clip.playback.rootJoint !== NONE);
   return section('Playback',
     widgets.segments('At the end', ['Once', 'Loop', 'Ping-pong'], () => playback.wrap,
       (wrap) => playback.setWrap(wrap)),
@@ -74,7 +75,7 @@ function playbackControls(widgets, {asset, playback}) {
       () => playback.speed, (speed) => (playback.speed = speed)),
     asset.clips.length > 1 && widgets.slider('Cross-fade', {min: 0, max: 2, step: 0.05, text: formatSeconds},
       () => playback.fadeSeconds, (seconds) => (playback.fadeSeconds = seconds)),
-    travels && widgets.toggle('Root motion', () => playback.rootMotion, (on) => (playback.rootMotion = on)));
+    playback.travels() && widgets.toggle('Root motion', () => playback.rootMotion, (on) => playback.setRootMotion(on)));
 }
 
 /** @param {Widgets} widgets @param {Viewer} viewer */

@@ -1,10 +1,10 @@
 // What an opened file lists: joints, morphs, clips, trees, meshes and levels.
-import {kind, NONE, TOPOLOGY} from './constants.js';
-import {RBK} from './layouts.js';
-import {times} from './maths.js';
+import {kind, NONE, TOPOLOGY, WRAP} from '../../../formats/runtime/js/src/constants.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
+import {magnitude, times} from './maths.js';
 
 /**
- * @typedef {import('./runtime.js').Runtime} Runtime
+ * @typedef {import('../../../formats/runtime/js/src/runtime.js').Runtime} Runtime
  * @typedef {ReturnType<typeof openAsset>} Asset
  * @typedef {{name: string, handle: number, indexInFile: number}} Offer A clip or a tree.
  * @typedef {ReturnType<typeof describeClip>} Clip
@@ -22,6 +22,8 @@ function describeClip(runtime, {name, handle, indexInFile}, index) {
   return {
     name, index, indexInFile, handle, playback,
     duration: c.rbk_clip_duration(handle),
+    travelMetres: magnitude(runtime.get(RBK.motion,
+      (out) => c.rbk_clip_root_motion(handle, 0, c.rbk_clip_duration(handle), WRAP.clamp, out)).translation),
     info: runtime.get(RBK.clipInfo, (out) => c.rbk_clip_describe(handle, out)),
     events: times(playback.eventCount, (i) => {
       const event = runtime.get(RBK.event, (out) => c.rbk_clip_event(handle, i, out));
@@ -62,25 +64,12 @@ function describeMesh(runtime, file, index) {
   return {handle, info, levels};
 }
 
-/** @param {Runtime} runtime @param {Uint8Array} bytes */
-function openFile(runtime, bytes) {
-  const stored = runtime.store(bytes);
-  return runtime.handle((out) => runtime.c.rbk_open(stored, bytes.length, 0, out));
-}
-
-/** @param {Runtime} runtime @param {number} character @param {Uint8Array} bytes */
-function bindLibrary(runtime, character, bytes) {
-  const file = openFile(runtime, bytes), size = runtime.c.rbk_binding_size(character, file);
-  const binding = runtime.allocate(size);
-  runtime.check(runtime.c.rbk_binding_create(character, file, binding, size, runtime.scratch, 0));
-  return {file, binding};
-}
-
 /** @param {Runtime} runtime @param {Uint8Array} bytes @param {Uint8Array[]} libraryFiles */
 export function openAsset(runtime, bytes, libraryFiles) {
   const {c} = runtime;
-  const file = openFile(runtime, bytes);
-  const libraries = libraryFiles.map((library) => bindLibrary(runtime, file, library));
+  const file = runtime.open(bytes);
+  const libraries = libraryFiles.map((library) => runtime.open(library))
+    .map((library) => ({file: library, binding: runtime.bind(file, library)}));
   const bindings = {count: libraries.length, list: runtime.allocate(4 * libraries.length)};
   runtime.words(bindings.list, bindings.count).set(libraries.map(({binding}) => binding));
   /** @param {string} tag @param {number} from */

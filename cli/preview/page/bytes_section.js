@@ -1,6 +1,6 @@
 // Where the file's bytes go: by kind and, within a kind, by name.
-import {kind} from './constants.js';
-import {RBK} from './layouts.js';
+import {kind} from '../../../formats/runtime/js/src/constants.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {times} from './maths.js';
 import {element, nameOf, section} from './widgets.js';
 import {counted, formatBytes} from './words.js';

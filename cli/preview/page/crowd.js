@@ -1,7 +1,7 @@
 // An instanced crowd, played by the shipped crowd.glsl. It reads the texture of an asset that was baked with
 // `--crowd`; for any other, a texture of the same form is filled here for each mesh, one clip at a time.
-import {kind, MAX, WRAP} from './constants.js';
-import {RBK} from './layouts.js';
+import {kind, MAX, WRAP} from '../../../formats/runtime/js/src/constants.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {clamp, times, turnedAt} from './maths.js';
 import {Pose} from './pose.js';
 import {bindTexture, createMatrixTexture, UNIT} from './programs.js';

@@ -55,7 +55,9 @@ function pathControls(widgets, viewer) {
     viewer.hasFigure && widgets.menu('Walk along', paths.map(({name}, i) => [i, name]), (path) => {
       shown.walked = path;
       viewer.frame(path >= 0);
-    }));
+    }),
+    widgets.when(() => viewer.standsOnPath(),
+      element('p', {class: 'aside', id: 'standing'}, 'This clip stays in place. Choose one that travels.')));
 }
 
 /** @param {Widgets} widgets @param {Viewer} viewer A switch for each node that carries meshes, if there are several. */

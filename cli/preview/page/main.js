@@ -4,7 +4,7 @@ import {openAsset} from './asset.js';
 import {decode} from './data.js';
 import {displayPanel} from './display_panel.js';
 import {decodeImages} from './materials.js';
-import {startRuntime} from './runtime.js';
+import {startRuntime} from '../../../formats/runtime/js/src/runtime.js';
 import {showNotice, Stage} from './stage.js';
 import {connectTimeline, togglePause} from './timeline.js';
 import {Viewer} from './viewer.js';
@@ -34,6 +34,7 @@ function followAddress({asset, playback}) {
   const seconds = parseFloat(address.get('time') || '');
   playback.paused = true;
   if (clip) playback.choose({clip});
+  else if (address.has('clip')) showNotice(`There is no clip '${address.get('clip')}'; choose one from the list.`);
   if (Number.isFinite(seconds)) playback.seek(seconds);
   else playback.paused = matchMedia('(prefers-reduced-motion: reduce)').matches;
 }
@@ -45,12 +46,15 @@ function connectKeys(viewer, widgets) {
     const target = /** @type {Element} */ (event.target);
     if (event.ctrlKey || event.metaKey || event.altKey || target.matches('select, [type=search]')) return;
     if (event.key === 'f') viewer.frame();
-    else if (event.key === ',' || event.key === '.') viewer.playback.stepFrame(event.key === '.' ? 1 : -1);
-    else if (event.key === ' ' && !target.matches('button, summary, .switch')) togglePause(viewer.playback);
+    else if (event.key === ',' || event.key === '.') viewer.stepFrame(event.key === '.' ? 1 : -1);
+    else if (event.key === ' ') togglePause(viewer.playback);
+    else if (event.key === 'Enter' && target instanceof HTMLElement && target.matches('.switch')) target.click();
     else return;
     event.preventDefault();
     widgets.changed();
   });
+  // Some browsers press a focused control when the space bar comes up.
+  document.addEventListener('keyup', (event) => event.key === ' ' && event.preventDefault());
 }
 
 function scrollToChosenClip() {

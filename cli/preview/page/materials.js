@@ -1,7 +1,7 @@
 // Materials and their images, ready for mesh.frag.
-import {ADDRESS, ALPHA, MATERIAL, NONE} from './constants.js';
+import {ADDRESS, ALPHA, MATERIAL, NONE} from '../../../formats/runtime/js/src/constants.js';
 import {decode} from './data.js';
-import {RBK} from './layouts.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {times} from './maths.js';
 import {bindTexture} from './programs.js';
 import {element, nameOf, section} from './widgets.js';
@@ -74,7 +74,7 @@ function uploadBlocks(gl, asset, index) {
  * @param {WebGL2RenderingContext} gl
  * @param {import('./asset.js').Asset} asset
  * @param {ImageBitmap} image
- * @param {import('./layouts.js').Struct<'textureSlot'>} slot
+ * @param {import('../../../formats/runtime/js/src/layouts.js').Struct<'textureSlot'>} slot
  * @param {boolean} isColour
  */
 function uploadImage(gl, asset, image, {texture: {image: index, address, nearest}, minFilter}, isColour) {
@@ -111,7 +111,7 @@ function seenThrough(material, json) {
 
 /**
  * @param {typeof CLAY} material
- * @param {import('./layouts.js').Struct<'texture'>[]} uses
+ * @param {import('../../../formats/runtime/js/src/layouts.js').Struct<'texture'>[]} uses
  * @param {(WebGLTexture | null)[]} textures
  */
 function prepareMaterial(material, uses, textures) {

@@ -1,6 +1,6 @@
 // One mesh on the GPU: the file's own vertex and index bytes, skinned by the shipped shaders.
-import {FORMAT, SEMANTIC, TOPOLOGY} from './constants.js';
-import {RBK} from './layouts.js';
+import {FORMAT, SEMANTIC, TOPOLOGY} from '../../../formats/runtime/js/src/constants.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {determinant} from './maths.js';
 import {bindTexture, createMatrixTexture, UNIT} from './programs.js';
 
@@ -17,7 +17,7 @@ function edgesOf(corners) {
 export class GpuMesh {
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {import('./runtime.js').Runtime} runtime
+   * @param {import('../../../formats/runtime/js/src/runtime.js').Runtime} runtime
    * @param {import('./asset.js').Mesh} mesh
    * @param {import('./materials.js').Material} material
    */

@@ -1,6 +1,6 @@
 // Paths: their curves, control polygons, frames and followers.
-import {PATH_BY, POLYLINE_BY, WRAP} from './constants.js';
-import {f64, pointer, RBK, struct, u32} from './layouts.js';
+import {PATH_BY, POLYLINE_BY, WRAP} from '../../../formats/runtime/js/src/constants.js';
+import {f64, pointer, RBK, struct, u32} from '../../../formats/runtime/js/src/layouts.js';
 import {add, cross, fromPlacement, times, turnedAt} from './maths.js';
 import {ARROW_SHAPE} from './shapes.js';
 import {tint} from './sketch.js';

@@ -1,6 +1,6 @@
 // Colliders and constraints.
-import {BODY, BODY_TYPE, CONSTRAINT_TYPE, NONE, PHYSICS, SHAPE} from './constants.js';
-import {RBK} from './layouts.js';
+import {BODY, BODY_TYPE, CONSTRAINT_TYPE, NONE, PHYSICS, SHAPE} from '../../../formats/runtime/js/src/constants.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {add, apply, boxAround, column, corners, fromPlacement, multiply, scaled, times} from './maths.js';
 import {boxShape, capsuleShape, creasesOf, cylinderShape, facetedShape} from './shapes.js';
 import {tint} from './sketch.js';
@@ -15,7 +15,7 @@ const PLANE_METRES = 10;
 /** The edges of a finer mesh would hide what is under them. */
 const MOST_TRIANGLES_OUTLINED = 512;
 
-/** @param {import('./runtime.js').Runtime} runtime @param {import('./layouts.js').Struct<'colliderInfo'>} collider */
+/** @param {import('../../../formats/runtime/js/src/runtime.js').Runtime} runtime @param {import('../../../formats/runtime/js/src/layouts.js').Struct<'colliderInfo'>} collider */
 function colliderShape(runtime, collider) {
   switch (collider.shape) {
     case SHAPE.box: return boxShape(collider.halfExtents);
@@ -36,7 +36,7 @@ function colliderShape(runtime, collider) {
 /**
  * The limits are drawn in frame A, with a needle for where frame B stands.
  * @param {import('./sketch.js').Layer} layer
- * @param {import('./layouts.js').Struct<'constraintInfo'>} constraint
+ * @param {import('../../../formats/runtime/js/src/layouts.js').Struct<'constraintInfo'>} constraint
  * @param {Affine} a @param {Affine} b @param {number} size
  */
 function sketchConstraint(layer, {type, linear, angular}, a, b, size) {

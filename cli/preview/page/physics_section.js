@@ -1,5 +1,5 @@
 // The right panel's part for physics: what to draw, and the facts of one body.
-import {BODY, BODY_TYPE} from './constants.js';
+import {BODY, BODY_TYPE} from '../../../formats/runtime/js/src/constants.js';
 import {element, section} from './widgets.js';
 import {formatLength, formatMass} from './words.js';
 

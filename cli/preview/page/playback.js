@@ -1,6 +1,6 @@
 // What is playing: a clip through the runtime's mixer, a tree through its player, a replay, a path or nothing.
-import {EASE, NONE, WRAP} from './constants.js';
-import {arrayOf, RBK} from './layouts.js';
+import {EASE, NONE, WRAP} from '../../../formats/runtime/js/src/constants.js';
+import {arrayOf, RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {IDENTITY, magnitude, times} from './maths.js';
 import {Pose} from './pose.js';
 
@@ -9,11 +9,14 @@ import {Pose} from './pose.js';
  * @typedef {import('./asset.js').Tree} Tree
  * @typedef {import('./paths.js').Path} Path
  * @typedef {import('./replay.js').Replay} Replay
+ * @typedef {{events: string[], seconds: number, metres: number | null}} Passed `metres` is null without root motion.
  */
 
 const MOST_PLAYING = 32, MOST_EVENTS = 16;
 /** Far less than any frame lasts. */
 const SAME_SECONDS = 1e-6;
+/** A tree has no frames of its own. */
+const TREE_FRAME_SECONDS = 1 / 30, MOST_STEPS_BACK = 300;
 
 export class Playback {
   /** @param {import('./asset.js').Asset} asset */
@@ -40,6 +43,10 @@ export class Playback {
     this.heldMorphs = new Map();
     /** Seconds played since the last choice or seek, not wrapped. */
     this.elapsed = 0;
+    /** @type {{timed: unknown, seconds: number[]}} */
+    this.framed = {timed: null, seconds: []};
+    /** @type {(Passed & {player: Uint8Array, place: Uint8Array})[]} A tree's last steps, and its state before each. */
+    this.history = [];
 
     this.mixerSize = c.rbk_mixer_size(file);
     this.mixer = runtime.allocate(this.mixerSize);
@@ -60,6 +67,7 @@ export class Playback {
     this.replay = replay || null;
     this.path = path || null;
     this.elapsed = 0;
+    this.history = [];
     if (!fades) {
       runtime.bytes(this.place, RBK.motion.size).fill(0);
       runtime.check(c.rbk_mixer_create(file, this.mixer, this.mixerSize, runtime.scratch));
@@ -85,15 +93,63 @@ export class Playback {
     runtime.check(c.rbk_clip_root_motion(this.clip.handle, 0, this.elapsed, WRAP.clamp, this.place));
   }
 
-  /** @param {1 | -1} direction Pauses at the next stored frame that way. */
+  /** @param {boolean} on Root motion carries the character on from where it stands. */
+  setRootMotion(on) {
+    this.rootMotion = on;
+    this.asset.runtime.bytes(this.place, RBK.motion.size).fill(0);
+  }
+
+  /** The times of the stored frames of what is playing. */
+  frames() {
+    const {clip, replay, path} = this, {c} = this.asset.runtime, timed = clip || replay || path;
+    if (this.framed.timed !== timed) {
+      this.framed = {timed, seconds: clip ? times(clip.info.frameCount, (i) => c.rbk_clip_frame_time(clip.handle, i)) :
+        replay ? times(replay.count, (i) => i * replay.step) : path ? path.plot().samples.map(([at]) => at) : []};
+    }
+    return this.framed.seconds;
+  }
+
+  /** The last stored frame that has been reached, or -1. */
+  frame() {
+    const now = this.seconds() + SAME_SECONDS;
+    return this.frames().filter((seconds) => seconds <= now).length - 1;
+  }
+
+  /**
+   * Pauses at the next stored frame that way, round the end of a loop too.
+   * @param {1 | -1} direction
+   * @returns {Passed} How far that went; negative backwards.
+   */
   stepFrame(direction) {
-    const {clip, replay, path} = this, {c} = this.asset.runtime, now = this.seconds();
-    const frames = clip ? times(clip.info.frameCount, (frame) => c.rbk_clip_frame_time(clip.handle, frame)) :
-      replay ? times(replay.count, (frame) => frame * replay.step) :
-        path ? path.plot().samples.map(([seconds]) => seconds) : [];
-    const beyond = frames.filter((seconds) => (seconds - now) * direction > SAME_SECONDS);
+    const {clip, tree} = this, {runtime} = this.asset, now = this.seconds(), frames = this.frames();
     this.paused = true;
-    if (beyond.length > 0) this.seek(beyond[direction > 0 ? 0 : beyond.length - 1]);
+    if (tree) return direction > 0 ? this.advance(TREE_FRAME_SECONDS) : this.goBack();
+    const lap = this.wrap === WRAP.loop ? this.duration() : 0;
+    const beyond = [...frames.map((at) => at - lap), ...frames, ...frames.map((at) => at + lap)]
+      .filter((at) => (at - now) * direction > SAME_SECONDS);
+    if (beyond.length === 0) return {events: [], seconds: frames.length > 0 ? 0 : direction * TREE_FRAME_SECONDS, metres: 0};
+    const to = beyond.reduce((a, b) => (direction * a < direction * b ? a : b));
+    const place = runtime.bytes(this.place, RBK.motion.size).slice();
+    this.seek(lap > 0 ? (to + lap) % lap : to);
+    if (!clip) return {events: [], seconds: to - now, metres: null};
+    runtime.bytes(this.place, RBK.motion.size).set(place);
+    const moved = runtime.get(RBK.motion, (out) => runtime.c.rbk_clip_root_motion(clip.handle, now, to, this.wrap, out));
+    runtime.c.rbk_motion_append(this.place, runtime.scratch);
+    return {events: [], seconds: to - now, metres: this.travels() ? direction * magnitude(moved.translation) : null};
+  }
+
+  /** @returns {Passed} A tree cannot run backwards, so it goes back to a copy of its player's bytes. */
+  goBack() {
+    const {runtime} = this.asset, past = this.history.pop();
+    if (!past) return {events: [], seconds: 0, metres: 0};
+    runtime.bytes(this.player, this.playerSize).set(past.player);
+    runtime.bytes(this.place, RBK.motion.size).set(past.place);
+    return {events: [], seconds: -past.seconds, metres: past.metres && -past.metres};
+  }
+
+  /** Whether any clip of the asset has root motion. */
+  travels() {
+    return this.asset.clips.some(({playback}) => playback.rootJoint !== NONE);
   }
 
   /** @param {number} wrap */
@@ -147,31 +203,33 @@ export class Playback {
     });
   }
 
-  /**
-   * @param {number} seconds
-   * @returns {{events: string[], metres: number | null}} What fired, and how far root motion went, if there is any.
-   */
+  /** @param {number} seconds @returns {Passed} */
   advance(seconds) {
-    const {runtime, clips} = this.asset, {c} = runtime;
+    const {runtime} = this.asset, {c} = runtime;
     const from = this.seconds();
     this.elapsed += seconds;
     if (this.replay) {
       const to = this.seconds(), wrapped = this.wrap === WRAP.loop && to < from;
       /** @param {{seconds: number}} event */
       const passed = ({seconds: at}) => (wrapped ? at >= from || at < to : at >= from && at < to);
-      return {events: this.replay.events.filter(passed).map(({name}) => name), metres: null};
+      return {events: this.replay.events.filter(passed).map(({name}) => name), seconds, metres: null};
     }
-    if (!this.clip && !this.tree) return {events: [], metres: null};
+    if (!this.clip && !this.tree) return {events: [], seconds, metres: null};
+    const before = this.tree && {
+      player: runtime.bytes(this.player, this.playerSize).slice(), place: runtime.bytes(this.place, RBK.motion.size).slice(),
+    };
     if (this.clip) runtime.check(c.rbk_mixer_advance(this.mixer, seconds, this.step));
     else runtime.check(c.rbk_player_advance(this.player, seconds, this.step));
     const step = runtime.read(RBK.step, this.step);
     runtime.doubles(runtime.scratch, 4).set([...step.motion.translation, step.motion.yaw]);
     c.rbk_motion_append(this.place, runtime.scratch);
     const events = runtime.read(arrayOf(RBK.event, step.eventCount), step.events);
-    return {
+    const passed = {
       events: events.filter(({marker}) => !marker).map(({name}) => runtime.text(name)),
-      metres: clips.some(({playback}) => playback.rootJoint !== NONE) ? magnitude(step.motion.translation) : null,
+      seconds, metres: this.travels() ? magnitude(step.motion.translation) : null,
     };
+    if (before && this.history.push({...passed, ...before}) > MOST_STEPS_BACK) this.history.shift();
+    return passed;
   }
 
   /** Where root motion has taken the character. */

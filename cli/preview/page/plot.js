@@ -36,10 +36,12 @@ export function drawPlot(plot, duration) {
   ];
 }
 
+/** @param {number[][]} samples Not empty. @param {number} seconds */
+export const nearestSample = (samples, seconds) =>
+  samples.reduce((a, b) => (Math.abs(b[0] - seconds) < Math.abs(a[0] - seconds) ? b : a));
+
 /** @param {Plot | null} plot @param {number} seconds Writes the title, with the value nearest to that time. */
 export function readPlot(plot, seconds) {
-  /** @type {(a: number[], b: number[]) => number[]} */
-  const nearer = (a, b) => (Math.abs(b[0] - seconds) < Math.abs(a[0] - seconds) ? b : a);
-  const value = plot && plot.samples.length > 0 ? ` · ${plot.words(plot.samples.reduce(nearer))}` : '';
+  const value = plot && plot.samples.length > 0 ? ` · ${plot.words(nearestSample(plot.samples, seconds))}` : '';
   setText(byId('plot-title'), plot ? plot.title + value : '');
 }

@@ -1,5 +1,5 @@
 // The buffers for one pose of the asset, in the runtime's memory.
-import {RBK} from './layouts.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {boxAround, column, endsOf, times} from './maths.js';
 
 export class Pose {

@@ -84,7 +84,7 @@ export class Renderer {
   /** @param {Frame} frame */
   draw(frame) {
     const {gl, programs} = this, {camera, pose, shown, crowd, sketch} = frame;
-    for (const mesh of shown.meshes ? this.meshes : []) mesh.update(pose, shown.level, shown.dual);
+    for (const mesh of shown.meshes || shown.wireframe ? this.meshes : []) mesh.update(pose, shown.level, shown.dual);
     if (crowd) {
       this.crowd = this.crowd || new Crowd(gl, this.asset, this.meshes);
       this.crowd.arrange(crowd.count, crowd.spacing, crowd.clip, crowd.seconds);
@@ -140,12 +140,12 @@ export class Renderer {
     const {gl} = this;
     const meshes = this.meshes.filter(
       ({mesh, material}) => material.isBlended === blended && !shown.hiddenParts.has(mesh.info.joint));
-    if (!shown.meshes || meshes.length === 0) return;
+    if (!(shown.meshes || shown.wireframe) || meshes.length === 0) return;
     const program = this.programs.use(crowd ? 'crowd' : shown.dual ? 'dual' : 'linear');
     program.set({world: crowd ? IDENTITY : world});
     const hasEdges = shown.wireframe && !this.programs.isShadowPass;
     if (hasEdges) gl.enable(gl.POLYGON_OFFSET_FILL);
-    for (const mesh of meshes) {
+    for (const mesh of shown.meshes ? meshes : []) {
       this.cull(!mesh.material.isDoubleSided);
       mesh.draw(program, shown, crowd && this.crowd, false);
     }

@@ -1,6 +1,6 @@
 // A recorded simulation, read at any time.
 import {decode} from './data.js';
-import {RBK} from './layouts.js';
+import {RBK} from '../../../formats/runtime/js/src/layouts.js';
 import {add, clamp, dot, magnitude, scaled, subtract, times, unit} from './maths.js';
 import {counted} from './words.js';
 

@@ -1,5 +1,5 @@
 // The transport, and the plot and the events of what it plays.
-import {drawPlot, readPlot} from './plot.js';
+import {drawPlot, nearestSample, readPlot} from './plot.js';
 import {byId, element, setText} from './widgets.js';
 import {formatBytes, formatLength, formatSeconds} from './words.js';
 
@@ -26,28 +26,46 @@ function eventMarks(events, duration) {
 }
 
 /**
- * @param {Clip} clip @param {import('./asset.js').Asset} asset @param {number[][]} samples
+ * The baker's worst error joins the plot's samples, in place of its nearest, so that the caption and the plot agree.
+ * @param {Clip} clip @param {number[][]} measured Seconds, metres and a joint.
+ */
+function withWorst({info: {worstSeconds, worstError, worstJoint}}, measured) {
+  const worst = measured.reduce((a, b) => (b[1] > a[1] ? b : a), [worstSeconds, worstError, worstJoint]);
+  const nearest = measured.length > 0 && nearestSample(measured, worst[0]);
+  return {worst, samples: measured.map((sample) => (sample === nearest ? worst : sample))};
+}
+
+/** @param {import('./asset.js').Asset} asset @param {number[]} sample */
+const errorWords = ({joints}, [, metres, joint]) => formatLength(metres) + (joints[joint] ? ` at ${joints[joint].name}` : '');
+
+/**
+ * @param {Clip} clip @param {import('./asset.js').Asset} asset @param {number[][]} measured
  * @returns {import('./plot.js').Plot}
  */
-function errorPlot({info: {bound, worstError, worstSeconds}}, {joints}, samples) {
+function errorPlot(clip, asset, measured) {
+  const {bound} = clip.info;
   return {
-    title: samples.length > 0 ? 'Error over time' : 'Preview the source for a plot of the error',
-    samples,
-    words: ([, metres, joint]) => formatLength(metres) + (joints[joint] ? ` at ${joints[joint].name}` : ''),
+    title: measured.length > 0 ? 'Error over time' : 'Preview the source for a plot of the error',
+    ...withWorst(clip, measured),
+    words: (sample) => errorWords(asset, sample),
     bound: {value: bound, text: `bound ${formatLength(bound)}`},
-    worst: [worstSeconds, worstError],
   };
 }
 
-/** @param {Clip} clip @param {import('./asset.js').Asset} asset */
-function clipCaption({info}, {joints}) {
-  const joint = joints[info.worstJoint];
+/** @param {Clip} clip */
+function clipCaption({info}) {
   return [
-    `Worst error ${formatLength(info.worstError)}${joint ? ` at ${joint.name}` : ''}`,
     info.resamplingError > 0 && `resampling ${formatLength(info.resamplingError)}`,
     formatBytes(info.byteCount),
     `compressed ${(info.rawByteCount / info.byteCount).toFixed(1)} : 1`,
   ].filter(Boolean).join(' · ');
+}
+
+/** @param {import('./data.js').Moment[]} events @param {number} seconds @returns {string} Those nearest to that time. */
+function nearestEvents(events, seconds) {
+  if (events.length === 0) return '';
+  const [at] = nearestSample(events.map((event) => [event.seconds]), seconds);
+  return `${events.filter((event) => event.seconds === at).map(({name}) => name).join(', ')} at ${formatSeconds(at)}`;
 }
 
 /** @param {import('./playback.js').Playback} playback */
@@ -62,10 +80,13 @@ export function togglePause(playback) {
  * @param {import('./viewer.js').Viewer} viewer
  * @param {number[][][]} errors
  */
-export function connectTimeline(widgets, {asset, playback, paths, replay}, errors) {
+export function connectTimeline(widgets, viewer, errors) {
+  const {asset, playback, paths, replay} = viewer;
   const time = /** @type {HTMLInputElement} */ (byId('time'));
   byId('transport').hidden = asset.clips.length === 0 && paths.length === 0 && !replay;
   widgets.on(byId('play'), 'click', () => togglePause(playback));
+  widgets.on(byId('step-back'), 'click', () => viewer.stepFrame(-1));
+  widgets.on(byId('step-on'), 'click', () => viewer.stepFrame(1));
   widgets.on(time, 'input', () => {
     playback.paused = true;
     playback.seek(time.valueAsNumber * playback.duration());
@@ -74,6 +95,12 @@ export function connectTimeline(widgets, {asset, playback, paths, replay}, error
   let plotted;
   /** @type {import('./plot.js').Plot | null} */
   let plot = null;
+  widgets.on(byId('worst'), 'click', () => {
+    const worst = plot && plot.worst, clip = asset.clips.find((each) => each === plotted);
+    playback.paused = true;
+    if (clip !== playback.clip) playback.choose({clip});
+    if (worst) playback.seek(worst[0]);
+  });
   widgets.updates.push(() => {
     // A tree has no time of its own, so the timeline follows its heaviest clip.
     const {tree} = playback, [heaviest] = tree ? playback.playing().sort((a, b) => b.weight - a.weight) : [];
@@ -84,6 +111,8 @@ export function connectTimeline(widgets, {asset, playback, paths, replay}, error
     byId('play').setAttribute('aria-label', playback.paused || playback.finished() ? 'Play' : 'Pause');
     setText(byId('now-playing'), [tree, timed].flatMap((each) => (each ? [each.name] : [])).join(' › ') || 'Rest pose');
     setText(byId('clock'), timed ? `${seconds.toFixed(2)} / ${formatSeconds(timed.duration)}` : '');
+    setText(byId('frame'), playback.frame() >= 0 ? `frame ${playback.frame()}` : '');
+    setText(byId('nearest-event'), timed && playback.paused ? nearestEvents(timed.events, seconds) : '');
     byId('playhead').style.left = `${100 * share}%`;
     byId('playhead').hidden = !timed;
     time.disabled = !timed || tree !== null;
@@ -93,7 +122,9 @@ export function connectTimeline(widgets, {asset, playback, paths, replay}, error
       plot = clip ? errorPlot(clip, asset, errors[clip.index] || []) : other && other.plot();
       const events = timed ? eventMarks(timed.events, timed.duration) : [];
       byId('marks').replaceChildren(...drawPlot(plot, timed ? timed.duration : 0), ...events);
-      byId('caption').title = clip ? clipCaption(clip, asset) : other ? other.caption() : '';
+      const worst = plot && plot.worst;
+      setText(byId('worst'), worst ? `Worst error ${errorWords(asset, worst)}, ${formatSeconds(worst[0])}` : '');
+      byId('caption').title = clip ? clipCaption(clip) : other ? other.caption() : '';
       setText(byId('caption'), byId('caption').title);
     }
     readPlot(plot, seconds);

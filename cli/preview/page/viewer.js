@@ -1,6 +1,6 @@
 // The scene as a whole: what is shown, how time moves it, and where the camera looks.
 import {Camera} from './camera.js';
-import {BODY, BODY_TYPE} from './constants.js';
+import {BODY, BODY_TYPE} from '../../../formats/runtime/js/src/constants.js';
 import {crowdReach} from './crowd.js';
 import {
   add, apply, boxAround, centreOf, clamp, column, corners, endsOf, IDENTITY, magnitude, radiusOf, scaled, subtract,
@@ -134,11 +134,26 @@ export class Viewer {
 
   /** @param {number} seconds Of the wall clock. @returns {string[]} The events that fired. */
   advance(seconds) {
-    const played = seconds * this.playback.speed;
-    const {events, metres} = this.playback.advance(played);
-    this.pathSeconds += played;
-    this.walkedMetres += metres === null ? played * this.size : metres;
+    return this.keepUp(this.playback.advance(seconds * this.playback.speed));
+  }
+
+  /** @param {1 | -1} direction */
+  stepFrame(direction) {
+    this.keepUp(this.playback.stepFrame(direction));
+  }
+
+  /** @param {import('./playback.js').Passed} passed Moves whatever is on a path by as much. */
+  keepUp({events, seconds, metres}) {
+    this.pathSeconds = Math.max(0, this.pathSeconds + seconds);
+    this.walkedMetres += metres === null ? seconds * this.size : metres;
     return events;
+  }
+
+  /** Whether a character that is to walk along a path has no root motion to take it there. */
+  standsOnPath() {
+    const {playback, asset} = this;
+    return this.shown.walked >= 0 && playback.travels() &&
+      !playback.playing().some(({clip, weight}) => weight > 0 && asset.clips[clip].travelMetres > 0.02 * this.size);
   }
 
   /** Brings the pose, the bodies and the character's place up to date. */

@@ -30,6 +30,8 @@
 #if RBK_X86
 #define RBK_KERNEL(backend, name) \
     ((backend) == RBK_BACKEND_AVX2 ? avx2::name : (backend) == RBK_BACKEND_SIMD128 ? simd128::name : scalar::name)
+#elif RBK_SIMD128 && defined(RBK_ONLY_SIMD)  // for a small download; the bits are the same
+#define RBK_KERNEL(backend, name) (static_cast<void>(backend), simd128::name)
 #elif RBK_SIMD128
 #define RBK_KERNEL(backend, name) ((backend) == RBK_BACKEND_SIMD128 ? simd128::name : scalar::name)
 #else

@@ -1,4 +1,4 @@
-"""The page's JavaScript restates parts of the C API. The compiler and the built module say whether it is right."""
+"""The JavaScript core restates parts of the C API. The compiler and the built module say whether it is right."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import Any
 
 from harness import ROOT, PageTest, baked_fox
 
-PAGE = ROOT / "cli/preview/page"
+PAGE, CORE = ROOT / "cli/preview/page", ROOT / "formats/runtime/js/src"
 PRELUDE = """
 #include "rbk.h"
 #define u32(x) __is_same(__typeof__(x), uint32_t) || __is_same(__typeof__(x), size_t)
@@ -40,7 +40,7 @@ class Bindings(PageTest):
         return [baked_fox()]
 
     def exported(self, file: str, expression: str) -> Any:
-        source = re.sub(r"^export ", "", (PAGE / file).read_text(), flags=re.M)
+        source = re.sub(r"^export ", "", (CORE / file).read_text(), flags=re.M)
         return self.js(f"{source}; return {expression}")
 
     def assert_in_c(self, claims: list[str]) -> None:
@@ -64,7 +64,7 @@ class Bindings(PageTest):
         self.assert_in_c(claims)
 
     def test_constants_have_the_values_of_the_headers(self) -> None:
-        groups = re.findall(r"^export const ([A-Z_]+) = \{", (PAGE / "constants.js").read_text(), flags=re.M)
+        groups = re.findall(r"^export const ([A-Z_]+) = \{", (CORE / "constants.js").read_text(), flags=re.M)
         values = self.exported("constants.js", f"[NONE, kind('CLIP'), {{{', '.join(groups)}}}]")
         claims = [f"RBK_NONE == {values[0]}", f"RBK_CLIP == {values[1]}"]
         for group, members in values[2].items():
@@ -76,7 +76,7 @@ class Bindings(PageTest):
     def test_each_call_names_a_function_and_gives_all_its_arguments(self) -> None:
         counts = self.js("return Object.fromEntries(Object.entries(viewer.asset.runtime.c).map(([name, f]) => "
                          "[name, f.length]))")
-        script = "".join(file.read_text() for file in PAGE.glob("*.js"))
+        script = "".join(file.read_text() for file in [*PAGE.glob("*.js"), *CORE.rglob("*.js")])
         calls = list(re.finditer(r"\bc\.(rbk_\w+)\(", script))
         self.assertGreater(len(calls), 60)
         for call in calls:

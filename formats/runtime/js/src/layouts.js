@@ -13,7 +13,7 @@ const scalar = (type, size, read) => ({size, align: size, leaves: [{path: '', ty
 const nested = ({leaves}, step, by) =>
   leaves.map((leaf) => ({...leaf, path: step + leaf.path, offset: by + leaf.offset}));
 /** @type {(offset: number, align: number) => number} */
-export const aligned = (offset, align) => Math.ceil(offset / align) * align;
+const aligned = (offset, align) => Math.ceil(offset / align) * align;
 
 export const u32 = scalar('u32', 4, (view, at) => view.getUint32(at, true));
 export const f32 = scalar('f32', 4, (view, at) => view.getFloat32(at, true));
@@ -55,6 +55,16 @@ export function struct(fields) {
   return {size: aligned(end, align), align, leaves, read};
 }
 
+/**
+ * Where each field of a struct begins, for code that must not make objects.
+ * @template T
+ * @param {Layout<T>} layout
+ */
+export function offsets(layout) {
+  const firsts = layout.leaves.map(({path, offset}) => [path.split(/\W/)[1], offset]).reverse();
+  return /** @type {Record<keyof T, number>} */ (Object.fromEntries(firsts));
+}
+
 const vec2 = arrayOf(f32, 2), vec3 = arrayOf(f32, 3), vec4 = arrayOf(f32, 4), dvec3 = arrayOf(f64, 3);
 const matrix = struct({rows: arrayOf(vec4, 3)});
 const placement = struct({rotation: vec4, position: vec3});
@@ -62,6 +72,10 @@ const meshError = struct({rms: f32, worst: f32});
 const rootMotion = struct({translation: dvec3, yaw: f64});
 const textureUse = struct({
   image: u32, uvSet: u32, address: arrayOf(u32, 2), nearest: u32, offset: vec2, scale: vec2, rotation: f32,
+});
+const limb = struct({upper: u32, middle: u32, end: u32});
+const vertexAttribute = struct({
+  bytes: pointer, byteOffset: u32, stride: u32, count: u32, format: u32, components: u32, bias: vec4, scale: vec4,
 });
 const freedom = struct({
   low: f32, high: f32, limitStiffness: f32, limitDamping: f32, springStiffness: f32, springDamping: f32,
@@ -95,15 +109,24 @@ export const RBK = {
   playing: struct({seconds: f64, clip: u32, weight: f32, finished: u32, layer: u32}),
   parameterInfo: struct({size: u32, trigger: u32, initial: f32, low: f32, high: f32}),
 
+  twoBoneJob: struct({size: u32, limb, target: vec3, weight: f32, pole: vec3, poleWeight: f32, softness: f32}),
+  aimJob: struct({
+    size: u32, joint: u32, jointCount: u32, axis: vec3, origin: vec3, target: vec3, weight: f32, limit: f32,
+  }),
+  foot: struct({leg: limb, ground: vec3, normal: vec3, knee: vec3, weight: f32}),
+  feetJob: struct({size: u32, pelvis: u32, feet: pointer, footCount: u32, maxStep: f32}),
+
   skinInfo: struct({size: u32, slotCount: u32, joints: pointer, inverseBinds: pointer}),
   meshInfo: struct({
     size: u32, topology: u32, joint: u32, skin: u32, material: u32, vertexCount: u32, indexCount: u32, indexSize: u32,
     influences: u32, drawCount: u32, paletteCount: u32, dualCapacity: u32, targetCount: u32, vertexByteCount: u32,
     vertexBytes: pointer, indexBytes: pointer, sourceByteCount: u64, quantisationError: f32, limitedCount: u32,
-    limitError: meshError, heaviestError: meshError,
+    limitError: meshError, heaviestError: meshError, original: u32,
   }),
-  attribute: struct({
-    bytes: pointer, byteOffset: u32, stride: u32, count: u32, format: u32, components: u32, bias: vec4, scale: vec4,
+  attribute: vertexAttribute,
+  target: struct({
+    size: u32, morph: u32, count: u32, indexSize: u32, vertices: pointer, positions: vertexAttribute,
+    normals: vertexAttribute,
   }),
   level: struct({size: u32, error: f32, jointCount: u32, joints: pointer}),
   draw: struct({

@@ -2,7 +2,8 @@
 
 export const NONE = 0xFFFFFFFF;
 export const MAX = {palette: 256};
-export const ERROR = {notFound: 6};
+export const ERROR = {notFound: 6, packed: 9};
+export const OPEN = {checksum: 1};
 export const WRAP = {clamp: 0, loop: 1, pingPong: 2};
 export const EASE = {smooth: 0};
 
@@ -12,6 +13,8 @@ export const FORMAT = {float32: 1, unorm8: 2, snorm8: 3, uint8: 4, unorm16: 5, s
 export const SEMANTIC = {position: 0, normal: 1, joints: 3, weights: 4, colour: 5, uv: 6};
 export const ADDRESS = {repeat: 0, clamp: 1, mirror: 2};
 export const ALPHA = {opaque: 0, mask: 1, blend: 2};
+export const WINDING = {clockwise: 1};
+export const TEXELS = {bc1: 131, bc3: 137, bc4: 139, bc5: 141, astc4: 157, astc6: 165, astc8: 171};
 export const MATERIAL = {doubleSided: 1, unlit: 2};
 
 export const PATH_BY = {distance: 0, time: 1};

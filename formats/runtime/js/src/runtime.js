@@ -1,32 +1,61 @@
 // The runtime's C API in WebAssembly, and the memory that it works in.
-import {ERROR} from './constants.js';
-import {aligned, RBK} from './layouts.js';
+import {ERROR, OPEN} from './constants.js';
+import {Heap} from './heap.js';
+import {RBK} from './layouts.js';
 
-const WASM_PAGE_BYTES = 65536;
 const LARGEST_STRUCT_BYTES = 1024;
 
-/** Views of the memory end when it grows, so they are taken as needed and never kept. */
+/** Views of the memory end when it grows, so they must not be kept across an allocation. */
 export class Runtime {
   /** @param {WebAssembly.Exports} exports */
   constructor(exports) {
     /** The C functions, by name. Pointers are byte offsets. */
     this.c = /** @type {Record<string, (...values: number[]) => number>} */ (exports);
     this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
-    /** @type {number} */
-    this.top = /** @type {WebAssembly.Global} */ (exports.__heap_base).value;
+    this.heap = new Heap(this.memory, /** @type {WebAssembly.Global} */ (exports.__heap_base).value);
+    /** @type {number[] | null} */
+    this.collecting = null;
+    /** The whole memory. Each allocation brings them up to date. */
+    this.u32 = new Uint32Array();
+    this.f32 = new Float32Array();
+    this.f64 = new Float64Array();
     this.scratch = this.allocate(LARGEST_STRUCT_BYTES);
   }
 
   /**
-   * Zeroed memory that lasts as long as the page.
+   * Zeroed memory. Outside `collect` it is never returned.
    * @param {number} size
    */
   allocate(size) {
-    const at = aligned(this.top, 16);
-    this.top = at + size;
-    const lacking = this.top - this.memory.buffer.byteLength;
-    if (lacking > 0) this.memory.grow(Math.ceil(lacking / WASM_PAGE_BYTES));
+    const at = this.heap.allocate(size >>> 0), {buffer} = this.memory;
+    if (this.collecting) this.collecting.push(at);
+    if (this.u32.buffer !== buffer) {
+      Object.assign(this, {u32: new Uint32Array(buffer), f32: new Float32Array(buffer), f64: new Float64Array(buffer)});
+    }
     return at;
+  }
+
+  /**
+   * Adds what `make` allocates to `owned`, for `free`. If it throws, that is freed at once.
+   * @template T
+   * @param {number[]} owned @param {() => T} make
+   */
+  collect(owned, make) {
+    const outer = this.collecting, before = owned.length;
+    this.collecting = owned;
+    try {
+      return make();
+    } catch (error) {
+      this.free(owned.splice(before));
+      throw error;
+    } finally {
+      this.collecting = outer;
+    }
+  }
+
+  /** @param {number[]} owned Is left empty. */
+  free(owned) {
+    for (const at of owned.splice(0).reverse()) this.heap.free(at);
   }
 
   /** @param {Uint8Array} bytes */
@@ -111,9 +140,33 @@ export class Runtime {
     this.check(call(at));
     return at;
   }
+
+  /** @param {Uint8Array} bytes A plain or a packed file. @returns {number} An rbk_asset. */
+  open(bytes) {
+    const {c} = this, file = this.allocate(RBK.private.size);
+    let stored = this.store(bytes), size = bytes.length, status = c.rbk_open(stored, size, OPEN.checksum, file);
+    if (status === ERROR.packed) {
+      const packed = stored;
+      size = c.rbk_unpacked_size(packed, bytes.length) >>> 0;
+      stored = this.allocate(size);
+      status = c.rbk_unpack(packed, bytes.length, stored, size) || c.rbk_open(stored, size, 0, file);
+      if (this.collecting) this.free(this.collecting.splice(this.collecting.lastIndexOf(packed), 1));
+    }
+    if (status) throw new Error(`${this.text(c.rbk_status_text(status))}; bake it again, or check the address`);
+    return file;
+  }
+
+  /** @param {number} character @param {number} file Both are an rbk_asset. @returns {number} An rbk_binding. */
+  bind(character, file) {
+    const {c} = this, size = c.rbk_binding_size(character, file), binding = this.allocate(size);
+    if (c.rbk_binding_create(character, file, binding, size, this.scratch, 0)) {
+      throw new Error('the library does not fit the character; `rigbake validate --reference-skeleton` says why');
+    }
+    return binding;
+  }
 }
 
 /** @param {Uint8Array} module */
 export async function startRuntime(module) {
-  return new Runtime((await WebAssembly.instantiate(module)).instance.exports);
+  return new Runtime((await WebAssembly.instantiate(/** @type {BufferSource} */ (module))).instance.exports);
 }

@@ -1,0 +1,6 @@
+find_package(Python3 3.9 COMPONENTS Interpreter)
+find_program(RIGBAKE_NPM npm)
+if(Python3_FOUND AND RIGBAKE_NPM AND TARGET npm_package)
+    add_test(NAME npm.package COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_LIST_DIR}/check_package.py)
+    set_tests_properties(npm.package PROPERTIES TIMEOUT 900 LABELS project ENVIRONMENT "RIGBAKE=$<TARGET_FILE:rigbake>")
+endif()
