@@ -10,7 +10,8 @@ import {clone} from 'three/addons/utils/SkeletonUtils.js';
 const CHARACTERS = 50, FRAMES = 60, ROUNDS = 9;
 
 async function theirs(name) {
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register(() => ({name: 'plain', loadTexture: async () => null}));
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register(() =>
+    ({name: 'plain', loadTexture: async () => null}));
   const gltf = await loader.parseAsync(new Uint8Array(readFileSync(`${name}.glb`)).buffer, '');
   return Array.from({length: CHARACTERS}, (_, i) => {
     const object = clone(gltf.scene), mixer = new THREE.AnimationMixer(object), skeletons = new Map();
@@ -48,10 +49,11 @@ function microseconds(crowd) {
 async function main(names) {
   let logs = 0;
   for (const name of names) {
-    const crowds = [await theirs(name), await ours(name)], rounds = Array.from({length: ROUNDS}, () => crowds.map(microseconds));
+    const crowds = [await theirs(name), await ours(name)],
+      rounds = Array.from({length: ROUNDS}, () => crowds.map(microseconds));
     const [mixer, runtime] = [0, 1].map((side) => Math.min(...rounds.map((round) => round[side])));
     logs += Math.log(mixer / runtime);
-    process.stdout.write(`${name}: AnimationMixer ${mixer.toFixed(1)} µs, rigbake ${runtime.toFixed(1)} µs a character\n`);
+    process.stdout.write(`${name}: ${mixer.toFixed(1)} µs a character against our ${runtime.toFixed(1)}\n`);
   }
   process.stdout.write(`${Math.exp(logs / names.length).toFixed(1)} times as fast, as a geometric mean\n`);
 }

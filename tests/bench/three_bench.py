@@ -20,7 +20,7 @@ def main() -> None:
     names = []
     for file in sorted((Path(sys.argv[1]) if len(sys.argv) > 1 else SAMPLES).resolve().rglob("*.gl[bt]*")):
         facts = rigbake("inspect", baked(file.stem, file))
-        if facts["clips"] and facts.get("skins"):
+        if facts["clips"] and any(mesh["influences"] > 1 for mesh in facts["meshes"]):
             run("npx", "gltfpack", "-i", file, "-o", f"{file.stem}.glb", "-cc", "-kn")
             names.append(file.stem)
     subprocess.run(["node", shutil.copy(Path(__file__).with_suffix(".js"), scratch()), *names], cwd=scratch(), check=True)

@@ -18,6 +18,7 @@ window.look = ({asset, camera, draw, renderer, scene, walkers}) => {
   const colours = [...new Uint32Array(pixels.buffer)];
   const covered = colours.flatMap((colour, i) =>
     (colour === colours[0] ? [] : [[(i % SIDE + 0.5) / 100 - 1.5, (Math.floor(i / SIDE) + 0.5) / 100 - 0.5]]));
-  const box = [Math.min, Math.max].flatMap((pick) => [0, 1].map((axis) => pick(...covered.map((point) => point[axis]))));
+  const box = [Math.min, Math.max]
+    .flatMap((pick) => [0, 1].map((axis) => pick(...covered.map((point) => point[axis]))));
   return {box, colours: new Set(colours).size, warnings: asset.warnings};
 };

@@ -48,7 +48,8 @@ test('a tree plays as it does natively, with events, root motion and a socket', 
   assert.ok(steps > 0);
   assert.equal(steps, native.events.filter(({name}) => name === 'foot_l').length);
   assertNear([...hero.object.position], native.root_motion[0].translation, 1e-5);
-  assertNear([...placeOf(sword).sub(hero.object.position)], native.world[0][asset.joints.indexOf('hand_r')].slice(9), 1e-5);
+  assertNear([...placeOf(sword).sub(hero.object.position)], native.world[0][asset.joints.indexOf('hand_r')].slice(9),
+    1e-5);
   assert.equal(hero.state(), 'moving');
   hero.dispose();
   assert.equal(hero.object.parent, null);
@@ -68,7 +69,8 @@ test('a packed file, a library and a part give the vertices of the whole file', 
 });
 
 test('a fade is half-way at half its time, and a held morph stays', async () => {
-  const asset = await load('hero.rbk'), [fading, idle, run] = [0, 1, 2].map(() => asset.instantiate({rootMotion: false}));
+  const asset = await load('hero.rbk'),
+    [fading, idle, run] = [0, 1, 2].map(() => asset.instantiate({rootMotion: false}));
   fading.play('idle');
   fading.play('run', {fade: 1});
   idle.play('idle');
@@ -98,7 +100,8 @@ test('IK reaches, aims and plants feet in the world', async () => {
   const hero = (await load('hero.rbk')).instantiate(), [ankle, other] = LEGS.map((leg) => hero.socket(leg[2]));
   hero.object.position.set(5, 0, 2);
   hero.object.rotateY(1);
-  const rest = placeOf(ankle), target = rest.clone().add(new THREE.Vector3(0.05, 0.2, 0.1)), eye = new THREE.Vector3(6, 1, 4);
+  const rest = placeOf(ankle), target = rest.clone().add(new THREE.Vector3(0.05, 0.2, 0.1)),
+    eye = new THREE.Vector3(6, 1, 4);
   const solvers = [hero.reach(LEGS[0], target), hero.aim('head', eye)];
   hero.update(0);
   assertNear([...placeOf(ankle)], [...target], 1e-4);
@@ -170,6 +173,6 @@ test('the core plays with no engine', async () => {
   hero.play('wave', {time: 0.5, speed: 2});
   hero.update(0.125);
   const rows = hero.matrices(), {world} = rigbake('sample', 'hero.rbk', '--clip', 'wave', '--times', '0.75');
-  assert.deepEqual(world[0].map((matrix, joint) => matrix.map((_, i) => rows[12 * joint + 4 * (i % 3) + Math.floor(i / 3)] + 0)),
-    world[0].map((matrix) => matrix.map((value) => value + 0)));
+  const byColumns = (joint) => world[0][joint].map((_, i) => rows[12 * joint + 4 * (i % 3) + Math.floor(i / 3)]);
+  assertNear(world[0].flatMap((_, joint) => byColumns(joint)), world[0].flat(), 0);
 });

@@ -15,7 +15,10 @@ const PLANE_METRES = 10;
 /** The edges of a finer mesh would hide what is under them. */
 const MOST_TRIANGLES_OUTLINED = 512;
 
-/** @param {import('../../../formats/runtime/js/src/runtime.js').Runtime} runtime @param {import('../../../formats/runtime/js/src/layouts.js').Struct<'colliderInfo'>} collider */
+/**
+ * @param {import('../../../formats/runtime/js/src/runtime.js').Runtime} runtime
+ * @param {import('../../../formats/runtime/js/src/layouts.js').Struct<'colliderInfo'>} collider
+ */
 function colliderShape(runtime, collider) {
   switch (collider.shape) {
     case SHAPE.box: return boxShape(collider.halfExtents);

@@ -127,13 +127,15 @@ export class Playback {
     const lap = this.wrap === WRAP.loop ? this.duration() : 0;
     const beyond = [...frames.map((at) => at - lap), ...frames, ...frames.map((at) => at + lap)]
       .filter((at) => (at - now) * direction > SAME_SECONDS);
-    if (beyond.length === 0) return {events: [], seconds: frames.length > 0 ? 0 : direction * TREE_FRAME_SECONDS, metres: 0};
+    if (frames.length === 0) return {events: [], seconds: direction * TREE_FRAME_SECONDS, metres: 0};
+    if (beyond.length === 0) return {events: [], seconds: 0, metres: 0};
     const to = beyond.reduce((a, b) => (direction * a < direction * b ? a : b));
     const place = runtime.bytes(this.place, RBK.motion.size).slice();
     this.seek(lap > 0 ? (to + lap) % lap : to);
     if (!clip) return {events: [], seconds: to - now, metres: null};
     runtime.bytes(this.place, RBK.motion.size).set(place);
-    const moved = runtime.get(RBK.motion, (out) => runtime.c.rbk_clip_root_motion(clip.handle, now, to, this.wrap, out));
+    const moved = runtime.get(RBK.motion,
+      (out) => runtime.c.rbk_clip_root_motion(clip.handle, now, to, this.wrap, out));
     runtime.c.rbk_motion_append(this.place, runtime.scratch);
     return {events: [], seconds: to - now, metres: this.travels() ? direction * magnitude(moved.translation) : null};
   }
@@ -216,7 +218,8 @@ export class Playback {
     }
     if (!this.clip && !this.tree) return {events: [], seconds, metres: null};
     const before = this.tree && {
-      player: runtime.bytes(this.player, this.playerSize).slice(), place: runtime.bytes(this.place, RBK.motion.size).slice(),
+      player: runtime.bytes(this.player, this.playerSize).slice(),
+      place: runtime.bytes(this.place, RBK.motion.size).slice(),
     };
     if (this.clip) runtime.check(c.rbk_mixer_advance(this.mixer, seconds, this.step));
     else runtime.check(c.rbk_player_advance(this.player, seconds, this.step));

@@ -36,7 +36,8 @@ function withWorst({info: {worstSeconds, worstError, worstJoint}}, measured) {
 }
 
 /** @param {import('./asset.js').Asset} asset @param {number[]} sample */
-const errorWords = ({joints}, [, metres, joint]) => formatLength(metres) + (joints[joint] ? ` at ${joints[joint].name}` : '');
+const errorWords = ({joints}, [, metres, joint]) =>
+  formatLength(metres) + (joints[joint] ? ` at ${joints[joint].name}` : '');
 
 /**
  * @param {Clip} clip @param {import('./asset.js').Asset} asset @param {number[][]} measured
@@ -61,7 +62,11 @@ function clipCaption({info}) {
   ].filter(Boolean).join(' · ');
 }
 
-/** @param {import('./data.js').Moment[]} events @param {number} seconds @returns {string} Those nearest to that time. */
+/**
+ * @param {import('./data.js').Moment[]} events
+ * @param {number} seconds
+ * @returns {string} Those nearest to that time.
+ */
 function nearestEvents(events, seconds) {
   if (events.length === 0) return '';
   const [at] = nearestSample(events.map((event) => [event.seconds]), seconds);

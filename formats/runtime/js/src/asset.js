@@ -34,7 +34,8 @@ export class Asset {
     this.clips = this.names('CLIP');
     this.trees = this.names('TREE');
     this.paths = this.names('PATH');
-    this.clipHandles = this.keep(() => this.clips.map((_, i) => runtime.handle((out) => c.rbk_clip_get(this.file, i, out))));
+    this.clipHandles =
+      this.keep(() => this.clips.map((_, i) => runtime.handle((out) => c.rbk_clip_get(this.file, i, out))));
     /** @type {Map<Asset, Library>} */
     this.libraries = new Map();
     /** @type {Map<number, string>} */
@@ -102,7 +103,8 @@ export class Library {
     this.owned = [];
     const {binding, clipHandles} = runtime.collect(this.owned, () => {
       const bound = runtime.bind(character.file, file.file);
-      return {binding: bound, clipHandles: file.clips.map((_, i) => runtime.handle((out) => c.rbk_binding_clip(bound, i, out)))};
+      return {binding: bound,
+        clipHandles: file.clips.map((_, i) => runtime.handle((out) => c.rbk_binding_clip(bound, i, out)))};
     });
     this.binding = binding;
     this.clipHandles = clipHandles;

@@ -78,7 +78,8 @@ export class Character extends Posed {
     this.require();
     const {asset, libraries, mixer} = this, {runtime} = asset, {c} = runtime;
     const names = asset.clips.concat(...libraries.map(({file}) => file.clips));
-    const handle = asset.clipHandles.concat(...libraries.map((each) => each.clipHandles))[indexOfName(names, clip, 'clip')];
+    const handle =
+      asset.clipHandles.concat(...libraries.map((each) => each.clipHandles))[indexOfName(names, clip, 'clip')];
     const ending = wrap ? indexOfName(Object.keys(WRAP), wrap, 'wrap') :
       runtime.get(RBK.playbackInfo, (out) => c.rbk_playback_describe(handle, out)).wrap;
     runtime.check(c.rbk_mixer_play(mixer, handle, ending, fade, EASE.smooth));
@@ -108,7 +109,8 @@ export class Character extends Posed {
 
   /** @param {string} name @param {number | null} weight Holds a morph there; null gives it back to the clips. */
   morph(name, weight) {
-    const morph = indexOfName(this.asset.morphs, name, 'morph'), held = this.heldMorphs.find((each) => each.morph === morph);
+    const morph = indexOfName(this.asset.morphs, name, 'morph'),
+      held = this.heldMorphs.find((each) => each.morph === morph);
     if (weight === null) this.heldMorphs = this.heldMorphs.filter((each) => each !== held);
     else if (held) held.weight = weight;
     else this.heldMorphs.push({morph, weight});
@@ -155,7 +157,8 @@ export class Character extends Posed {
     u32[at + STEP.eventCapacity / 4] = MOST_EVENTS;
     let count = 0;
     for (let turn = this.hasPlayed || !player ? 0 : 1; turn < (player ? 2 : 1); ++turn) {
-      runtime.check(turn === 0 ? c.rbk_mixer_advance(this.mixer, seconds, step) : c.rbk_player_advance(player, seconds, step));
+      runtime.check(turn === 0 ? c.rbk_mixer_advance(this.mixer, seconds, step) :
+        c.rbk_player_advance(player, seconds, step));
       count += u32[at + STEP.eventCount / 4];
       this.eventsMissed += u32[at + STEP.eventsMissed / 4];
       u32[at + STEP.events / 4] = this.events + count * RBK.event.size;
@@ -181,7 +184,9 @@ export class Character extends Posed {
     const {solvers, parts, heldMorphs, buffers} = this, {runtime, file, joints} = this.asset, {c} = runtime;
     runtime.check(this.player ? c.rbk_player_sample(this.player, buffers) : c.rbk_mixer_sample(this.mixer, buffers));
     if (this.player && this.hasPlayed) runtime.check(c.rbk_mixer_layer(this.mixer, 1, 0, buffers));
-    for (let i = 0; i < heldMorphs.length; ++i) runtime.f32[this.morphs / 4 + heldMorphs[i].morph] = heldMorphs[i].weight;
+    for (let i = 0; i < heldMorphs.length; ++i) {
+      runtime.f32[this.morphs / 4 + heldMorphs[i].morph] = heldMorphs[i].weight;
+    }
     for (let i = 0; i < solvers.length; ++i) if (solvers[i].weight > 0) solvers[i].solve(this);
     runtime.check(c.rbk_local_to_model(file, this.local, this.model, joints.length));
     for (let i = 0; i < parts.length; ++i) if (!parts[i].disposed) parts[i].follow();
@@ -209,8 +214,10 @@ export class Character extends Posed {
       c.rbk_tree_get(asset.file, asset.trees.indexOf(name), out)));
     /** @param {string} tag */
     const names = (tag) =>
-      Array.from({length: c.rbk_tree_count(tree, kind(tag))}, (_, i) => runtime.text(c.rbk_tree_name(tree, kind(tag), i)));
-    const bindings = runtime.allocate(4 * libraries.length), size = c.rbk_player_size(tree), player = runtime.allocate(size);
+      Array.from({length: c.rbk_tree_count(tree, kind(tag))},
+        (_, i) => runtime.text(c.rbk_tree_name(tree, kind(tag), i)));
+    const bindings = runtime.allocate(4 * libraries.length), size = c.rbk_player_size(tree),
+      player = runtime.allocate(size);
     runtime.u32.set(libraries.map(({binding}) => binding), bindings / 4);
     const status = c.rbk_player_create_bound(tree, bindings, libraries.length, player, size, runtime.scratch);
     const offered = asset.clips.concat(...libraries.map(({file}) => file.clips));

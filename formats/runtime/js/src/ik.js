@@ -17,7 +17,9 @@ const jointOf = (character, name) => indexOfName(character.asset.joints, name, '
 
 /** @param {Character} character @param {number} at @param {Vector} v @param {0 | 1} w 1 for a point. */
 function storeInModel({asset: {runtime: {f32}}, modelFromWorld: m}, at, v, w) {
-  for (let row = 0; row < 3; ++row) f32[at / 4 + row] = m[row] * v.x + m[row + 4] * v.y + m[row + 8] * v.z + m[row + 12] * w;
+  for (let row = 0; row < 3; ++row) {
+    f32[at / 4 + row] = m[row] * v.x + m[row + 4] * v.y + m[row + 8] * v.z + m[row + 12] * w;
+  }
 }
 
 /** Bends a limb so that its end reaches `target`. */
@@ -57,7 +59,8 @@ export class Aim {
     const {runtime} = character.asset;
     this.target = target;
     this.weight = 1;
-    this.job = character.keep(() => runtime.storeStruct(RBK.aimJob, {joint: jointOf(character, joint), jointCount: joints}));
+    this.job =
+      character.keep(() => runtime.storeStruct(RBK.aimJob, {joint: jointOf(character, joint), jointCount: joints}));
     runtime.f32.set([axis.x, axis.y, axis.z], (this.job + AIM.axis) / 4);
     runtime.f32[(this.job + AIM.limit) / 4] = limit;
   }

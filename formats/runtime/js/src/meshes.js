@@ -26,7 +26,9 @@ import {RBK} from './layouts.js';
  * @property {number[]} morphs The morph of each target.
  */
 
-/** @type {Record<number, [number, (view: DataView, at: number) => number]>} The bytes of a component, and its reader. */
+/**
+ * @type {Record<number, [number, (view: DataView, at: number) => number]>} The bytes of a component, and its reader.
+ */
 const COMPONENTS = {
   [FORMAT.float32]: [4, (view, at) => view.getFloat32(at, true)],
   [FORMAT.unorm8]: [1, (view, at) => view.getUint8(at) / 255],
@@ -54,7 +56,8 @@ function denseTarget(runtime, {vertices, count, indexSize, positions, normals}, 
   /** @param {typeof positions} attribute */
   const spread = (attribute) => {
     const moves = decodeAttribute(runtime, attribute, 3), dense = new Float32Array(3 * vertexCount);
-    indicesAt(runtime, vertices, count, indexSize).forEach((vertex, i) => dense.set(moves.subarray(3 * i, 3 * i + 3), 3 * vertex));
+    indicesAt(runtime, vertices, count, indexSize)
+      .forEach((vertex, i) => dense.set(moves.subarray(3 * i, 3 * i + 3), 3 * vertex));
     return dense;
   };
   return {positions: spread(positions), normals: normals.format ? spread(normals) : null};
@@ -69,7 +72,8 @@ function joinDraws(runtime, mesh, info, level, joints) {
   const draws = Array.from({length: info.drawCount}, (_, i) =>
     runtime.get(RBK.draw, (out) => runtime.c.rbk_mesh_draw(mesh, level, i, out)));
   const stored = indicesAt(runtime, info.indexBytes, info.indexCount, info.indexSize);
-  const indices = new (info.indexSize === 2 ? Uint16Array : Uint32Array)(draws.reduce((sum, draw) => sum + draw.indexCount, 0));
+  const count = draws.reduce((sum, draw) => sum + draw.indexCount, 0);
+  const indices = info.indexSize === 2 ? new Uint16Array(count) : new Uint32Array(count);
   const slots = info.skin === NONE ? null : new Uint16Array(4 * info.vertexCount);
   let filled = 0;
   for (const draw of draws) {
@@ -100,7 +104,8 @@ function readShape({runtime, file}, mesh, info, targets) {
     weights: info.skin === NONE ? null :
       read(SEMANTIC.weights, 4) || new Float32Array(4 * info.vertexCount).map((_, i) => Number(i % 4 === 0)),
     targets: targets.map((target) => denseTarget(runtime, target, info.vertexCount)),
-    levels: Array.from({length: runtime.c.rbk_level_count(file)}, (_, level) => joinDraws(runtime, mesh, info, level, joints)),
+    levels: Array.from({length: runtime.c.rbk_level_count(file)},
+      (_, level) => joinDraws(runtime, mesh, info, level, joints)),
   };
 }
 
@@ -123,14 +128,16 @@ export function readMeshes(asset) {
   const meshes = asset.names('MESH').map((name, index) => {
     runtime.check(c.rbk_mesh_get(file, index, mesh));
     const info = runtime.get(RBK.meshInfo, (out) => c.rbk_mesh_describe(mesh, out));
-    const targets = Array.from({length: info.targetCount}, (_, i) => runtime.get(RBK.target, (out) => c.rbk_mesh_target(mesh, i, out)));
+    const targets = Array.from({length: info.targetCount},
+      (_, i) => runtime.get(RBK.target, (out) => c.rbk_mesh_target(mesh, i, out)));
     const turned = info.skin !== NONE && c.rbk_mesh_winding(mesh, rest, joints.length) === WINDING.clockwise;
     const key = `${info.original} ${info.skin} ${turned}`, known = shapes.get(key);
     const shape = known || readShape(asset, mesh, info, targets);
     if (turned && !known) for (const {indices} of shape.levels) indices.reverse();
     shapes.set(key, shape);
     const {topology, joint, skin, material} = info;
-    return {name, shape, topology, joint, skin: skin | 0, material: material | 0, morphs: targets.map(({morph}) => morph)};
+    return {name, shape, topology, joint, skin: skin | 0, material: material | 0,
+      morphs: targets.map(({morph}) => morph)};
   });
   runtime.free(owned);
   const skins = asset.names('SKIN').map((_, index) => {

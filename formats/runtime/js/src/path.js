@@ -29,7 +29,8 @@ export class Path {
   sample(metres, position, tangent, rotation) {
     this.asset.require();
     const {runtime} = this.asset, {c, f32, f64, scratch} = runtime;
-    runtime.check(c.rbk_path_sample(this.handle, PATH_BY.distance, metres, this.closed ? WRAP.loop : WRAP.clamp, scratch));
+    runtime.check(c.rbk_path_sample(this.handle, PATH_BY.distance, metres, this.closed ? WRAP.loop : WRAP.clamp,
+      scratch));
     if (position) readVector(f64, (scratch + POINT.position) / 8, position);
     if (tangent) readVector(f32, (scratch + POINT.tangent) / 4, tangent);
     if (!rotation) return;

@@ -34,7 +34,9 @@ export class RBKAsset {
     this.meshes = meshes.map((mesh) => {
       const shared = geometries.get(mesh.shape) || new Geometries(mesh.shape);
       geometries.set(mesh.shape, shared);
-      if (mesh.skin >= 0 && mesh.topology > 0) this.warnings.push(`three.js cannot skin the lines or points of '${mesh.name}'`);
+      if (mesh.skin >= 0 && mesh.topology > 0) {
+        this.warnings.push(`three.js cannot skin the lines or points of '${mesh.name}'`);
+      }
       return {data: mesh, geometries: shared, material: this.materials.of(mesh)};
     });
   }

@@ -21,7 +21,8 @@ export class Figure {
       const isSkinned = data.skin >= 0 && data.topology === 0;
       const mesh = isSkinned ? new PaletteMesh(geometries, material, this.palettes[data.skin]) :
         new [Mesh, LineSegments, Points][data.topology](geometries.levels[0], material);
-      Object.assign(mesh, {name: asset.joints[data.joint], castShadow: true, receiveShadow: true, matrixAutoUpdate: false});
+      Object.assign(mesh, {name: asset.joints[data.joint], castShadow: true, receiveShadow: true,
+        matrixAutoUpdate: false});
       if (data.skin < 0) this.followers.push({object: mesh, joint: data.joint});
       if (mesh.morphTargetInfluences) this.morphed.push({influences: mesh.morphTargetInfluences, morphs: data.morphs});
       this.object.add(mesh);

@@ -23,7 +23,8 @@ export class Materials {
 
   /** @param {import('../meshes.js').MeshData} mesh */
   of(mesh) {
-    const {material, topology, shape} = mesh, key = [material, topology, !shape.colours, !shape.normals, !shape.tangents].join();
+    const {material, topology, shape} = mesh,
+      key = [material, topology, !shape.colours, !shape.normals, !shape.tangents].join();
     const made = this.made.get(key) || this.make(mesh);
     this.made.set(key, made);
     return made;
@@ -39,11 +40,13 @@ export class Materials {
    */
   texture(material, slot, isColour = false) {
     const {runtime, file} = this.asset;
-    const {texture: use, minFilter} = runtime.get(RBK.textureSlot, (out) => runtime.c.rbk_material_texture(file, material, slot, out));
+    const {texture: use, minFilter} = runtime.get(RBK.textureSlot,
+      (out) => runtime.c.rbk_material_texture(file, material, slot, out));
     const image = this.images[use.image];
     if (!image) return null;
     const texture = Object.assign(image.clone(), {
-      flipY: false, channel: use.uvSet, rotation: use.rotation, wrapS: WRAPS[use.address[0]], wrapT: WRAPS[use.address[1]],
+      flipY: false, channel: use.uvSet, rotation: use.rotation, wrapS: WRAPS[use.address[0]],
+      wrapT: WRAPS[use.address[1]],
       magFilter: use.nearest ? THREE.NearestFilter : THREE.LinearFilter, minFilter: MIN_FILTERS[minFilter],
       colorSpace: isColour ? THREE.SRGBColorSpace : THREE.NoColorSpace, needsUpdate: true,
     });
@@ -61,7 +64,8 @@ export class Materials {
   make({material, topology, shape}) {
     const {runtime, file} = this.asset, {c} = runtime, vertexColors = shape.colours !== null;
     const Plain = [THREE.MeshBasicMaterial, THREE.LineBasicMaterial, THREE.PointsMaterial][topology];
-    if (material < 0) return topology > 0 ? new Plain({vertexColors}) : new THREE.MeshStandardMaterial({vertexColors, flatShading: !shape.normals});
+    if (material < 0 && topology > 0) return new Plain({vertexColors});
+    if (material < 0) return new THREE.MeshStandardMaterial({vertexColors, flatShading: !shape.normals});
     const given = runtime.get(RBK.material, (out) => c.rbk_material_describe(file, material, out));
     const userData = JSON.parse(runtime.text(c.rbk_material_json(file, material)) || '{}');
     const blends = given.alphaMode === ALPHA.blend;
@@ -77,7 +81,8 @@ export class Materials {
       ...common, flatShading: !shape.normals,
       metalness: given.metallic, roughness: given.roughness, metalnessMap: packed, roughnessMap: packed,
       // Tangents that three.js works out for itself have V upwards.
-      normalMap: this.texture(material, 2), normalScale: new THREE.Vector2(1, shape.tangents ? 1 : -1).multiplyScalar(given.normalScale),
+      normalMap: this.texture(material, 2),
+      normalScale: new THREE.Vector2(1, shape.tangents ? 1 : -1).multiplyScalar(given.normalScale),
       aoMap: this.texture(material, 3), aoMapIntensity: given.occlusionStrength,
       emissive: new THREE.Color().fromArray(given.emissive), emissiveMap: this.texture(material, 4, true),
       emissiveIntensity: 'emissiveStrength' in glow ? glow.emissiveStrength : 1,

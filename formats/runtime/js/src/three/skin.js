@@ -35,7 +35,11 @@ export class Palette extends Skeleton {
 
 /** Its bounds follow the pose, and are worked out only when they are asked for. */
 export class PaletteMesh extends SkinnedMesh {
-  /** @param {import('./geometry.js').Geometries} geometries @param {import('three').Material} material @param {Palette} palette */
+  /**
+   * @param {import('./geometry.js').Geometries} geometries
+   * @param {import('three').Material} material
+   * @param {Palette} palette
+   */
   constructor(geometries, material, palette) {
     super(geometries.levels[0], material);
     this.bindMode = DetachedBindMode;
