@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 CORPUS ?=
 BENCH_FLAGS ?=
 
-.PHONY: rigbake configure demo test bench bench-build package docs clean
+.PHONY: rigbake configure demo test bench bench-build package dist docs clean
 
 rigbake: configure
 	cmake --build build --target rigbake
@@ -41,6 +41,11 @@ package:
 	@$(MAKE) --no-print-directory configure
 	cmake --build build --target installed_parts
 	cd build && cpack
+
+# The downloads for Linux and Windows, in build-dist/.
+dist:
+	@.ci/packages.sh build dist
+	cli/install/dist/dist.sh
 
 # The pages and schemas that the tool writes itself. Tests fail when they are out of date.
 docs: rigbake

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages of the named groups that are missing: build, bench, package, test, ci.
+# Installs the Debian packages of the named groups that are missing: build, bench, package, test, ci, dist, dist-test.
 # Where there is no apt, it lists what is needed and lets the build go on.
 set -eu
 
@@ -12,8 +12,11 @@ packages_of() {
         package) echo dpkg-dev file ;;
         test) echo "$(packages_of package)" git ccache pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
             libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri chromium ;;
+        mingw) echo g++-mingw-w64-x86-64-posix ;;
+        dist) echo "$(packages_of mingw)" libz-mingw-w64-dev dpkg-dev zip ;;
+        dist-test) echo "$(packages_of dist)" wine wine64 debootstrap unzip ;;
         ci) echo clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user g++-aarch64-linux-gnu \
-            g++-mingw-w64-x86-64-posix bazel-bootstrap nginx-light eslint node-typescript ;;
+            "$(packages_of mingw)" bazel-bootstrap nginx-light eslint node-typescript ;;
         *) echo "$0: there is no group '$1'" >&2 && exit 2 ;;
     esac
 }

@@ -1,6 +1,19 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TinyGLTF REQUIRED)
+find_package(TinyGLTF QUIET)
+if(NOT TinyGLTF_FOUND)
+    # Its header is all of it. Images are never decoded there.
+    find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED DOC "The folder that holds tiny_gltf.h")
+    file(CONFIGURE OUTPUT tiny_gltf.cpp CONTENT "#include <nlohmann/json.hpp>
+#define TINYGLTF_IMPLEMENTATION
+#define TINYGLTF_NO_INCLUDE_JSON
+#include <tiny_gltf.h>\n")
+    add_library(rigbake_tinygltf STATIC ${CMAKE_CURRENT_BINARY_DIR}/tiny_gltf.cpp)
+    add_library(TinyGLTF::TinyGLTF ALIAS rigbake_tinygltf)
+    target_include_directories(rigbake_tinygltf SYSTEM PUBLIC ${TINYGLTF_INCLUDE_DIR})
+    target_compile_definitions(rigbake_tinygltf PUBLIC TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+    target_link_libraries(rigbake_tinygltf PRIVATE nlohmann_json::nlohmann_json)
+endif()
 find_package(meshoptimizer REQUIRED)
 find_package(draco REQUIRED)
 find_package(Iconv REQUIRED)

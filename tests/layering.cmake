@@ -50,7 +50,9 @@ set(libraries
     "libqhull => bake/physics/.*\\.cpp"
     "xxhash => cli/system/hash\\.cpp"
     "bt[A-Z]|Bullet|LinearMath => formats/bullet/"
-    "(filesystem|fstream|iostream|thread|chrono|unistd\\.h)$ => cli/"
+    "(fstream|iostream|thread|chrono)$ => cli/"
+    "filesystem$ => cli/system/"
+    "(unistd|fcntl|link|sched|io|windows|shellapi)\\.h$|sys/ => cli/system/(posix|windows)/"
     # Qhull can only complain to a FILE, which is kept in memory.
     "cstdio$ => cli/|bake/physics/hull\\.cpp")
 

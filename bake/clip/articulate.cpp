@@ -59,7 +59,7 @@ Lanes release_channel(bool turns, const Lanes3& direction, Lanes eagerness, Lane
     const Twist push = turns ? Twist{inertia.turns * direction, transposed(inertia.mixed) * direction}
                              : Twist{inertia.mixed * direction, inertia.moves * direction};
     const Lanes own = higher(dot(direction, turns ? push.turn : push.move), Lanes{});
-    const Lanes inverse = own > 1e-30f ? 1 / higher(own, Lanes{} + 1e-30f) : Lanes{};
+    const Lanes inverse = where_above(own, 1e-30f, 1 / higher(own, Lanes{} + 1e-30f));
     gain = {push.turn * (eagerness * inverse), push.move * (eagerness * inverse)};
     const Lanes absorbed = higher(eagerness * (2 - eagerness) - leak - kLeastLeak, Lanes{});
     const Twist taken{push.turn * (-absorbed * inverse), push.move * (-absorbed * inverse)};

@@ -14,9 +14,13 @@ namespace {
 std::vector<Corners> qhull_faces(std::span<const Vec3> points, std::string command) {
     std::vector<coordT> coordinates;
     for (const Vec3 point : points) coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
-    // Without a stream of its own Qhull would print its complaints to the terminal.
+// Without a stream of its own Qhull would print its complaints to the terminal.
+#ifdef _WIN32
+    FILE* const sink = std::fopen("NUL", "w");
+#else
     char complaints[256];
     FILE* const sink = fmemopen(complaints, sizeof(complaints), "w");
+#endif
     const auto state = std::make_unique<qhT>();
     qhT* const qh = state.get();
     qh_zero(qh, sink);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 
 #include "cli/system/disk.h"
 #include "cli/system/hash.h"
@@ -14,46 +13,40 @@
 namespace rigbake {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path real_path(const std::string& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, ignored), ignored);
+// Both are real paths.
+bool is_within(const std::string& path, const std::string& top) {
+    return !top.empty() && (path + "/").starts_with(top.ends_with('/') ? top : top + "/");
 }
 
-bool is_within(const fs::path& path, const fs::path& top) {
-    const auto rest = std::mismatch(top.begin(), top.end(), path.begin(), path.end()).first;
-    return !top.empty() && (rest == top.end() || rest->empty());
-}
-
-fs::path project_root(fs::path folder) {
-    std::error_code ignored;
-    for (; folder.has_relative_path(); folder = folder.parent_path()) {
-        if (fs::exists(folder / "rigbake.json", ignored) || fs::exists(folder / ".git", ignored)) return folder;
+std::string project_root(std::string folder) {
+    const auto holds = [&](const char* name) {
+        return file_status(join_path(folder, name)).kind != FileKind::kMissing;
+    };
+    for (; folder.size() > root_length(folder); folder = folder_of(folder)) {
+        if (holds("rigbake.json") || holds(".git")) return folder;
     }
     return {};
 }
 
 // Files saved on Windows or macOS may spell a path in any letter case. Of several that fit, the least wins.
 std::optional<std::string> find_ignoring_case(const std::string& wanted) {
-    fs::path found;
-    std::error_code error;
-    for (const fs::path& part : fs::path(wanted)) {
-        fs::path next = found / part;
-        if (!fs::exists(next, error)) {
+    std::string found = wanted.substr(0, root_length(wanted));
+    for (size_t start = found.size(), end = 0; start < wanted.size(); start = end + 1) {
+        end = std::min(wanted.find('/', start), wanted.size());
+        const std::string part = wanted.substr(start, end - start);
+        std::string next = join_path(found, part);
+        if (file_status(next).kind == FileKind::kMissing) {
             next.clear();
-            for (fs::directory_iterator at(found.empty() ? "." : found, error), end; !error && at != end;
-                 at.increment(error)) {
-                const fs::path candidate = found / at->path().filename();
-                if (equal_ignoring_case(candidate.filename().string(), part.string()) &&
-                    (next.empty() || candidate < next))
-                    next = candidate;
+            for (const FolderEntry& entry :
+                 folder_entries(join_path(found, ".")).value_or(std::vector<FolderEntry>())) {
+                const std::string candidate = equal_ignoring_case(entry.name, part) ? join_path(found, entry.name) : "";
+                if (!candidate.empty() && (next.empty() || candidate < next)) next = candidate;
             }
             if (next.empty()) return std::nullopt;
         }
         found = next;
     }
-    return file_stamp(found.string()) ? std::optional(found.string()) : std::nullopt;
+    return file_stamp(found) ? std::optional(found) : std::nullopt;
 }
 
 }  // namespace
@@ -90,9 +83,9 @@ std::string path_from_json(std::string_view text) {
 }
 
 bool DiskFiles::may_read(const std::string& from, const std::string& path) const {
-    const fs::path target = real_path(path), folder = real_path(folder_of(from));
+    const std::string target = real_path(path), folder = real_path(folder_of(from));
     // Build sandboxes link each input on its own, so the folder that the asset really lies in counts too.
-    return is_within(target, folder) || is_within(target, real_path(from).parent_path()) ||
+    return is_within(target, folder) || is_within(target, folder_of(real_path(from))) ||
            is_within(target, project_root(folder)) ||
            std::any_of(allowed_.begin(), allowed_.end(),
                        [&](const std::string& top) { return is_within(target, real_path(top)); });

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "bake/lint/stages.h"
 #include "bake/rig/names.h"
 #include "cli/asset/idle_settings.h"
@@ -115,13 +113,7 @@ bool watch_searched_folders(const Recipe& recipe, const std::string& output, con
 }
 
 bool is_baked_file(const std::string& path) {
-    if (has_extension(path, ".rbk")) return true;
-    std::FILE* file = file_stamp(path) ? std::fopen(path.c_str(), "rb") : nullptr;
-    if (!file) return false;
-    uint8_t start[4] = {};
-    const size_t size = std::fread(start, 1, sizeof(start), file);
-    std::fclose(file);
-    return recognise({start, size}) == Format::kRbk;
+    return has_extension(path, ".rbk") || recognise(read_file_start(path, 4)) == Format::kRbk;
 }
 
 std::optional<OpenAsset> open_baked_file(const std::string& path, Diagnostics& diagnostics) {

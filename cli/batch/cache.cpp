@@ -1,17 +1,11 @@
 #include "cli/batch/cache.h"
 
-#include <fcntl.h>
-#include <link.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <cstdio>
 
 #include "cli/asset/disk_files.h"
 #include "cli/report/json.h"
 #include "cli/system/disk.h"
 #include "cli/system/hash.h"
-#include "cli/version.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/text.h"
 #include "formats/json/document.h"
@@ -47,21 +41,6 @@ Value take_head(Bytes& entry) {
 
 }  // namespace
 
-std::string tool_identity() {
-    std::vector<std::string> parts{"/proc/self/exe"};
-    const auto add_library = [](dl_phdr_info* loaded, size_t /*size*/, void* list) {
-        for (const char* wanted : {"*meshoptimizer*", "*qhull*", "*draco*", "*tinygltf*", "*pugixml*"}) {
-            if (matches_wildcard(wanted, loaded->dlpi_name))
-                static_cast<std::vector<std::string>*>(list)->emplace_back(loaded->dlpi_name);
-        }
-        return 0;
-    };
-    dl_iterate_phdr(add_library, &parts);
-    std::string text(version());
-    for (const std::string& part : parts) text += file_state(part);
-    return content_hash(bytes_of(text));
-}
-
 std::string Cache::path_of(const std::string& key) const {
     return join_path(folder_, key.substr(0, 2) + "/" + key.substr(2) + std::string(kEntryExtension));
 }
@@ -76,7 +55,7 @@ std::optional<Bytes> Cache::read_entry(const std::string& key, Diagnostics& diag
         diagnostics.note(codes::kCacheFault, {path}, "the cache entry is damaged, so the asset is baked afresh");
         return std::nullopt;
     }
-    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);  // for pruning
+    touch_file(path);  // for pruning
     entry->erase(entry->begin(), entry->begin() + kHashDigits);
     return entry;
 }
@@ -134,7 +113,7 @@ uint64_t Cache::prune(uint64_t max_bytes) const {
     std::stable_sort(entries.begin(), entries.end(),
                      [](const auto& a, const auto& b) { return a.first.modified_ns < b.first.modified_ns; });
     for (const auto& [stamp, path] : entries) {
-        if (total - freed > max_bytes && std::remove(path.c_str()) == 0) freed += stamp.size;
+        if (total - freed > max_bytes && remove_file(path)) freed += stamp.size;
     }
     for (const std::string& folder : folders) remove_abandoned_writes(folder);
     return freed;

@@ -20,9 +20,6 @@ struct Outcome {
     FileStates files;
 };
 
-/// A hash of this program and of the libraries whose results reach a file.
-std::string tool_identity();
-
 class Cache {
 public:
     explicit Cache(std::string folder) : folder_(std::move(folder)) {}

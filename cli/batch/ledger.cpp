@@ -1,9 +1,6 @@
 #include "cli/batch/ledger.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <chrono>
 
@@ -69,10 +66,11 @@ bool confirm_file(FileRecord& record) {
 Ledger::Ledger(std::string path, bool writable, Diagnostics& diagnostics) : path_(std::move(path)) {
     const std::string ignore_file = join_path(folder_of(path_), ".gitignore");
     if (writable && (file_stamp(ignore_file) || write_whole_file(ignore_file, bytes_of("*\n"), diagnostics))) {
-        lock_ = open((path_ + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        if (lock_ >= 0 && flock(lock_, LOCK_EX | LOCK_NB) != 0) {
+        if (!lock_.emplace(path_ + ".lock", File::kAppend).is_open()) {
+            lock_.reset();
+        } else if (!lock_->lock(false)) {
             log_line("Waiting for another build of this output folder...");
-            flock(lock_, LOCK_EX);
+            lock_->lock(true);
         }
     }
     read_ledger_lines(path_, lines_);
@@ -81,14 +79,13 @@ Ledger::Ledger(std::string path, bool writable, Diagnostics& diagnostics) : path
 }
 
 Ledger::~Ledger() {
-    if (journal_ >= 0) close(journal_);
-    if (lock_ >= 0 && changed_) {
+    journal_.reset();
+    if (lock_ && changed_) {
         std::string text;
         for (const auto& [output, json] : lines_) text += fmt::format("{}\t{}\n", path_to_json(output), json);
         // On failure the journal stays, and the next build reads it.
-        if (Diagnostics ignored; write_whole_file(path_, bytes_of(text), ignored)) unlink((path_ + ".journal").c_str());
+        if (Diagnostics ignored; write_whole_file(path_, bytes_of(text), ignored)) remove_file(path_ + ".journal");
     }
-    if (lock_ >= 0) close(lock_);
 }
 
 std::optional<AssetRecord> Ledger::find(const std::string& output) const {
@@ -128,11 +125,11 @@ void Ledger::put(const std::string& output, const AssetRecord& record) {
     // It starts on a new line, in case the last was cut short.
     const std::string line = fmt::format("\n{}\t{}\n", path_to_json(output), json);
     const std::lock_guard lock(mutex_);
-    if (lock_ < 0 || lines_[output] == json) return;
+    if (!lock_ || lines_[output] == json) return;
     lines_[output] = std::move(json);
     changed_ = true;
-    if (journal_ < 0) journal_ = open((path_ + ".journal").c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    [[maybe_unused]] const ssize_t written = write(journal_, line.data(), line.size());  // the destructor tries again
+    if (!journal_) journal_.emplace(path_ + ".journal", File::kAppend);
+    journal_->write(bytes_of(line));  // if it fails, the destructor tries again
 }
 
 void Ledger::erase(const std::string& output) {

@@ -56,7 +56,7 @@ private:
     std::string path_;
     std::map<std::string, std::string> lines_;  ///< By output. Kept as text, which is a tenth of the size.
     mutable std::mutex mutex_;
-    int lock_ = -1, journal_ = -1;
+    std::optional<File> lock_, journal_;
     bool changed_ = false, interrupted_ = false;
 };
 

@@ -24,7 +24,7 @@ const std::string& input_path(const Value& input) { return input.is_text() ? inp
 
 // The source's own path, so that equal names in different folders stay apart.
 std::string default_output(std::string_view source) {
-    while (source.starts_with("../") || source.starts_with('/')) source.remove_prefix(source.find('/') + 1);
+    while (source.starts_with("../") || root_length(source) > 0) source.remove_prefix(source.find('/') + 1);
     return with_extension(std::string(source), ".rbk");
 }
 
@@ -165,7 +165,7 @@ std::optional<Value> job_recipe(const Plan& plan, const Job& job, FileSource& fi
 bool check_output(const Plan& plan, size_t index, Diagnostics& diagnostics) {
     const Job& job = plan.jobs[index];
     const Location where{plan.manifest.file, "", job.entry->line};
-    if (job.output.starts_with('/') || job.output.starts_with("../") || !has_extension(job.output, ".rbk")) {
+    if (root_length(job.output) > 0 || job.output.starts_with("../") || !has_extension(job.output, ".rbk")) {
         return diagnostics.error(
             codes::kBadValue, where,
             fmt::format("the output '{}' must end in .rbk and lie inside the output folder; correct it", job.output));

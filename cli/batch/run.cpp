@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <filesystem>
 
 #include "bake/rig/names.h"
 #include "cli/asset/recipe.h"
@@ -20,21 +19,18 @@ constexpr const char* kStateFolder = ".rigbake";
 
 class WorkingDirectory {
 public:
-    explicit WorkingDirectory(const std::string& folder) {
-        std::filesystem::current_path(folder.empty() ? "." : folder);
-    }
+    explicit WorkingDirectory(const std::string& folder) { change_folder(folder.empty() ? "." : folder); }
     WorkingDirectory(const WorkingDirectory&) = delete;
     WorkingDirectory& operator=(const WorkingDirectory&) = delete;
     ~WorkingDirectory() {
-        std::error_code ignored;
-        std::filesystem::current_path(before_, ignored);
+        if (is_folder(before_)) change_folder(before_);
     }
 
     /// Where the process was.
-    std::string before() const { return before_.string(); }
+    const std::string& before() const { return before_; }
 
 private:
-    std::filesystem::path before_ = std::filesystem::current_path();
+    std::string before_ = real_path(".");
 };
 
 Diagnostics seen_from_outside(const Diagnostics& found, const std::string& folder) {
@@ -144,7 +140,7 @@ std::optional<BuildResult> run_build(const BuildRequest& request, const Context&
     const std::string way_back = relative_path(inside.before(), "");
     BuildRequest local = request;
     for (std::string* path : {&local.output_folder, &local.cache}) {
-        if (!path->empty() && !path->starts_with('/')) *path = relative_path(join_path(way_back, *path), "");
+        if (!path->empty() && root_length(*path) == 0) *path = relative_path(join_path(way_back, *path), "");
     }
     rebase_paths(local.settings, way_back);
 

@@ -192,7 +192,7 @@ std::vector<AssetResult> remove_stale_outputs(const Builder& builder) {
                 result.status = AssetStatus::kStale;
                 result.diagnostics.error(codes::kStaleOutput, {path},
                                          "is no longer in the manifest; run `rigbake build` to remove it");
-            } else if (builder.mode == BuildMode::kWrite && std::remove(path.c_str()) != 0) {
+            } else if (builder.mode == BuildMode::kWrite && !remove_file(path)) {
                 result.status = AssetStatus::kFailed;
                 result.diagnostics.error(
                     codes::kCannotWrite, {path},

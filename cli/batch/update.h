@@ -5,6 +5,7 @@
 #include "cli/batch/cache.h"
 #include "cli/batch/ledger.h"
 #include "cli/batch/plan.h"
+#include "cli/version.h"
 
 namespace rigbake {
 
@@ -34,7 +35,7 @@ struct Builder {
     Ledger& ledger;
     const Context& context;
     bool force = false;
-    std::string tool = tool_identity();
+    std::string tool{tool_identity()};
 };
 
 /// Any number of threads may update different jobs at once.

@@ -65,7 +65,7 @@ Report bake_one(const BakeOptions& options, const Invocation& invocation) {
     if (!recipe) return report;
     const std::string& output = options.output.empty() ? recipe->output : options.output;
     if (output.empty()) return usage_error("no output was named; add -o FILE.rbk");
-    if (is_folder(output) || output.ends_with('/')) {
+    if (is_folder(output) || with_slashes(output).ends_with('/')) {
         return usage_error(fmt::format("'{}' is a folder; name an .rbk file, or use --output-folder", output));
     }
     if (has_source_extension(output) || has_extension(output, ".json")) {

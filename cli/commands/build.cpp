@@ -110,7 +110,7 @@ Report run_build_command(const BuildOptions& options, const Invocation& invocati
         return usage_error(
             fmt::format("there is no '{}'; name a manifest, or write one with `rigbake init`", request.manifest));
     }
-    if (const char* shared = std::getenv("RIGBAKE_CACHE"); shared && request.cache.empty()) request.cache = shared;
+    if (request.cache.empty()) request.cache = environment_variable("RIGBAKE_CACHE").value_or("");
     request.mode = options.check ? BuildMode::kCheck : options.dry_run ? BuildMode::kDryRun : BuildMode::kWrite;
     request.settings = invocation.settings;
 

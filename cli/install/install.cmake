@@ -7,10 +7,10 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rigbake)
 set(data_folder ${CMAKE_INSTALL_DATADIR}/rigbake)
 
 add_executable(rigbake::rigbake ALIAS rigbake)
-install(TARGETS rigbake rigbake_runtime EXPORT rigbake)
+install(TARGETS rigbake rigbake_runtime rigbake_runtime_shared EXPORT rigbake)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/formats/runtime/include/ TYPE INCLUDE)
 install(EXPORT rigbake NAMESPACE rigbake:: FILE rigbakeTargets.cmake DESTINATION ${config_folder})
-add_custom_target(installed_parts ALL DEPENDS rigbake rigbake_runtime)
+add_custom_target(installed_parts ALL DEPENDS rigbake rigbake_runtime rigbake_runtime_shared)
 
 write_basic_package_version_file(${made}/rigbakeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${here}/rigbakeConfig.cmake ${made}/rigbakeConfigVersion.cmake ${here}/rigbake_add_assets.cmake
@@ -23,6 +23,9 @@ install(FILES ${made}/rigbake.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # What the tool prints about itself, installed as `folder`/`name`.
 function(install_generated what name folder)
+    if(CMAKE_CROSSCOMPILING)
+        return()
+    endif()
     add_custom_command(OUTPUT ${made}/${what}/${name} COMMAND rigbake generate ${what} -o ${made}/${what}/${name}
                        DEPENDS rigbake VERBATIM)
     add_custom_target(generate_${what} DEPENDS ${made}/${what}/${name})

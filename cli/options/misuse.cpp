@@ -19,7 +19,7 @@ std::string output_misuse(const Invocation& invocation, const std::string& outpu
                           std::initializer_list<std::string_view> extensions) {
     const std::string_view usual = *extensions.begin();
     if (output.empty()) return fmt::format("no output was named; add -o FILE{}", usual);
-    if (is_folder(output) || output.ends_with('/')) {
+    if (is_folder(output) || with_slashes(output).ends_with('/')) {
         return fmt::format("'{}' is a folder; name a file, such as '{}'", output,
                            join_path(output, file_stem(invocation.inputs[0]) + std::string(usual)));
     }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/system/hash.h"
+#include "cli/system/paths.h"
 #include "cli/version.h"
 #include "formats/json/document.h"
 
@@ -15,7 +16,10 @@ namespace {
 /// A relative path stays relative, so that code scanning can match it with a file of the repository.
 std::string path_as_uri(std::string_view path) {
     while (path.starts_with("./")) path.remove_prefix(2);
-    std::string uri = path.starts_with('/') ? "file://" : "";
+    // "/a" is file:///a, "//server/a" is file://server/a, and "C:/a" is file:///C:/a.
+    const size_t root = root_length(path);
+    std::string uri = std::array{"", "file://", "file:", "file:///"}[root] + std::string(path.substr(0, root));
+    path.remove_prefix(root);
     for (const char c : path) {
         const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
                            std::string_view("/-._~").find(c) != std::string_view::npos;

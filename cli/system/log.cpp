@@ -2,14 +2,13 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/pattern_formatter.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/sinks/ansicolor_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
-#include <cstdlib>
 
+#include "cli/system/native.h"
 #include "cli/system/terminal.h"
 
 namespace rigbake {
@@ -44,10 +43,9 @@ struct Console {
     std::atomic<Clock::time_point> next_draw;
 
     Console() {
-        const char* terminal = std::getenv("TERM");
-        const bool interactive = isatty(STDERR_FILENO) && terminal && std::string_view(terminal) != "dumb";
-        const auto sink = std::make_shared<spdlog::sinks::stderr_color_sink_mt>(
-            interactive && !std::getenv("NO_COLOR") ? spdlog::color_mode::always : spdlog::color_mode::never);
+        const bool interactive = has_terminal();
+        const auto sink = std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>(
+            interactive && !environment_variable("NO_COLOR") ? spdlog::color_mode::always : spdlog::color_mode::never);
         sink->set_color(spdlog::level::info, "\x1B[1;36m");
         sink->set_formatter(std::make_unique<SeverityMarker>());
         lines.sinks().push_back(sink);

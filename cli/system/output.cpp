@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-#include <fstream>
-
 #include "cli/system/disk.h"
 #include "formats/base/codes/build.h"
 #include "formats/base/fields.h"
@@ -29,12 +26,10 @@ void describe_force(Fields& fields, bool& force) {
 
 bool may_replace(const std::string& path, const OutputKind& kind, bool force, Diagnostics& diagnostics) {
     if (force || file_stamp(path).value_or(FileStamp()).size == 0) return true;
-    std::string start(kTellingBytes, '\0');
-    start.resize(std::ifstream(path, std::ios::binary).read(start.data(), kTellingBytes).gcount());
-    std::error_code ignored;
-    const std::string target = std::filesystem::canonical(path, ignored).string();
+    const std::string start(as_text(read_file_start(path, kTellingBytes))), target = real_path(path);
     if (kind.recognises ? kind.recognises(start, target) : matches_wildcard(kind.start, start)) return true;
-    const bool linked = std::filesystem::is_symlink(path, ignored);
+    const bool linked = !equal_ignoring_case(
+        target, join_path(real_path(folder_of(path)), path.substr(with_slashes(path).rfind('/') + 1)));
     return diagnostics.error(
         codes::kOutputClash, {path},
         fmt::format("{} is not {}, so it was left as it is; move it away, or replace it with --force",

@@ -1,7 +1,5 @@
 #include "cli/system/parallel.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <memory>
@@ -98,14 +96,6 @@ private:
 };
 
 }  // namespace
-
-unsigned available_cores() {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-    return std::max(1u, std::thread::hardware_concurrency());
-}
 
 ParallelFor make_parallel_for(unsigned threads) {
     if (threads <= 1) return Context{}.parallel_for;

@@ -1,12 +1,14 @@
 # rigbake::bullet. It is exported apart from the runtime, so that find_package(rigbake) works without Bullet.
 include(GNUInstallDirs)
 include(${CMAKE_CURRENT_LIST_DIR}/rigbakeFindBullet.cmake)
-if(NOT TARGET rigbake::bullet_libraries)
+if(NOT TARGET rigbake::bullet_libraries AND RIGBAKE_TOOL)
     message(FATAL_ERROR "Bullet was not found; install libbullet-dev")
+elseif(NOT TARGET rigbake::bullet_libraries)
+    return()
 endif()
 
 file(GLOB bullet_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
-add_library(rigbake_bullet STATIC ${bullet_sources})
+add_library(rigbake_bullet STATIC EXCLUDE_FROM_ALL ${bullet_sources})
 add_library(rigbake::bullet ALIAS rigbake_bullet)
 set_target_properties(rigbake_bullet PROPERTIES EXPORT_NAME bullet POSITION_INDEPENDENT_CODE ON)
 target_compile_features(rigbake_bullet INTERFACE cxx_std_17)

@@ -19,3 +19,12 @@ else()
     target_compile_options(rigbake_runtime PRIVATE -ffp-contract=off -fno-math-errno -fno-strict-aliasing
                                                    -fno-exceptions -fno-rtti)
 endif()
+
+# The same code as a shared library, for other languages to load. Its name keeps -lrbk on the static one.
+add_library(rigbake_runtime_shared SHARED EXCLUDE_FROM_ALL $<TARGET_OBJECTS:rigbake_runtime>)
+add_library(rigbake::runtime_shared ALIAS rigbake_runtime_shared)
+target_include_directories(rigbake_runtime_shared INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                                            $<INSTALL_INTERFACE:include>)
+set_target_properties(rigbake_runtime_shared PROPERTIES OUTPUT_NAME rbk_shared EXPORT_NAME runtime_shared
+                                                        LINKER_LANGUAGE CXX WINDOWS_EXPORT_ALL_SYMBOLS ON)
+target_link_options(rigbake_runtime_shared PRIVATE $<$<BOOL:${MINGW}>:-static>)

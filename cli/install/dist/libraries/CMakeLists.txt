@@ -1,0 +1,91 @@
+# Static copies of the tool's libraries, for the downloads. The build folder becomes a prefix that find_package can
+# search. Headers are Debian's own; SOURCES has Debian's source packages, each in a folder of its name.
+cmake_minimum_required(VERSION 3.21)
+project(rigbake_libraries C CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(headers ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${headers} ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY})
+include_directories(${headers})
+add_compile_options(-O2 -ffp-contract=off -ffunction-sections -fdata-sections -w)
+
+foreach(name IN ITEMS CLI bullet eigen3/Eigen fmt libqhull_r meshoptimizer.h nlohmann pugiconfig.hpp pugixml.hpp spdlog
+                      stb tiny_gltf.h webp xxhash.h)
+    cmake_path(GET name FILENAME link)
+    file(CREATE_LINK /usr/include/${name} ${headers}/${link} SYMBOLIC)
+endforeach()
+
+# package(NAME TARGET [LIBRARY]): what find_package(NAME) is to give.
+function(package name target)
+    list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/lib\\0.a")
+    file(WRITE ${PROJECT_BINARY_DIR}/lib/cmake/${name}/${name}Config.cmake "
+        if(NOT TARGET ${target})
+            add_library(${target} INTERFACE IMPORTED)
+            target_include_directories(${target} INTERFACE \"${headers}\")
+            target_link_libraries(${target} INTERFACE \"${ARGN}\")
+        endif()")
+endfunction()
+package(CLI11 CLI11::CLI11)
+package(Eigen3 Eigen3::Eigen)
+package(nlohmann_json nlohmann_json::nlohmann_json)
+package(spdlog spdlog::spdlog)
+package(draco draco::draco draco)
+package(fmt fmt::fmt fmt)
+package(meshoptimizer meshoptimizer::meshoptimizer meshoptimizer)
+package(pugixml pugixml::pugixml pugixml)
+
+# library(NAME PACKAGE PATTERN...): the sources of a package that match, without its tests.
+function(library name package)
+    list(TRANSFORM ARGN PREPEND ${SOURCES}/${package}/)
+    file(GLOB_RECURSE sources ${ARGN})
+    list(FILTER sources EXCLUDE REGEX "(_test|_test_utils|_encoder|_encoding|/encode|/expert_encode)\\.cc$")
+    add_library(${name} STATIC ${sources})
+    target_include_directories(${name} PRIVATE ${SOURCES}/${package} ${SOURCES}/${package}/src)
+endfunction()
+
+# header_library(NAME TEXT): one whose code lies in its headers.
+function(header_library name text)
+    file(CONFIGURE OUTPUT ${name}.c CONTENT "${text}")
+    add_library(${name} STATIC ${PROJECT_BINARY_DIR}/${name}.c)
+endfunction()
+
+library(fmt fmtlib src/format.cc)
+library(meshoptimizer meshoptimizer src/*.cpp)
+library(BulletDynamics bullet src/btBulletDynamicsAll.cpp)
+library(BulletCollision bullet src/btBulletCollisionAll.cpp)
+library(LinearMath bullet src/btLinearMathAll.cpp)
+# CMake's FindBullet insists on this one, though nothing calls it.
+header_library(BulletSoftBody "")
+
+if(NOT WIN32)
+    foreach(name IN ITEMS draco pugixml qhullstatic_r stb webp xxhash z)
+        unset(archive)
+        find_library(archive lib${name}.a REQUIRED NO_CACHE PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_DEFAULT_PATH)
+        string(REPLACE "static" "" name ${name})
+        file(CREATE_LINK ${archive} ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/lib${name}.a SYMBOLIC)
+    endforeach()
+    foreach(name IN ITEMS draco zconf.h zlib.h)
+        file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
+    endforeach()
+    return()
+endif()
+
+library(pugixml pugixml src/*.cpp)
+library(qhull_r qhull src/libqhull_r/*.c)
+library(webp libwebp src/dec/*.c src/dsp/*.c src/enc/*.c src/utils/*.c sharpyuv/*.c)
+header_library(xxhash "#define XXH_STATIC_LINKING_ONLY\n#define XXH_IMPLEMENTATION\n#include <xxhash.h>\n")
+foreach(part IN ITEMS image image_write image_resize dxt)
+    string(TOUPPER ${part} macro)
+    string(APPEND stb "#define STB_${macro}_IMPLEMENTATION\n#include <stb/stb_${part}.h>\n")
+endforeach()
+header_library(stb "#include <string.h>\n${stb}")
+target_compile_options(stb PRIVATE -fwrapv)
+
+# Only Draco's decoder is wanted, so its transcoder is left out of the features.
+file(COPY /usr/include/draco DESTINATION ${headers} PATTERN draco_features.h EXCLUDE)
+file(READ /usr/include/draco/draco_features.h features)
+string(REPLACE "#define DRACO_TRANSCODER_SUPPORTED" "" features "${features}")
+file(CONFIGURE OUTPUT ${headers}/draco/draco_features.h CONTENT "${features}")
+set(draco_parts attributes compression core mesh metadata point_cloud)
+list(TRANSFORM draco_parts REPLACE ".+" "src/draco/\\0/*.cc")
+library(draco draco ${draco_parts})
