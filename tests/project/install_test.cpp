@@ -88,17 +88,18 @@ TEST(Install, ThePackagesBakeAndPlay) {
         made.out, {"deb/usr: hips at 0.100 0.600", "tar: hips at 0.100 0.600", "libtinygltf", "libmeshoptimizer"}));
 }
 
-TEST(Install, FetchContentGivesTheRuntimeWithoutTheToolsLibraries) {
+TEST(Install, FetchContentGivesTheRuntimeAndBakesWithAToolOnThePath) {
     const Scratch folder;
     write_game(folder, "include(FetchContent)\nFetchContent_Declare(rigbake GIT_REPOSITORY file://" +
-                           (folder / "origin") + " GIT_TAG main)\nFetchContent_MakeAvailable(rigbake)");
+                           (folder / "origin") + " GIT_TAG main)\nFetchContent_MakeAvailable(rigbake)\nrigbake_add_assets(assets ALL SOURCES art/hero.gltf)");
     // Every search for a package or a library is sent to an empty folder.
     const Outcome built = run_script(R"(mkdir origin && cp -r "$1"/{CMakeLists.txt,formats,bake,cli} origin
         git -C origin init -qb main && git -C origin add .
         git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm test
-        cmake -S game -B out -G Ninja -DCMAKE_FIND_ROOT_PATH="$PWD/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}=ONLY
-        cmake --build out && "$2" bake game/art/hero.gltf -o hero.rbk && out/play hero.rbk)",
-                                     folder.path(), {source_path(""), build_path("rigbake")});
+        PATH="$2:$PATH" cmake -S game -B out -G Ninja -DCMAKE_FIND_ROOT_PATH="$PWD/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}=ONLY
+        cmake --build out && out/play out/art/hero.rbk
+        cmake -S game -B with_bullet -G Ninja -DRIGBAKE_PROGRAM="$2/rigbake" && ninja -C with_bullet -n rigbake_bullet)",
+                                     folder.path(), {source_path(""), build_path("")});
     ASSERT_TRUE(succeeded(built));
     EXPECT_TRUE(mentions(built.out, {"hips at 0.100 0.600"}));
 }

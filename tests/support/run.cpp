@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "formats/json/document.h"
@@ -43,7 +44,8 @@ Outcome run_program(const std::vector<std::string>& command, const std::string& 
 }
 
 Outcome run_rigbake(std::vector<std::string> arguments, const std::string& folder) {
-    arguments.insert(arguments.begin(), build_path("rigbake"));
+    const char* other = std::getenv("RIGBAKE_PROGRAM");
+    arguments.insert(arguments.begin(), other ? other : build_path("rigbake"));
     Outcome outcome = run_program(arguments, folder);
     for (const Code& code : all_codes()) {
         if (outcome.err.find(" [" + std::string(code.name) + "]\n") != std::string::npos) record_raised(code.name);
