@@ -5,25 +5,28 @@
 #include "bake/lint/stages.h"
 #include "bake/rig/names.h"
 #include "cli/asset/idle_settings.h"
+#include "cli/asset/libraries.h"
 #include "cli/system/disk.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"
 #include "formats/import.h"
+#include "rbk/pack.h"
 #include "rbk/physics.h"
 
 namespace rigbake {
 namespace {
 
 bool holds_physics(const Bytes& baked) {
-    rbk_asset asset;
+    Diagnostics ignored;
+    const std::optional<OpenAsset> opened = OpenAsset::open(baked, "", ignored);
     rbk_physics physics;
-    return rbk_open(baked.data(), baked.size(), 0, &asset) == RBK_OK && rbk_physics_get(&asset, &physics) == RBK_OK;
+    return opened && rbk_physics_get(&opened->asset(), &physics) == RBK_OK;
 }
 
 std::optional<Source> import_input(const Settings& settings, size_t index, DiskFiles& files, Diagnostics& diagnostics) {
-    const InputFile& input = settings.inputs[index];
+    const InputFile& input = *source_files(settings)[index];
     // "anims\run.bvh" is valid JSON, with a carriage return in it.
     if (input.file.find_first_of("\b\f\n\r\t") != std::string::npos && !file_stamp(input.file)) {
         diagnostics.error(codes::kCannotRead, {input.file},
@@ -40,8 +43,17 @@ std::optional<Source> import_input(const Settings& settings, size_t index, DiskF
 
 std::optional<OpenAsset> OpenAsset::open(Bytes bytes, const std::string& file, Diagnostics& diagnostics) {
     OpenAsset opened;
-    opened.bytes_ = std::move(bytes);
-    const rbk_status status = rbk_open(opened.bytes_.data(), opened.bytes_.size(), RBK_OPEN_CHECKSUM, &opened.asset_);
+    opened.file_size_ = bytes.size();
+    opened.bytes_.resize(rbk_unpacked_size(bytes.data(), bytes.size()));
+    rbk_status status = RBK_OK;
+    if (opened.bytes_.empty()) {
+        opened.bytes_ = std::move(bytes);
+    } else {
+        opened.is_packed_ = true;
+        status = rbk_unpack(bytes.data(), bytes.size(), opened.bytes_.data(), opened.bytes_.size());
+    }
+    if (status == RBK_OK)
+        status = rbk_open(opened.bytes_.data(), opened.bytes_.size(), RBK_OPEN_CHECKSUM, &opened.asset_);
     if (status == RBK_OK) return opened;
     if (as_text(opened.bytes_).starts_with("version https://git-lfs")) {
         diagnostics.error(codes::kLfsPointer, {file}, "this is a Git LFS pointer, not the asset; run `git lfs pull`");
@@ -71,7 +83,7 @@ std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, c
                                        Diagnostics& found) {
     for (const std::string& path : recipe.allow_read) files.allow(path);
     std::vector<Source> sources;
-    for (size_t index = 0; index < recipe.settings.inputs.size(); ++index) {
+    for (size_t index = 0, count = source_files(recipe.settings).size(); index < count; ++index) {
         if (auto source = import_input(recipe.settings, index, files, found)) sources.push_back(std::move(*source));
     }
     return found.failed() ? std::nullopt : prepare(std::move(sources), recipe.settings, context, found);
@@ -79,6 +91,11 @@ std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, c
 
 std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
                                  Diagnostics& diagnostics, Scene* rig) {
+    if (recipe.settings.play.libraries.size() < recipe.settings.play.library_files.size()) {
+        Recipe whole = recipe;
+        if (!load_libraries(whole, files, context, diagnostics)) return std::nullopt;
+        return bake_recipe(whole, files, context, diagnostics, rig);
+    }
     Diagnostics found;
     std::optional<Prepared> prepared = prepare_recipe(recipe, files, context, found);
     std::optional<Bytes> bytes = prepared ? bake(*prepared, recipe.settings, context, found) : std::nullopt;
@@ -127,12 +144,17 @@ std::optional<LoadedAsset> load_asset(std::span<const std::string> inputs, const
     const bool baked = inputs.size() == 1 && is_baked_file(inputs[0]);
     std::optional<Recipe> recipe =
         baked ? read_recipe(flags, inputs[0], diagnostics) : load_recipe(inputs, flags, files, diagnostics);
-    if (!recipe) return std::nullopt;
+    if (!recipe || !load_libraries(*recipe, files, context, diagnostics)) return std::nullopt;
     Scene rig;
     std::optional<Bytes> bytes =
         baked ? read_whole_file(inputs[0], diagnostics) : bake_recipe(*recipe, files, context, diagnostics, &rig);
     std::optional<OpenAsset> opened = bytes ? OpenAsset::open(std::move(*bytes), inputs[0], diagnostics) : std::nullopt;
     if (!opened) return std::nullopt;
+    Diagnostics found;
+    if (baked) check_libraries({inputs[0], opened->asset()}, recipe->settings.play.libraries, found);
+    found = apply_policy(found, recipe->settings.lint);
+    diagnostics.merge(found);
+    if (found.failed()) return std::nullopt;
     return LoadedAsset{std::move(*recipe), std::move(*opened), std::move(rig)};
 }
 

@@ -91,7 +91,9 @@ TEST(Install, ThePackagesBakeAndPlay) {
 TEST(Install, FetchContentGivesTheRuntimeAndBakesWithAToolOnThePath) {
     const Scratch folder;
     write_game(folder, "include(FetchContent)\nFetchContent_Declare(rigbake GIT_REPOSITORY file://" +
-                           (folder / "origin") + " GIT_TAG main)\nFetchContent_MakeAvailable(rigbake)\nrigbake_add_assets(assets ALL SOURCES art/hero.gltf)");
+                           (folder / "origin") +
+                           " GIT_TAG main)\nFetchContent_MakeAvailable(rigbake)\nrigbake_add_assets(assets ALL SOURCES "
+                           "art/hero.gltf)");
     // Every search for a package or a library is sent to an empty folder.
     const Outcome built = run_script(R"(mkdir origin && cp -r "$1"/{CMakeLists.txt,formats,bake,cli} origin
         git -C origin init -qb main && git -C origin add .

@@ -11,7 +11,7 @@ fetch_sources() {
     local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$work/apt/sources.list" -o Dir::Etc::sourceparts=-
         -o "Dir::State::lists=$work/apt/lists" -o "Dir::Cache=$work/apt/cache" -o "APT::Sandbox::User=$(id -un)")
     mkdir -p "$work"/{sources,apt/{cache,lists/partial}}
-    for package in bullet draco fmtlib libwebp meshoptimizer pugixml qhull; do
+    for package in bullet draco fmtlib libwebp meshoptimizer pugixml qhull utf8proc; do
         [ ! -d "$work/sources/$package" ] || continue
         if [ ! -v listed ]; then
             # shellcheck disable=SC2016  # apt fills these in
@@ -43,8 +43,8 @@ build() {
     local licences=$staged/share/doc/rigbake/licences
     mkdir "$licences"
     for package in libbullet-dev libcli11-dev libdraco-dev libeigen3-dev libfmt-dev libmeshoptimizer-dev libpugixml-dev \
-        libqhull-dev libspdlog-dev libstb-dev libtinygltf-dev libwebp-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev \
-        libstdc++6; do
+        libqhull-dev libspdlog-dev libstb-dev libtinygltf-dev libutf8proc-dev libwebp-dev libxxhash-dev \
+        nlohmann-json3-dev zlib1g-dev libstdc++6; do
         cp "/usr/share/doc/$package/copyright" "$licences/${package%-dev}.txt"
     done
     cp /usr/share/common-licenses/{Apache-2.0,MPL-2.0,GPL-3} "$licences"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/gltf/write/builder.h"
+#include "formats/json/document.h"
 
 namespace rigbake::gltf {
 namespace {
@@ -14,9 +15,7 @@ size_t uv_sets_needed(const Scene& scene, const Mesh& mesh) {
     constexpr size_t kMostFilledSets = 16;
     size_t sets = mesh.uv_sets.size();
     if (mesh.material == kNone) return sets;
-    const Material& m = scene.materials[mesh.material];
-    for (const Texture* texture : {&m.base_colour_texture, &m.metallic_roughness_texture, &m.normal_texture,
-                                   &m.occlusion_texture, &m.emissive_texture}) {
+    for (const Texture* texture : textures_of(scene.materials[mesh.material])) {
         if (texture->image != kNone) sets = std::max(sets, std::min(size_t{texture->uv_set} + 1, kMostFilledSets));
     }
     return sets;
@@ -29,7 +28,7 @@ struct PrimitiveWriter {
 
     void attribute(const std::string& name, const std::vector<float>& numbers, size_t width) {
         if (numbers.empty()) return;
-        attributes.set(name, builder.add_floats(numbers, {width, Usage::kVertices, name == "POSITION"}));
+        attributes.set(name, builder.add_floats(numbers, {width, Usage::kVertices, name == "POSITION", name}));
     }
 
     void surface() {
@@ -90,7 +89,7 @@ struct PrimitiveWriter {
         const auto last_joint = static_cast<uint32_t>(builder.scene.skins[mesh.skin].joints.size() - 1);
         for (size_t set = 0; set < joints.size(); ++set) {
             attributes.set(fmt::format("JOINTS_{}", set),
-                           builder.add_integers(joints[set], last_joint, {4, Usage::kVertices}));
+                           builder.add_integers(joints[set], last_joint, {4, Usage::kVertices, false, "JOINTS"}));
             attribute(fmt::format("WEIGHTS_{}", set), weights[set], 4);
         }
     }
@@ -115,10 +114,11 @@ struct PrimitiveWriter {
     Value write(std::span<const uint32_t> morphs) {
         surface();
         if (mesh.skin != kNone) skinning();
+        const char* mode = mesh.topology == Topology::kTriangles ? "TRIANGLES" : "INDICES";
         const auto last_vertex = static_cast<uint32_t>(mesh.positions.size() - 1);
-        Value json =
-            Value::object({{"attributes", attributes},
-                           {"indices", builder.add_integers(mesh.indices, last_vertex, {1, Usage::kIndices})}});
+        Value json = Value::object(
+            {{"attributes", attributes},
+             {"indices", builder.add_integers(mesh.indices, last_vertex, {1, Usage::kIndices, false, mode})}});
         if (mesh.topology != Topology::kTriangles) json.set("mode", mesh.topology == Topology::kLines ? 1 : 0);
         if (mesh.material != kNone) json.set("material", mesh.material);
         if (!morphs.empty()) json.set("targets", targets(morphs));
@@ -128,7 +128,8 @@ struct PrimitiveWriter {
 
 struct MeshWriter {
     Builder& builder;
-    std::map<uint32_t, uint32_t> skins;  ///< From the scene's index to the file's: only those in use are written.
+    std::map<uint32_t, uint32_t> skins;      ///< From the scene's index to the file's: only those in use are written.
+    std::map<std::string, uint32_t> meshes;  ///< By their JSON, so that placements share one.
 
     uint32_t root_of(uint32_t node) const {
         while (builder.parents[node] != kNone) node = builder.parents[node];
@@ -185,7 +186,9 @@ struct MeshWriter {
             json.member("weights").push(builder.scene.morphs[morph].rest_weight);
             json.member("extras").member("targetNames").push(builder.scene.morphs[morph].name);
         }
-        builder.nodes[node].set("mesh", builder.add("meshes", std::move(json)));
+        const auto [written, is_new] = meshes.try_emplace(print_json(json));
+        if (is_new) written->second = builder.add("meshes", std::move(json));
+        builder.nodes[node].set("mesh", written->second);
         if (parts[0]->skin == kNone) return;
         const uint32_t index = skin(parts[0]->skin);
         builder.nodes[node].set("skin", index);

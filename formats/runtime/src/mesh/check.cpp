@@ -1,4 +1,5 @@
 // Checks every index that the CPU or a GPU will follow.
+#include "../texture/check.h"
 #include "access.h"
 
 namespace rbk::detail {
@@ -17,24 +18,6 @@ bool holds_indices(Chunk chunk, layout::ArrayRef array) {
 
 bool is_optional_index(const rbk_private& file, uint32_t tag, uint32_t index) {
     return index == RBK_NONE || index < chunk_count(file, tag);
-}
-
-bool check_image(const rbk_private& file, Chunk chunk) {
-    const auto* header = chunk.header<layout::ImageHeader>();
-    return header && is_name(file, header->mime_type) && is_name(file, header->reference) &&
-           chunk.holds_packed<uint8_t>(header->bytes);
-}
-
-bool check_material(const rbk_private& file, Chunk chunk) {
-    const auto* header = chunk.header<layout::MaterialHeader>();
-    if (!header || header->alpha_mode > RBK_ALPHA_BLEND) return false;
-    for (const rbk_texture& texture : header->textures) {
-        if (!is_optional_index(file, RBK_IMAGE, texture.image) || texture.address[0] > RBK_ADDRESS_MIRROR ||
-            texture.address[1] > RBK_ADDRESS_MIRROR || texture.uv_set >= RBK_MAX_UV_SETS) {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool check_skin(const rbk_private& file, Chunk chunk) {
@@ -197,7 +180,26 @@ bool check_targets(const rbk_private& file, Chunk chunk, const layout::MeshHeade
     return true;
 }
 
+bool check_placement(const rbk_private& file, Chunk chunk) {
+    const auto* header = chunk.header<layout::PlacementHeader>();
+    if (!header || header->original >= chunk.index || header->joint >= joint_count(file) ||
+        !is_optional_index(file, RBK_SKIN, header->skin) || !is_optional_index(file, RBK_MATERIAL, header->material) ||
+        (header->header_size != sizeof(*header) && !chunk.header<layout::CostedPlacementHeader>())) {
+        return false;
+    }
+    const Chunk original = find_chunk(file, RBK_MESH, header->original);
+    if (original.version == layout::kPlacementVersion) return false;
+    if (!original.bytes) return true;
+    const uint32_t first_skin = mesh_header(original.bytes).skin;
+    if (first_skin == RBK_NONE || header->skin == RBK_NONE) return first_skin == header->skin;
+    const uint8_t *first = find_chunk(file, RBK_SKIN, first_skin).bytes,
+                  *own = find_chunk(file, RBK_SKIN, header->skin).bytes;
+    // An original whose skin is newer than this runtime was not checked, so nothing that can be played may rest on it.
+    return !own || (first && slot_count(first) == slot_count(own));
+}
+
 bool check_mesh(const rbk_private& file, Chunk chunk) {
+    if (chunk.version == layout::kPlacementVersion) return check_placement(file, chunk);
     const auto* header = chunk.header<layout::MeshHeader>();
     if (!header || header->topology > RBK_TOPOLOGY_POINTS || header->influences == 0 ||
         header->influences > layout::kMaxInfluences || header->joint >= joint_count(file) ||
@@ -221,6 +223,6 @@ bool check_mesh(const rbk_private& file, Chunk chunk) {
 
 const ChunkKind kMeshKinds[] = {{RBK_IMAGE, 1, check_image}, {RBK_MATERIAL, 1, check_material},
                                 {RBK_SKIN, 1, check_skin},   {layout::kMeshSetTag, 1, check_mesh_set},
-                                {RBK_MESH, 1, check_mesh},   {}};
+                                {RBK_MESH, 2, check_mesh},   {}};
 
 }  // namespace rbk::detail
