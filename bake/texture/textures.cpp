@@ -7,6 +7,7 @@
 #include "bake/texture/blocks.h"
 #include "bake/texture/encode.h"
 #include "bake/texture/stages.h"
+#include "formats/base/codes/input.h"
 #include "formats/base/codes/physics.h"
 #include "formats/base/text.h"
 
