@@ -48,7 +48,9 @@ std::vector<Bytes> encode_levels(std::span<const Pixels> levels, rbk_texel_forma
         blocks.push_back(is_plain(format) ? level.rgba : Bytes(count * block.bytes));
         if (!is_plain(format) && !is_astc(format)) encode_bc(level, format, blocks.back(), context);
     }
-    if (is_astc(format)) encode_astc(levels, format, blocks, context);
+    if constexpr (kHasAstc) {
+        if (is_astc(format)) encode_astc(levels, format, blocks, context);
+    }
     return blocks;
 }
 
@@ -98,7 +100,10 @@ Bytes encode_ktx(std::span<const Pixels> levels, rbk_texel_format format, const 
 std::optional<Pixels> decode_ktx(ByteSpan file) {
     rbk_mip mip{sizeof(mip)};
     if (rbk_mip_get(file.data(), file.size(), 0, &mip) != RBK_OK) return std::nullopt;
-    if (!is_plain(mip.format)) return is_astc(mip.format) ? decode_astc(mip) : decode_bc(mip);
+    if constexpr (kHasAstc) {
+        if (is_astc(mip.format)) return decode_astc(mip);
+    }
+    if (!is_plain(mip.format)) return is_astc(mip.format) ? std::nullopt : std::optional(decode_bc(mip));
     Pixels pixels(mip.width, mip.height);
     std::memcpy(pixels.at(0), mip.bytes, mip.byte_count);
     return pixels;

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <map>
 
+#include "bake/texture/blocks.h"
 #include "bake/texture/encode.h"
 #include "bake/texture/stages.h"
+#include "formats/base/codes/input.h"
 #include "formats/base/codes/physics.h"
 #include "formats/base/text.h"
 
@@ -98,6 +100,12 @@ void encode_textures(Scene& rig, const TextureSettings& settings, const Context&
                          "only WebP and JPEG have a quality; add --textures webp, or leave it out");
     }
     if (rig.meshes.empty() || (!settings.format && !settings.longest_side && settings.folder.empty())) return;
+    if (!kHasAstc && format >= TextureFormat::kAstc6) {
+        diagnostics.error(
+            codes::kBadValue, {rig.file, "textures"},
+            "this build has no ASTC encoder; choose bc or webp, or build rigbake from source with astcenc");
+        return;
+    }
     const std::vector<ImageNeeds> needs = gather_images(rig, format != TextureFormat::kSource || settings.longest_side);
     std::atomic<uint64_t> done = 0;
     context.for_each(needs.size(), diagnostics, [&](size_t i, Diagnostics& found) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <map>
 #include <mutex>
 
@@ -32,13 +31,12 @@ ImageListing list_images(const std::string& top) {
     size_t entries = 0;
     for (std::deque<std::string> folders{""}; !folders.empty() && entries < kMostSearchedEntries; folders.pop_front()) {
         std::vector<std::string> below;
-        std::error_code error, ignored;
-        for (std::filesystem::directory_iterator at(top + "/" + folders[0], error), end; !error && at != end;
-             at.increment(error), ++entries) {
-            const std::string name = at->path().filename().string();
+        for (const auto& [name, kind, is_link] :
+             folder_entries(top + "/" + folders[0]).value_or(std::vector<FolderEntry>())) {
+            ++entries;
             if (name.starts_with('.')) continue;
-            if (at->is_directory(ignored)) {
-                if (!at->is_symlink(ignored)) below.push_back(folders[0] + name + "/");
+            if (kind == FileKind::kFolder) {
+                if (!is_link) below.push_back(folders[0] + name + "/");
             } else if (extension_rank(name) < std::size(kImageExtensions)) {
                 images.emplace(lower_case(file_stem(name)), folders[0] + name);
             }
@@ -63,7 +61,7 @@ ImageListings& image_listings() {
 // How many parts, from the end, two paths share.
 size_t shared_ending(std::string a, std::string b) {
     size_t parts = 0;
-    for (; !a.empty() && a != "/" && a.substr(a.rfind('/') + 1) == b.substr(b.rfind('/') + 1); ++parts) {
+    for (; a.size() > root_length(a) && a.substr(a.rfind('/') + 1) == b.substr(b.rfind('/') + 1); ++parts) {
         a = folder_of(a);
         b = folder_of(b);
     }
@@ -74,7 +72,7 @@ size_t shared_ending(std::string a, std::string b) {
 
 std::vector<std::string> images_named(const std::string& folder, const std::string& stem) {
     const std::lock_guard lock(image_listings().mutex);
-    const auto [entry, is_new] = image_listings().by_folder.try_emplace(relative_path(folder, "/"));
+    const auto [entry, is_new] = image_listings().by_folder.try_emplace(absolute_path(join_path(folder, ".")));
     if (is_new) entry->second = list_images(folder.empty() ? "." : folder);
     std::vector<std::string> found;
     for (auto [at, end] = entry->second.equal_range(lower_case(stem)); at != end; ++at) found.push_back(at->second);
