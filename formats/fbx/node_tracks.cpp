@@ -9,7 +9,6 @@
 #include "formats/scene/edit.h"
 
 namespace rigbake::fbx {
-namespace {
 
 // Keys are floats and rest values are doubles, so equal values differ by a float's rounding.
 constexpr double kFloatRounding = 1e-7;
@@ -73,6 +72,8 @@ struct NodeTracks {
     std::array<Track, 3> tracks;
     Transform last;
 };
+
+namespace {
 
 bool same_key(const double* a, const double* b, Property property, double tolerance) {
     const size_t width = component_count(property);

@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -B
-"""three_bench.py [FOLDER]: the npm package against three.js's own mixer, on the skinned and animated glTF files there."""
+"""three_bench.py [FOLDER]: the npm package against three.js's own mixer, on the animated glTF skins there."""
 
 import shutil
 import subprocess
@@ -23,8 +23,10 @@ def main() -> None:
         if facts["clips"] and any(mesh["influences"] > 1 for mesh in facts["meshes"]):
             run("npx", "gltfpack", "-i", file, "-o", f"{file.stem}.glb", "-cc", "-kn")
             names.append(file.stem)
-    subprocess.run(["node", shutil.copy(Path(__file__).with_suffix(".js"), scratch()), *names], cwd=scratch(), check=True)
-    run("npx", "esbuild", "rigbake/three", "--bundle", "--minify", "--format=esm", "--external:three", "--outfile=small.js")
+    script = shutil.copy(Path(__file__).with_suffix(".js"), scratch())
+    subprocess.run(["node", script, *names], cwd=scratch(), check=True)
+    run("npx", "esbuild", "rigbake/three", "--bundle", "--minify", "--format=esm", "--external:three",
+        "--outfile=small.js")
     subprocess.run(["node", "--input-type=module", "-e", MEASURE], cwd=scratch(), check=True)
 
 

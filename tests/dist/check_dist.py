@@ -65,11 +65,12 @@ class BothDownloads(InScratch):
 
     def test_bake_a_character_that_a_consumer_plays(self) -> None:
         said = []
-        for folder, tool, compiler, start in (LINUX, ON_LINUX, "cc", []), (WINDOWS, ON_WINDOWS, MINGW, ["wine"]):
+        for folder, tool, compiler in (LINUX, ON_LINUX, "cc"), (WINDOWS, ON_WINDOWS, MINGW):
             samples = folder / "share/doc/rigbake/samples"
             run(*tool, "bake", samples / "character.glb", "-o", "a.rbk")
-            run(compiler, samples / "embed_c/main.c", f"-I{folder}/include", f"-L{folder}/lib", "-lrbk", "-o", "play.exe")
-            said.append(run(*start, "./play.exe", "a.rbk", "walk", "head").stdout.splitlines())
+            run(compiler, samples / "embed_c/main.c", f"-I{folder}/include", f"-L{folder}/lib", "-lrbk",
+                "-o", "play.exe")
+            said.append(run(*tool[:-1], "./play.exe", "a.rbk", "walk", "head").stdout.splitlines())
             self.assertTrue((folder / "share/doc/rigbake/licences/libdraco.txt").stat().st_size)
             self.assertTrue((folder / "share/rigbake/shaders/skin.glsl").stat().st_size)
         self.assertIn(b"head at", said[0][-1])
@@ -95,7 +96,8 @@ class BothDownloads(InScratch):
 class LinuxDownload(InScratch):
     def test_needs_only_the_c_library_of_ubuntu_22_04(self) -> None:
         headers = run("objdump", "-p", *ON_LINUX).stdout.decode()
-        self.assertLessEqual(set(re.findall(r"NEEDED +(\S+)", headers)), {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"})
+        self.assertLessEqual(set(re.findall(r"NEEDED +(\S+)", headers)),
+                             {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"})
         self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))), 35)
 
     @unittest.skipUnless(os.geteuid() == 0, "debootstrap needs root")
@@ -119,7 +121,8 @@ class WindowsDownload(InScratch):
 
     def test_needs_only_windows(self) -> None:
         headers = run("x86_64-w64-mingw32-objdump", "-p", ON_WINDOWS[1]).stdout.decode().lower()
-        self.assertLessEqual(set(re.findall(r"dll name: (\S+)\.dll", headers)), {"kernel32", "msvcrt", "shell32", "advapi32"})
+        self.assertLessEqual(set(re.findall(r"dll name: (\S+)\.dll", headers)),
+                             {"kernel32", "msvcrt", "shell32", "advapi32"})
 
     def test_takes_drive_letters_backslashes_and_unicode(self) -> None:
         self.place("art é/歩く 🙂.bvh")
@@ -156,7 +159,8 @@ class WindowsDownload(InScratch):
         self.place("a.bvh", "b.bvh")
         run(*ON_WINDOWS, "bake", "a.bvh", "-o", "out/a.rbk")
         holder = self.hold("out/a.rbk", "read")
-        self.assertIn(b"another program has it open", run(*ON_WINDOWS, "bake", "b.bvh", "-o", "out/a.rbk", code=3).stderr)
+        refused = run(*ON_WINDOWS, "bake", "b.bvh", "-o", "out/a.rbk", code=3)
+        self.assertIn(b"another program has it open", refused.stderr)
         holder.communicate()
         self.assertEqual(self.clips("out/a.rbk"), ["a"])
         holder = self.hold("out/a.rbk", "share")

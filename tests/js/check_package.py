@@ -49,8 +49,8 @@ class Package(unittest.TestCase):
         run("node", shutil.copy(ROOT / "tests/js/package.test.js", scratch()))
 
     def test_the_sample_checks_against_the_types(self) -> None:
-        run("npx", "tsc", "--noEmit", "--strict", "--checkJs", "--skipLibCheck", "--target", "es2020", "--module", "es2020",
-            "--moduleResolution", "bundler", "main.js")
+        run("npx", "tsc", "--noEmit", "--strict", "--checkJs", "--skipLibCheck", "--target", "es2020",
+            "--module", "es2020", "--moduleResolution", "bundler", "main.js")
 
     @unittest.skipUnless(CHROMIUM, "there is no Chromium")
     def test_in_a_bundled_page(self) -> None:
@@ -68,7 +68,8 @@ class Package(unittest.TestCase):
         self.assertGreater(found["colours"], 200)
 
         # What the GPU skinned covers the box of the native runtime's vertices, at 100 pixels a metre.
-        vertices = rigbake("sample", scratch() / "hero.rbk", "--clip", "wave", "--times", 0.7, "--vertices")["vertices"][0]
+        sampled = rigbake("sample", scratch() / "hero.rbk", "--clip", "wave", "--times", 0.7, "--vertices")
+        vertices = sampled["vertices"][0]
         expected = [pick(vertex[axis] for vertex in vertices) for pick in (min, max) for axis in (0, 1)]
         for drawn, native in zip(found["box"], expected):
             self.assertAlmostEqual(drawn, native, delta=0.015)

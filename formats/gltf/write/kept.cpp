@@ -10,8 +10,8 @@ namespace rigbake::gltf {
 namespace {
 
 Value camera_json(const Camera& camera) {
-    Value lens = camera.orthographic ? Value::object({{"xmag", camera.half_width}, {"ymag", camera.half_height}})
-                                     : Value::object({{"yfov", camera.yfov}});
+    Value lens = Value::object({{"yfov", camera.yfov}});
+    if (camera.orthographic) lens = Value::object({{"xmag", camera.half_width}, {"ymag", camera.half_height}});
     if (!camera.orthographic && camera.aspect_ratio > 0) lens.set("aspectRatio", camera.aspect_ratio);
     lens.set("znear", camera.znear);
     if (camera.zfar > 0) lens.set("zfar", camera.zfar);

@@ -24,7 +24,8 @@ class Transport(PageTest):
         for focus in ("document.querySelector('#clips [aria-pressed=true]')", "control('Skeleton')"):
             self.js(f"click('wave'); playback.paused = true; playback.seek(0.5); {focus}.focus()")
             press(" ")
-            self.assertEqual(self.js("return [playback.paused, playback.seconds(), shown.skeleton]"), [False, 0.5, False])
+            found = self.js("return [playback.paused, playback.seconds(), shown.skeleton]")
+            self.assertEqual(found, [False, 0.5, False])
         press("Enter")
         self.assertTrue(self.js("return shown.skeleton"))
 
