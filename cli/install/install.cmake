@@ -43,7 +43,7 @@ install_generated(scenario-schema scenario.schema.json ${data_folder})
 install(DIRECTORY ${here}/bazel ${PROJECT_SOURCE_DIR}/formats/runtime/shaders DESTINATION ${data_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples TYPE DOC
         PATTERN .rigbake EXCLUDE PATTERN baked EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 
 set(CPACK_GENERATOR DEB TGZ)
