@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "bake/mesh/binding.h"
-#include "bake/unbake/reindex.h"
+#include "formats/scene/reindex.h"
 
 namespace rigbake {
 namespace {

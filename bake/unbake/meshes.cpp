@@ -1,9 +1,9 @@
 // Skins and meshes.
 #include <algorithm>
 
-#include "bake/unbake/reindex.h"
 #include "bake/unbake/unbake.h"
 #include "formats/rbk/convert.h"
+#include "formats/scene/reindex.h"
 #include "rbk/mesh.h"
 #include "rbk/scene.h"
 

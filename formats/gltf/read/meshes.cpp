@@ -9,6 +9,7 @@
 #include "formats/gltf/read/accessor.h"
 #include "formats/gltf/read/primitive.h"
 #include "formats/scene/check.h"
+#include "formats/scene/reindex.h"
 
 namespace rigbake::gltf {
 namespace {
@@ -125,19 +126,48 @@ void place_on_node(File& file, Mesh mesh, uint32_t node, uint32_t first_morph, S
     scene.meshes.push_back(std::move(mesh));
 }
 
+// Primitives that index one list of vertices each keep those that they draw. The first also keeps any that none draws.
+void share_out_vertices(std::span<Mesh* const> sharers) {
+    const size_t count = sharers[0]->positions.size();
+    std::vector<bool> drawn_by_any(count);
+    for (const Mesh* mesh : sharers) {
+        for (const uint32_t index : mesh->indices) {
+            if (index >= count) return;  // `check_scene` refuses it
+            drawn_by_any[index] = true;
+        }
+    }
+    for (Mesh* mesh : sharers) {
+        std::vector<bool> drawn(count);
+        for (const uint32_t index : mesh->indices) drawn[index] = true;
+        std::vector<uint32_t> kept;
+        for (uint32_t vertex = 0; vertex < count; ++vertex) {
+            if (drawn[vertex] || (mesh == sharers[0] && !drawn_by_any[vertex])) kept.push_back(vertex);
+        }
+        if (!kept.empty() && kept.size() < count) keep_vertices(*mesh, kept);
+    }
+}
+
 // The primitives of a mesh, with the memory for all of its instances reserved.
 std::vector<Mesh> read_shared_mesh(File& file, const tinygltf::Node& user, uint64_t instances) {
     const auto index = static_cast<size_t>(user.mesh);
     const std::string& name = file.model.meshes[index].name;
     const std::string place = label("mesh", name.empty() ? user.name : name, index);
     std::vector<Mesh> primitives;
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < file.model.meshes[index].primitives.size() && !file.over_limit; ++i) {
-        if (auto primitive = read_primitive(file, index, i, place)) {
-            bytes += memory_of(*primitive);
-            primitives.push_back(std::move(*primitive));
-        }
+    const std::vector<tinygltf::Primitive>& sources = file.model.meshes[index].primitives;
+    primitives.reserve(sources.size());
+    // Draco gives each primitive vertices of its own, whatever accessor it names.
+    const Value& json = file.json["meshes"][index]["primitives"];
+    std::map<int, std::vector<Mesh*>> by_positions;
+    for (size_t i = 0; i < sources.size() && !file.over_limit; ++i) {
+        auto primitive = read_primitive(file, index, i, place);
+        if (!primitive) continue;
+        primitives.push_back(std::move(*primitive));
+        if (!json[i]["extensions"].contains("KHR_draco_mesh_compression"))
+            by_positions[sources[i].attributes.at("POSITION")].push_back(&primitives.back());
     }
+    for (const auto& [accessor, sharers] : by_positions) share_out_vertices(sharers);
+    uint64_t bytes = 0;
+    for (const Mesh& primitive : primitives) bytes += memory_of(primitive);
     if (!reserve(file, bytes * (instances - 1), place)) return {};
     return primitives;
 }

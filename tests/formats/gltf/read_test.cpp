@@ -57,6 +57,23 @@ TEST(GltfRead, QuirksLeaveTheVerticesOfTheCleanFile) {
     EXPECT_EQ(import_gltf(gltf_data("cases/six_influences.gltf")).scene().meshes[0].influences_per_vertex, 8u);
 }
 
+TEST(GltfRead, PrimitivesThatShareTheirVerticesKeepThoseThatTheyDraw) {
+    const ImportedGltf found = import_members(
+        R"("nodes": [{"mesh": 0}], "meshes": [{"primitives": [
+            {"attributes": {"POSITION": 0}, "indices": 1, "targets": [{"POSITION": 0}]},
+            {"attributes": {"POSITION": 0}, "indices": 2, "targets": [{"POSITION": 0}]}]}],
+        "accessors": [{"bufferView": 0, "count": 6, "type": "VEC3", "componentType": 5121},
+            {"bufferView": 0, "byteOffset": 18, "count": 3, "type": "SCALAR", "componentType": 5121},
+            {"bufferView": 0, "byteOffset": 21, "count": 3, "type": "SCALAR", "componentType": 5121}])",
+        packed<uint8_t>({0, 0, 0, 1, 0, 0, 2, 1, 0, 3, 0, 0, 4, 0, 0, 5, 1, 0, 0, 1, 2, 5, 2, 3}));
+    const Mesh &first = found.scene().meshes.at(0), &second = found.scene().meshes.at(1);
+    EXPECT_EQ(first.positions, (std::vector<Vec3f>{{0, 0, 0}, {1, 0, 0}, {2, 1, 0}, {4, 0, 0}}));
+    EXPECT_EQ(first.targets.at(0).vertices, (std::vector<uint32_t>{1, 2, 3}));
+    EXPECT_EQ(second.positions, (std::vector<Vec3f>{{2, 1, 0}, {3, 0, 0}, {5, 1, 0}}));
+    EXPECT_EQ(second.indices, (std::vector<uint32_t>{2, 0, 1}));
+    EXPECT_EQ(second.targets.at(0).positions, second.positions);
+}
+
 TEST(GltfRead, StripsFansAndLoopsBecomePlainLists) {
     const auto indices = [](const std::string& mode) {
         return import_members(

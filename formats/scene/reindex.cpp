@@ -1,4 +1,4 @@
-#include "bake/unbake/reindex.h"
+#include "formats/scene/reindex.h"
 
 #include <algorithm>
 
@@ -17,15 +17,10 @@ void gather_elements(std::vector<Element>& elements, const std::vector<uint32_t>
 
 }  // namespace
 
-void keep_drawn_vertices(Mesh& mesh) {
-    std::vector<uint32_t> new_index(mesh.positions.size(), kNone), kept;
-    for (uint32_t& index : mesh.indices) {
-        if (new_index[index] == kNone) {
-            new_index[index] = static_cast<uint32_t>(kept.size());
-            kept.push_back(index);
-        }
-        index = new_index[index];
-    }
+void keep_vertices(Mesh& mesh, const std::vector<uint32_t>& kept) {
+    std::vector<uint32_t> new_index(mesh.positions.size(), kNone);
+    for (uint32_t i = 0; i < kept.size(); ++i) new_index[kept[i]] = i;
+    for (uint32_t& index : mesh.indices) index = new_index[index];
     gather_elements(mesh.positions, kept);
     gather_elements(mesh.normals, kept);
     gather_elements(mesh.tangents, kept);
@@ -43,6 +38,16 @@ void keep_drawn_vertices(Mesh& mesh) {
         gather_elements(target.positions, entries);
         gather_elements(target.normals, entries);
     }
+}
+
+void keep_drawn_vertices(Mesh& mesh) {
+    std::vector<bool> seen(mesh.positions.size());
+    std::vector<uint32_t> kept;
+    for (const uint32_t index : mesh.indices) {
+        if (!seen[index]) kept.push_back(index);
+        seen[index] = true;
+    }
+    keep_vertices(mesh, kept);
 }
 
 }  // namespace rigbake
