@@ -4,6 +4,7 @@
 #include "bake/compact/compact.h"
 #include "bake/compact/grid.h"
 #include "bake/compact/order.h"
+#include "bake/mesh/encoding.h"
 #include "bake/mesh/instances.h"
 #include "bake/mesh/limit.h"
 #include "bake/mesh/pack.h"
@@ -18,7 +19,7 @@ namespace {
 constexpr double kPositionsShare = 0.9, kOffsetsShare = 0.3;
 // However small a mesh is, it keeps its shape.
 constexpr double kLeastStepsAcross = 256;
-constexpr double kMorphNormalStep = 0x1p-7, kColourStep = 0x1p-12;
+constexpr double kColourStep = 0x1p-12;
 // However small a texture is, since a palette's UVs may lie near the edges of its cells.
 constexpr double kCoarsestUvStep = 0x1p-10;
 

@@ -38,7 +38,8 @@ Encoding offset_encoding(std::span<const Vec3f> offsets, rbk_format format, doub
     if (format == RBK_FORMAT_FLOAT32) return encoding;
     Vec3 reach;
     for (const Vec3f offset : offsets) reach = max(reach, max(widen(offset), -widen(offset)));
-    const double least = std::min(step, length(reach) / 255) * rbk::layout::format_unit(format);
+    if (format == RBK_FORMAT_SNORM16) step = std::min(step, length(reach) / 255);
+    const double least = step * rbk::layout::format_unit(format);
     for (size_t c = 0; c < 3; ++c) encoding.scale[c] = narrow(std::max(reach[c], least));
     return encoding;
 }

@@ -12,13 +12,15 @@ using Encoding = rbk::layout::Encoding;
 
 /// A mesh with fewer vertices keeps every bit that its formats hold, since rounding it would save next to nothing.
 inline constexpr size_t kLeastRoundedVertices = 128;
+/// Rounding a morph's offsets of normals to this turns them by at most 0.4°.
+inline constexpr double kMorphNormalStep = 0x1p-7;
 
 /// With no bias or scale.
 Encoding plain_encoding(rbk_format format, uint16_t components);
 /// UNORM16 from the box's low corner, on a grid of `step`, or across the box on any axis that is too long for that.
 Encoding box_encoding(const Box& box, uint16_t components, double step = 0);
-/// Three components in a signed format, scaled to hold all of `offsets`, in steps of `step` or, if they are all very
-/// small, of a 255th of the largest. FLOAT32 is left unscaled.
+/// Three components in a signed format, scaled to hold all of `offsets`, in steps of at least `step`. In 16 bits, very
+/// small ones have steps of a 255th of the largest. FLOAT32 is left unscaled.
 Encoding offset_encoding(std::span<const Vec3f> offsets, rbk_format format, double step = 0);
 
 inline size_t encoded_size(const Encoding& encoding) {

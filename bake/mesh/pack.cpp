@@ -118,9 +118,11 @@ BakedTarget pack_target(const Mesh& mesh, const MorphTarget& source, const MeshW
     BakedTarget target{
         .morph = source.morph,
         .position_encoding = offset_encoding(source.positions, widths.offset_format, widths.offset_step)};
+    const bool is_rounded = mesh.positions.size() >= kLeastRoundedVertices;
     const bool turns = !mesh.normals.empty() && std::any_of(source.normals.begin(), source.normals.end(),
                                                             [](Vec3f normal) { return normal != Vec3f{}; });
-    if (turns) target.normal_encoding = offset_encoding(source.normals, RBK_FORMAT_SNORM8);
+    if (turns)
+        target.normal_encoding = offset_encoding(source.normals, RBK_FORMAT_SNORM8, is_rounded ? kMorphNormalStep : 0);
     for (size_t i = 0; i < source.vertices.size(); ++i) {
         std::array<uint8_t, 12> position{};
         std::array<uint8_t, 3> normal{};
@@ -191,6 +193,14 @@ std::vector<double> uv_tolerances(const Scene& rig, const Mesh& mesh) {
         }
     }
     for (double& tolerance : tolerances) tolerance = tolerance == HUGE_VAL ? 0.5 / kUnknownTexels : tolerance;
+    // Equal sets are rounded alike, so that the copies cost nothing in a packed file or a compact export.
+    const size_t baked = std::min<size_t>(tolerances.size(), RBK_MAX_UV_SETS);
+    for (size_t set = 0; set < baked; ++set) {
+        for (size_t other = 0; other < baked; ++other) {
+            if (tolerances[other] < tolerances[set] && mesh.uv_sets[other] == mesh.uv_sets[set])
+                tolerances[set] = tolerances[other];
+        }
+    }
     return tolerances;
 }
 

@@ -9,6 +9,8 @@ namespace {
 
 // Shares of the tolerance, over which positions and morph offsets become floats. Weights get all that those leave.
 constexpr double kPositionShare = 0.625, kOffsetShare = 0.125, kPruneShare = 0.25;
+// Where morphs have most of a mesh's numbers, as in a face, they get more.
+constexpr double kManyOffsetsShare = 0.3;
 // A heavier weight is never pruned, however little it moves the vertex, since it also turns the normal.
 constexpr float kHeaviestPruned = 0.02f;
 // However loose the tolerance, a mesh keeps this many steps along its longest side, so that a small one keeps its
@@ -169,12 +171,23 @@ struct GroupQuantiser {
         return worst;
     }
 
-    // Returns the error. The last try is the finest step.
+    bool is_mostly_offsets() const {
+        size_t offsets = 0;
+        for (const uint32_t index : meshes) {
+            for (const MorphTarget& target : binding.meshes[index]->targets) offsets += target.vertices.size();
+        }
+        return offsets > 2 * sites.size();
+    }
+
+    // Returns the error, which is about in proportion to the step. The last try is the finest step.
     double choose_offsets(MeshWidths& widths) const {
-        const double most = tolerance * kOffsetShare;
-        for (const double share : {1.0, 0.5, 0.25, 0.125, 0.0625, 0.0}) {
-            widths.offset_step = step_for(most) * share;
-            if (const double error = narrow_offset_error(widths.offset_step); error <= most) return error;
+        const double most = tolerance * (is_mostly_offsets() ? kManyOffsetsShare : kOffsetShare);
+        widths.offset_step = step_for(most);
+        for (int tries_left = 8; tries_left > 0; --tries_left) {
+            const double error = narrow_offset_error(widths.offset_step);
+            if (error <= most) return error;
+            if (widths.offset_step == 0) break;
+            widths.offset_step *= tries_left > 2 ? 0.9 * most / error : 0;
         }
         widths.offset_format = RBK_FORMAT_FLOAT32;
         return 0;

@@ -133,7 +133,15 @@ bool follows_place(const uint8_t* chunk, ArrayRef vertices, uint32_t offset, uin
     return true;
 }
 
-// Any kind of part can hold any bytes, so the attributes are only advice.
+bool repeats_last_word(const uint8_t* chunk, ArrayRef vertices, uint32_t offset) {
+    for (size_t i = 0; i < vertices.count; ++i) {
+        const uint8_t* word = chunk + vertices.offset + i * vertices.stride + offset;
+        if (std::memcmp(word - 4, word, 4) != 0) return false;
+    }
+    return true;
+}
+
+// Any kind of part but a repeat can hold any bytes, so the attributes are only advice.
 rbk::layout::PartKind part_kind_at(const uint8_t* chunk, const rbk::layout::MeshHeader& mesh, uint32_t offset) {
     using namespace rbk::layout;
     PartKind kind = kPartShorts;
@@ -145,7 +153,7 @@ rbk::layout::PartKind part_kind_at(const uint8_t* chunk, const rbk::layout::Mesh
         if (attribute.offset == offset + 4 && attribute.semantic == RBK_WEIGHTS && width < 4 && kind == kPartBytes)
             return width == 1 ? kPartSkin8 : kPartSkin16;
     }
-    return kind;
+    return kind == kPartShorts && repeats_last_word(chunk, mesh.vertices, offset) ? kPartRepeat : kind;
 }
 
 void add_row_region(const uint8_t* chunk, ArrayRef array, uint32_t width, std::vector<PlacedRegion>& regions) {
@@ -171,7 +179,7 @@ void add_mesh_regions(const uint8_t* chunk, std::vector<PlacedRegion>& regions) 
         uint32_t step = 1;
         if (kind == kPartShorts)
             step = std::gcd(common_step(chunk, vertices, at), common_step(chunk, vertices, at + 2));
-        if (kind >= kPartSkin8 && follows_place(chunk, vertices, at, part_size(kind))) step = kSkinFollowsPlace;
+        if (part_size(kind) > 4 && follows_place(chunk, vertices, at, part_size(kind))) step = kSkinFollowsPlace;
         region.parts[region.part_count++] = {kind, std::max(step, 1u)};
     }
     if (region.stride() != vertices.stride || vertices.count == 0) return;

@@ -100,6 +100,43 @@ TEST(MeshRounding, UvsStayWithinHalfATexelOfTheFinestTexture) {
     }
 }
 
+TEST(MeshRounding, ManyMorphsSpendTheirShareOfTheToleranceAndNoMore) {
+    Scene rig = tube_rig({.joints = 1, .rings = 20});
+    number_vertices(rig);
+    Random random(9);
+    for (uint32_t morph = 0; morph < 60; ++morph) {
+        rig.morphs.push_back({"m" + std::to_string(morph), 0});
+        MorphTarget& target = rig.meshes[0].targets.emplace_back(MorphTarget{morph});
+        for (uint32_t vertex = 0; vertex < rig.meshes[0].positions.size(); ++vertex) {
+            target.vertices.push_back(vertex);
+            target.positions.push_back(narrow(random.point(0.002)));
+            target.normals.push_back(narrow(random.point(0.02)));
+        }
+    }
+    const BakedRig baked(rig);
+    EXPECT_LE(largest(baked.errors({rest_pose(rig).joints, std::vector<double>(60, 1)})),
+              baked.info().quantisation_error);
+    EXPECT_LE(baked.info().quantisation_error, 0.0005f);
+    // A share of 0.15 mm allows steps of about 4 µm, or 10 bits an axis; and normals need under 3. In full they
+    // take 72.
+    const size_t offsets = 60 * rig.meshes[0].positions.size();
+    EXPECT_LT(8 * pack_file(baked.bytes).size() / offsets, 56u);
+}
+
+TEST(PackedFile, ACopyOfAUvSetCostsNextToNothing) {
+    Scene rig = dressed_tube({.joints = 3, .rings = 40});
+    Mesh& mesh = rig.meshes[0];
+    Random random(5);
+    for (auto& uv : mesh.uv_sets[0]) uv = {narrow(random.uniform()), narrow(random.uniform())};
+    mesh.uv_sets.push_back(mesh.uv_sets[0]), mesh.material = 0;
+    rig.images = {{.width = 16, .height = 16}};
+    rig.materials = {{.base_colour_texture = {.image = 0}}};
+    const Bytes two = BakedRig(rig).bytes;
+    EXPECT_TRUE(unpacked(pack_file(two)) == two);
+    mesh.uv_sets.pop_back(), rig.images = {{}};
+    EXPECT_LT(pack_file(two).size(), pack_file(BakedRig(rig).bytes).size() + 100);
+}
+
 TEST(PackedFile, UnpacksByteForByteWhateverTheMeshIsLike) {
     Random random(8);
     for (uint32_t trial = 0; trial < 16; ++trial) {

@@ -18,8 +18,9 @@ struct PackHeader {
 };
 static_assert(sizeof(PackHeader) == 48);
 
-/// What lies in a vertex after its first eight bytes, which count as its position.
-enum PartKind : uint8_t { kPartBytes, kPartShorts, kPartNormal, kPartSkin8, kPartSkin16, kPartKinds };
+/// What lies in a vertex after its first eight bytes, which count as its position. `kPartRepeat` is the four bytes
+/// before it, once more.
+enum PartKind : uint8_t { kPartBytes, kPartShorts, kPartNormal, kPartSkin8, kPartSkin16, kPartRepeat, kPartKinds };
 constexpr uint32_t part_size(uint32_t kind) { return kind == kPartSkin16 ? 12 : kind == kPartSkin8 ? 8 : 4; }
 inline constexpr uint32_t kPlaceBytes = 8, kMaxParts = 31, kMaxRowLanes = 8;
 

@@ -64,6 +64,7 @@ public:
                 case layout::kPartNormal: code_normal(io, part, vertex, near); break;
                 case layout::kPartSkin8: code_skin<1>(io, part, region.parts[i].step, near); break;
                 case layout::kPartSkin16: code_skin<2>(io, part, region.parts[i].step, near); break;
+                case layout::kPartRepeat: copy_words(part.out, part.out - 4, 4); break;
                 default: code_bytes(io, part, near);
             }
         }
