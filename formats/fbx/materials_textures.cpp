@@ -31,7 +31,9 @@ std::string shader_path(const Document& document, const Object& texture) {
     constexpr size_t kValueOfRow = 4;
     for (const Record& row : texture.record["Properties70"].children()) {
         document.budget().steps.spend(1);
-        if (lower_case(row.text()).ends_with("|filename")) return stored_path(document, row, kValueOfRow);
+        if (!lower_case(row.text()).ends_with("|filename")) continue;
+        row.mark_read();
+        return stored_path(document, row, kValueOfRow);
     }
     return "";
 }
@@ -169,7 +171,11 @@ void TextureReader::load_reference(const Object& texture, const std::string& ful
         Diagnostics attempt;
         if (std::optional<Bytes> bytes = input_.files.read_reference(from, path, Severity::kWarning, attempt)) {
             image.bytes = std::move(*bytes);
-            document_.diagnostics().merge(attempt);
+            // The letter case of a place that was only guessed is no fault of the file.
+            const bool is_stored = path == image.reference || path == full;
+            for (const Diagnostic& said : attempt.all()) {
+                if (is_stored || said.code != codes::kFileCase) document_.diagnostics().add(said);
+            }
             return;
         }
         // A file that is there and cannot be used says more than one that is not.

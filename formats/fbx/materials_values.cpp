@@ -128,6 +128,16 @@ void read_alpha_mode(const PhysicalRows& rows, Shading& shading, Material& mater
     if (mode == 1) material.loose.opacity = {};
 }
 
+// A layer or a map is either off or named whole, so the loss of its settings is no news.
+void pass_over_layer_settings(const Properties& properties, const Shading& shading) {
+    constexpr std::string_view kSettings[] = {"*|coat*", "*|sheen*", "*|fuzz*", "*|subsurface*", "*|sss_*", "*_map_on"};
+    for (const Record& row : properties.rows()) {
+        const auto matches = [&](std::string_view pattern) { return matches_wildcard(pattern, row.text()); };
+        if (std::ranges::any_of(kSettings, matches) || (shading.transmission == 0 && matches("*|trans*")))
+            row.mark_read();
+    }
+}
+
 void list_unplaced_layers(const PhysicalRows& rows, std::vector<std::string>& left_out) {
     const auto shows = [&](const char* part, Spellings weights) {
         if (rows.real(weights, 0) != 0) left_out.emplace_back(part);
@@ -189,6 +199,7 @@ void read_material_values(const Document& document, const Object& object, Materi
         read_physical(object, s, material);
         read_alpha_mode({object.properties}, s, material);
         list_unplaced_layers({object.properties}, left_out);
+        pass_over_layer_settings(object.properties, s);
     }
     for (const Vec3 numbers : {s.colour * s.colour_weight, s.glow * s.glow_weight, s.specular.value_or(Vec3{}),
                                Vec3{s.metallic, s.roughness, s.opacity}, Vec3{s.normal_scale, s.occlusion, s.cutoff},

@@ -44,7 +44,7 @@ constexpr std::string_view kSilentNames[] = {
     "*Prefered*", "Freeze", "Pickable", "Transformable", "ReferentialSize", "LODBox", "MaxHandle", "filmboxTypeID",
     "currentUVSet", "lockInfluenceWeights", "mr displacement*", "Size", "LimbLength", "Look", "TranslationActive",
     "ScalingActive", "RotationOrder", "RotationSpaceForLimitOnly", "InheritType", "DrawLink", "Aspect?",
-    "ForegroundTransparent", "ViewFrustum",
+    "ForegroundTransparent", "ViewFrustum", "liw",
     // Of cameras.
     "Audio*", "Background*", "BackPlane*", "Show?*", "Display*", "Safe*", "AutoCompute*", "*OrthoZoom", "FieldOfView*",
     "FocalLength", "FilmAspectRatio", "InterestPosition", "LookAt", "Position", "Up", "UpVector",
@@ -55,7 +55,7 @@ constexpr std::string_view kSilentNames[] = {
     // Of materials and textures.
     "ShadingModel", "Ambient", "Diffuse", "Emissive", "Specular", "Shininess", "Reflectivity", "Opacity", "*TypeId",
     "*ClassID*", "TextureName", "Media", "*Path", "Filename", "FileName", "RelativeFilename", "UseM*", "ModelUV*",
-    "Texture_Alpha_Source", "Cropping", "CurrentTextureBlendMode",
+    "Texture_Alpha_Source", "Cropping", "CurrentTextureBlendMode", "*|ORIGINAL_MTL", "*.connected",
     // Of takes and of the scene.
     "Reference*", "Local*", "KeyVer", "Key*", "d|*", "*Solo", "*ByParent", "Selection", "mLayerID", "BlendModeBypass",
     "Original*", "TimeSpan*", "TimeProtocol", "SnapOnFrameMode", "CustomFrameRate", "CurrentTimeMarker", "Weight"};
@@ -75,7 +75,10 @@ public:
         for (const Record& child : record.children()) {
             if (!child.was_read()) add(kind, child.name());
         }
-        for (const Record& row : properties.unread()) add(kind, row.text());
+        for (const Record& row : properties.unread()) {
+            // Maya's default, which adds no light, is not the template's.
+            if (row.text() != "AmbientColor" || properties.vec3("AmbientColor") != Vec3{}) add(kind, row.text());
+        }
     }
 
     void report(const Document& document) const {

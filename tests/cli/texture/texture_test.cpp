@@ -98,6 +98,11 @@ TEST(ImageSearch, APackInNoProjectIsToldHowToReachItsSiblingFolder) {
     EXPECT_TRUE(mentions(run_rigbake({"validate", "Models/hero.fbx"}, pack.path()).err, {"--allow-read"}));
     EXPECT_TRUE(mentions(run_rigbake({"validate", "Models/hero.fbx", "--allow-read", "."}, pack.path()).err,
                          {"'../Textures/face.png' was taken"}));
+    // The file never said "textures", so its letter case is nothing to correct.
+    pack.write("Models/Textures/face.png", png_of(2));
+    const Outcome beside = run_rigbake({"bake", "Models/hero.fbx", "-o", "a.rbk"}, pack.path());
+    EXPECT_TRUE(mentions(beside.out, {"2x2"}));
+    EXPECT_FALSE(mentions(beside.err, {"[file_case]"}));
 }
 
 TEST(TextureFolder, ABuildWritesItsImagesAgainFromTheCache) {

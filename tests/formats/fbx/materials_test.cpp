@@ -138,6 +138,25 @@ TEST(FbxMaps, EachMeshUsesTheUvSetOfTheName) {
         EXPECT_EQ(scene.materials.at(scene.meshes.at(i).material).base_colour_texture.uv_set, i);
 }
 
+TEST(FbxShading, SettingsThatChangeNothingAreNotNamed) {
+    const auto says = [](const Painted& painted, const char* word) {
+        return static_cast<bool>(raised(painted.read().diagnostics, codes::kUnsupportedFeature, {word}));
+    };
+    EXPECT_FALSE(says(Painted("", {{"Opacity", "1"}, {"AmbientColor", "0.0,0.0,0.0"}}), "AmbientColor"));
+    EXPECT_TRUE(says(Painted("", {{"Opacity", "1"}, {"AmbientColor", "0,0.5,0"}}), "AmbientColor"));
+    for (const std::string weight : {"0", "1"}) {
+        const Painted painted("Maya|", {{"baseColor", "1,1,1"},
+                                        {"coat", weight.c_str()},
+                                        {"coatIOR", "1.5"},
+                                        {"transmission", weight.c_str()},
+                                        {"transmissionColor", "1,0,0"}});
+        EXPECT_FALSE(says(painted, "coatIOR"));
+        EXPECT_EQ(says(painted, "'coat'"), weight == "1");
+        EXPECT_EQ(says(painted, "transmissionColor"), weight == "1");
+    }
+    EXPECT_TRUE(says(Painted("Maya|", {{"uv_scale", "1,1"}, {"coatIOR", "1.5"}}), "coatIOR"));
+}
+
 TEST(FbxMaps, VertexColoursThatAreAllBlackAreLeftOut) {
     const FbxRead black = Painted("", {}, named_layer("Color", 0, "", "Colors", "0,0,0,1")).read();
     EXPECT_TRUE(black.scene.meshes.at(0).colours.empty());
