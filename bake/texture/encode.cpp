@@ -119,6 +119,8 @@ void encode_image(Image& image, const ImageNeeds& needs, const TextureSettings& 
     if (same_size && format == TextureFormat::kSource) return;
     clear_unread(*pixels, needs);
     if (!same_size) pixels = resized(*pixels, width, height, needs.filtering);
+    // BC5 holds no z. A shader finds it from x and y, which turns any normal that is not of unit length.
+    if (format == TextureFormat::kBc && needs.filtering.role == TextureRole::kNormal) renormalise(*pixels);
 
     Image made{.name = image.name,
                .bytes = encoded_file(*pixels, image, needs, settings, context),

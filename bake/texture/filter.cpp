@@ -30,14 +30,6 @@ void pick_nearest(const Pixels& from, Pixels& to) {
     }
 }
 
-void renormalise(Pixels& pixels) {
-    for (size_t i = 0; i < pixels.count(); ++i) {
-        uint8_t* texel = pixels.at(i);
-        const Vec3 normal = normalised(Vec3{texel[0] - 127.5, texel[1] - 127.5, texel[2] - 127.5}, {0, 0, 1});
-        for (size_t axis = 0; axis < 3; ++axis) texel[axis] = byte_of_share((normal[axis] + 1) / 2);
-    }
-}
-
 // The share of texels with at least each alpha.
 std::array<double, 257> coverage_of(const Pixels& pixels) {
     std::array<double, 257> shares{};
@@ -79,6 +71,14 @@ Pixels filtered(const Pixels& pixels, uint32_t width, uint32_t height, const Fil
 }
 
 }  // namespace
+
+void renormalise(Pixels& pixels) {
+    for (size_t i = 0; i < pixels.count(); ++i) {
+        uint8_t* texel = pixels.at(i);
+        const Vec3 normal = normalised(Vec3{texel[0] - 127.5, texel[1] - 127.5, texel[2] - 127.5}, {0, 0, 1});
+        for (size_t axis = 0; axis < 3; ++axis) texel[axis] = byte_of_share((normal[axis] + 1) / 2);
+    }
+}
 
 Pixels resized(const Pixels& pixels, uint32_t width, uint32_t height, const Filtering& filtering) {
     if (width == pixels.width && height == pixels.height) return pixels;

@@ -13,6 +13,8 @@ struct Filtering {
     std::optional<float> cutoff;  ///< Of a mask, whose share of covered texels is to be kept.
 };
 
+/// Gives each texel of a normal map unit length.
+void renormalise(Pixels& pixels);
 /// Colours are averaged as light, and normals come out with unit length.
 Pixels resized(const Pixels& pixels, uint32_t width, uint32_t height, const Filtering& filtering);
 /// `top`, and then each level down to one texel.

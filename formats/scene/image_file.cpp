@@ -18,6 +18,8 @@ std::string image_mime_type(ByteSpan bytes, std::string_view path) {
     constexpr std::pair<std::string_view, const char*> kByName[] = {
         {".png", "image/png"}, {".jpg", "image/jpeg"},  {".jpeg", "image/jpeg"}, {".webp", "image/webp"},
         {".bmp", "image/bmp"}, {".tga", "image/x-tga"}, {".tif", "image/tiff"},  {".tiff", "image/tiff"}};
+    const std::string_view first = as_text(bytes).substr(0, 4);
+    if (first == std::string_view("II*\0", 4) || first == std::string_view("MM\0*", 4)) return "image/tiff";
     for (const auto& [start, type] : kByContent) {
         if (matches_wildcard(start, as_text(bytes).substr(0, 12))) return type;
     }

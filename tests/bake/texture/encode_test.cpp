@@ -78,6 +78,16 @@ TEST(TextureFormats, BcIsChosenByRoleAndHasEveryLevel) {
     for (const Image& image : scene.rig.images) EXPECT_GT(image.psnr, 38) << image.name;
 }
 
+TEST(TextureFormats, ANormalOfAnyLengthKeepsItsDirectionInBc5) {
+    TexturedScene scene;
+    scene.material().normal_texture = scene.add("leaning", flat({223, 128, 255, 255}, 68));
+    scene.encode({TextureFormat::kBc});
+    // (0.75, 0, 1) points as (0.6, 0, 0.8) does.
+    const Texel found = texel_of(scene.shown(scene.material().normal_texture));
+    EXPECT_NEAR(found[0] / 127.5 - 1, 0.6, 0.01);
+    EXPECT_NEAR(found[2] / 127.5 - 1, 0.8, 0.01);
+}
+
 TEST(TextureFormats, ABlockOfBc1IsAsTheSpecificationLaysItOut) {
     const Pixels red = flat({255, 0, 0, 255}, 4);
     Image image{.bytes = encode_ktx({&red, 1}, RBK_TEXELS_BC1, {})};
