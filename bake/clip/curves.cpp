@@ -50,18 +50,18 @@ double curve_tolerance(const NamedCurve& curve) {
         before = seconds;
     }
     const double tolerance = kShareOfRange * (high - low);
-    return curve.role == CurveRole::kYfov ? std::min(tolerance, kShareOfYfov * std::abs(low)) : tolerance;
+    return curve.type == CurveType::kYfov ? std::min(tolerance, kShareOfYfov * std::abs(low)) : tolerance;
 }
 
 }  // namespace
 
 std::vector<BakedCurve> bake_curves(const Scene& rig) {
     std::vector<BakedCurve> baked;
-    std::map<std::tuple<uint32_t, CurveRole, std::string>, size_t> numbers;
+    std::map<std::tuple<uint32_t, CurveType, std::string>, size_t> numbers;
     for (uint32_t clip = 0; clip < rig.clips.size(); ++clip) {
         for (const NamedCurve& curve : rig.clips[clip].curves) {
-            const auto [number, is_new] = numbers.try_emplace({curve.node, curve.role, curve.name}, baked.size());
-            if (is_new) baked.push_back({curve.name, curve.node, curve.role, curve.rest});
+            const auto [number, is_new] = numbers.try_emplace({curve.node, curve.type, curve.name}, baked.size());
+            if (is_new) baked.push_back({curve.name, curve.node, curve.type, curve.rest});
             BakedCurve& into = baked[number->second];
             if (!into.clips.empty() && into.clips.back().clip == clip) continue;
             const auto first = static_cast<uint32_t>(into.keys.size());

@@ -75,7 +75,7 @@ std::vector<double> shell_distances(const Scene& rig) {
     }
     for (const Clip& clip : rig.clips) {
         for (const NamedCurve& curve : clip.curves) {
-            if (curve.role != CurveRole::kYfov || !rig.nodes[curve.node].camera) continue;
+            if (curve.type != CurveType::kYfov || !rig.nodes[curve.node].camera) continue;
             for (const double seconds : curve.track.times) look(curve.node, evaluate_track(curve.track, seconds)[0]);
         }
     }

@@ -27,9 +27,8 @@ std::vector<Value> listed_level_goals(const Value& value) {
 // "2mm", bare metres, or "5000tris".
 std::optional<LevelGoal> parse_level_goal(const Value& item) {
     const std::string text = lower_case(trimmed(item.text()));
-    for (const std::string_view unit : {"tris", "triangles"}) {
-        if (!text.ends_with(unit)) continue;
-        const double count = parse_number(trimmed(text.substr(0, text.size() - unit.size()))).value_or(0);
+    if (constexpr std::string_view kUnit = "tris"; text.ends_with(kUnit)) {
+        const double count = parse_number(trimmed(text.substr(0, text.size() - kUnit.size()))).value_or(0);
         if (count < 1 || count > UINT32_MAX || count != std::floor(count)) return std::nullopt;
         return LevelGoal{.triangles = static_cast<uint32_t>(count)};
     }

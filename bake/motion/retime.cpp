@@ -39,11 +39,15 @@ void reverse_track(Track& track, double duration) {
 void reverse_clip(Clip& clip) {
     clip.tracks = cut_clip(clip, 0, clip.duration).tracks;
     for (Track& track : clip.tracks) reverse_track(track, clip.duration);
+    if (!clip.retargeted) return;
+    clip.retargeted->source_start += clip.duration * clip.retargeted->source_speed;
+    clip.retargeted->source_speed *= -1;
 }
 
 void change_speed(Clip& clip, double speed) {
     clip.duration /= speed;
     clip.frame_rate *= speed;
+    if (clip.retargeted) clip.retargeted->source_speed *= speed;
     for (Track& track : clip.tracks) {
         for (double& seconds : track.times) seconds /= speed;
         scale_slopes(track, speed);

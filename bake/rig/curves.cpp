@@ -22,8 +22,8 @@ std::map<std::string, std::set<uint32_t>> morphs_by_name(const Scene& rig) {
 
 bool has_owner(const Scene& rig, const NamedCurve& curve) {
     const Node& node = rig.nodes[curve.node];
-    return curve.role == CurveRole::kYfov ? node.camera && !node.camera->orthographic
-                                          : curve.role == CurveRole::kProperty || node.light;
+    return curve.type == CurveType::kYfov ? node.camera && !node.camera->orthographic
+                                          : curve.type == CurveType::kProperty || node.light;
 }
 
 // Keys are floats, and rest values may be doubles.
@@ -48,7 +48,7 @@ void carry_curves(Scene& rig, const Scene& later) {
         merged->curves.clear();
         for (const NamedCurve& curve : source.curves) {
             const uint32_t joint = joint_of[curve.node];
-            if (joint != kNone || curve.role == CurveRole::kProperty)
+            if (joint != kNone || curve.type == CurveType::kProperty)
                 merged->curves.emplace_back(curve).node = joint == kNone ? 0 : joint;
         }
         ++merged;
@@ -63,7 +63,7 @@ void carry_copyright(Scene& rig, const Scene& other) {
 void attach_curves(Scene& rig) {
     if (std::ranges::all_of(rig.clips, [](const Clip& clip) { return clip.curves.empty(); })) return;
     const auto morphs = morphs_by_name(rig);
-    std::map<std::tuple<uint32_t, CurveRole, std::string>, uint32_t> numbers;
+    std::map<std::tuple<uint32_t, CurveType, std::string>, uint32_t> numbers;
     for (Clip& clip : rig.clips) {
         std::set<uint32_t> animated;
         for (const Track& track : clip.tracks) {
@@ -75,15 +75,15 @@ void attach_curves(Scene& rig) {
                 if (animated.insert(morph).second) clip.tracks.emplace_back(curve.track).target = morph;
             };
             const auto named = morphs.find(lower_case(curve.name));
-            if (curve.role == CurveRole::kProperty && named != morphs.end())
+            if (curve.type == CurveType::kProperty && named != morphs.end())
                 std::ranges::for_each(named->second, drive);
-            const auto [number, is_new] = numbers.try_emplace({curve.node, curve.role, curve.name}, rig.morphs.size());
-            if (is_new) rig.morphs.push_back({curve.name, curve.node, curve.rest, curve.role});
+            const auto [number, is_new] = numbers.try_emplace({curve.node, curve.type, curve.name}, rig.morphs.size());
+            if (is_new) rig.morphs.push_back({curve.name, curve.node, curve.rest, curve.type});
             // A lens that a later file brings has the rig's rest value.
             const Node& node = rig.nodes[curve.node];
-            if (curve.role != CurveRole::kProperty)
+            if (curve.type != CurveType::kProperty)
                 rig.morphs[number->second].rest_weight =
-                    curve.role == CurveRole::kYfov ? node.camera->yfov : node.light->intensity;
+                    curve.type == CurveType::kYfov ? node.camera->yfov : node.light->intensity;
             drive(number->second);
         }
     }

@@ -66,7 +66,7 @@ void renumber_joints(Scene& rig, std::span<const uint32_t> joint_of) {
         std::erase_if(clip.tracks, [](const Track& track) { return track.target == kNone; });
         // A custom property outlives its joint, on the first one.
         std::erase_if(clip.curves, [&](const NamedCurve& curve) {
-            return rig.nodes.empty() || (joint_of[curve.node] == kNone && curve.role != CurveRole::kProperty);
+            return rig.nodes.empty() || (joint_of[curve.node] == kNone && curve.type != CurveType::kProperty);
         });
         for (NamedCurve& curve : clip.curves) curve.node = joint_of[curve.node] == kNone ? 0 : joint_of[curve.node];
     }

@@ -27,7 +27,7 @@ void unbake_curves(const rbk_asset& asset, Scene& scene) {
             for (const rbk_curve_key key : std::span(keys, count))
                 track.times.push_back(key.seconds), track.values.push_back(key.value);
             scene.clips[clip].curves.push_back({rbk_name(&asset, RBK_CURVE, curve), info.joint,
-                                                static_cast<CurveRole>(info.role), info.rest, std::move(track)});
+                                                static_cast<CurveType>(info.type), info.rest, std::move(track)});
         }
     }
 }

@@ -10,6 +10,7 @@
 #include "cli/preview/images.h"
 #include "cli/preview/page.h"
 #include "cli/preview/replay.h"
+#include "cli/preview/sources.h"
 #include "cli/system/disk.h"
 #include "cli/system/output.h"
 #include "cli/version.h"
@@ -73,6 +74,10 @@ std::optional<OpenAsset> load_for_preview(const Invocation& invocation, Value& d
     Diagnostics found;
     data.set("images", page_images(*loaded, invocation.inputs[0], invocation.context, found));
     data.set("libraries", libraries_for_page(asset, settings.play.libraries, invocation.inputs[0], found));
+    data.set("sources", page_sources(*loaded, invocation.context, found));
+    Value sockets = Value::array();
+    for (const Socket& socket : settings.assembly.sockets) sockets.push(socket.name);
+    data.set("sockets", std::move(sockets));
     diagnostics.merge(apply_policy(found, settings.lint));
     return diagnostics.failed() ? std::nullopt : std::optional(std::move(loaded->opened));
 }

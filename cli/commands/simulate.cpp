@@ -197,8 +197,6 @@ Report run_simulate(const SimulateOptions& options, const Invocation& invocation
     const std::vector<std::string> files = json_files(options.scenarios, asset.diagnostics);
     if (const std::optional<std::string> misuse = misuse_of_simulate(options, invocation, files))
         return usage_error(*misuse);
-    if (!may_replace(options.record, kRecordingOutput, options.force, asset.diagnostics))
-        return report_runs(std::move(asset), {}, options.format);
     std::vector<NamedRun> runs;
     runs.reserve(files.size() + 1);
     for (const std::string& file : files) runs.push_back(read_run(file));
@@ -207,6 +205,8 @@ Report run_simulate(const SimulateOptions& options, const Invocation& invocation
         std::ranges::any_of(runs, [](const NamedRun& run) { return run.scenario.has_value(); })) {
         const auto loaded = load_asset(invocation.inputs, invocation.settings, invocation.context, asset.diagnostics);
         if (loaded && loaded->recipe.lists_input(options.record)) return usage_error(kOutputIsAnInput);
+        if (!may_replace(options.record, kRecordingOutput, options.force, asset.diagnostics))
+            return report_runs(std::move(asset), {}, options.format);
         if (loaded) play_runs(*loaded, options, invocation, runs);
     }
     // A run that misses is the one most worth watching, so it is recorded too.

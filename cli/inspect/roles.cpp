@@ -45,7 +45,7 @@ void report_retargeting(const Scene& rig, Report& report) {
     Value clips = Value::array();
     for (const Clip& clip : rig.clips) {
         if (!clip.retargeted) continue;
-        const auto [metres, angle] = *clip.retargeted;
+        const double metres = clip.retargeted->slide_metres, angle = clip.retargeted->limb_radians;
         clips.push(Value::object({{"clip", clip.name}, {"foot_slide", metres}, {"limb_angle", angle}}));
         table.rows.push_back({clip.name, format_length(metres), fmt::format("{:.1f} degrees", degrees(angle))});
     }

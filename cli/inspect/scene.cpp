@@ -61,7 +61,7 @@ Value lights_json(const rbk_asset& asset, Table& table) {
 }
 
 Value curves_json(const rbk_asset& asset, Table& table) {
-    constexpr const char* kRoles[] = {"property", "yfov", "intensity"};
+    constexpr const char* kCurveTypes[] = {"property", "yfov", "intensity"};
     Value curves = Value::array();
     for (uint32_t i = 0; i < rbk_count(&asset, RBK_CURVE); ++i) {
         rbk_curve_info info{sizeof(info)};
@@ -75,7 +75,7 @@ Value curves_json(const rbk_asset& asset, Table& table) {
         const char *name = rbk_name(&asset, RBK_CURVE, i), *joint = rbk_name(&asset, RBK_JOINT, info.joint);
         curves.push(Value::object({{"name", name},
                                    {"joint", joint},
-                                   {"role", kRoles[info.role]},
+                                   {"type", kCurveTypes[info.type]},
                                    {"rest", info.rest},
                                    {"clips", Value::array_of(clips)}}));
         table.rows.push_back({name, joint, fmt::format("{:.4g}", info.rest), quoted_list(clips, 3)});

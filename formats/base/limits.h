@@ -1,4 +1,4 @@
-// The limits that every importer shares. docs/limits.md states them; a format's own limits stand beside its reader.
+// The limits that every importer shares. docs/recipes.md states them; a format's own limits stand beside its reader.
 #pragma once
 
 #include <cstdint>

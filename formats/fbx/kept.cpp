@@ -229,13 +229,13 @@ struct CurveSampler {
 
     void add_attribute(const Object& attribute, std::string_view property, uint32_t index, const Node& node) const {
         if (attribute.subtype == "Light" && node.light && property == "Intensity") {
-            add(attribute, property, 1, {"intensity", index, CurveRole::kIntensity},
+            add(attribute, property, 1, {"intensity", index, CurveType::kIntensity},
                 [](double percent) { return std::max(percent, 0.0) / 100; });
         }
         if (attribute.subtype != "Camera" || !node.camera || node.camera->orthographic) return;
         const Lens lens(attribute.properties);
         if (property == lens.property()) {
-            add(attribute, property, 1, {"yfov", index, CurveRole::kYfov},
+            add(attribute, property, 1, {"yfov", index, CurveType::kYfov},
                 [&](double value) { return lens.yfov(value); });
         } else if ((property == "FocalLength" || property.starts_with("FieldOfView")) &&
                    take.animates(attribute, lens.property())) {

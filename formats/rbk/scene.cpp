@@ -40,7 +40,7 @@ rbk_light stored_light(const Light& light, uint32_t joint) {
 void write_one_curve(const BakedCurve& curve, FileWriter& file) {
     ChunkWriter<rbk::layout::CurveHeader> chunk;
     const rbk::layout::CurveHeader header{.joint = curve.joint,
-                                          .role = static_cast<uint32_t>(curve.role),
+                                          .type = static_cast<uint32_t>(curve.type),
                                           .rest = narrow(curve.rest),
                                           .clips = chunk.append(curve.clips),
                                           .keys = chunk.append(curve.keys)};

@@ -13,7 +13,7 @@ class FileWriter;
 struct BakedCurve {
     std::string name;
     uint32_t joint = 0;
-    CurveRole role = CurveRole::kProperty;
+    CurveType type = CurveType::kProperty;
     double rest = 0;
     std::vector<rbk::layout::CurveClipRecord> clips;
     std::vector<rbk_curve_key> keys;

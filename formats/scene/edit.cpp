@@ -56,6 +56,7 @@ Clip cut_clip(const Clip& clip, double start, double end) {
     cut.extras = clip.extras;
     for (const Track& track : clip.tracks) cut.tracks.push_back(cut_track(track, start, end));
     cut.retargeted = clip.retargeted;
+    if (cut.retargeted) cut.retargeted->source_start += start * cut.retargeted->source_speed;
     return cut;
 }
 

@@ -27,14 +27,14 @@ struct Node {
 };
 
 /// What a named curve animates: a custom property of its node, or its node's camera or light.
-enum class CurveRole : uint8_t { kProperty, kYfov, kIntensity };
+enum class CurveType : uint8_t { kProperty, kYfov, kIntensity };
 
 /// One animatable morph weight. The meshes of a node share its morphs.
 struct Morph {
     std::string name;
     uint32_t node = kNone;
     double rest_weight = 0;               ///< 1 is the full target; not clamped.
-    std::optional<CurveRole> curve = {};  ///< Set on one that stands in for a named curve while clips are edited.
+    std::optional<CurveType> curve = {};  ///< Set on one that stands in for a named curve while clips are edited.
 };
 
 enum class Property : uint8_t { kTranslation, kRotation, kScale, kWeight };
@@ -61,12 +61,15 @@ struct Track {
 struct RetargetFit {
     double slide_metres = 0;  ///< The furthest that a planted foot strays, beyond what it does in the source.
     double limb_radians = 0;  ///< The widest angle between a bone of a limb and the source's.
+    /// Time `t` shows the source's clip of this name at `source_start + t * source_speed`, whatever edits follow.
+    std::string source_clip = {};
+    double source_start = 0, source_speed = 1;
 };
 
 struct NamedCurve {
     std::string name;  ///< For a property, its JSON pointer below the node's extras: "speed", or "tint/0".
     uint32_t node = 0;
-    CurveRole role = CurveRole::kProperty;
+    CurveType type = CurveType::kProperty;
     double rest = 0;
     Track track;  ///< Of `Property::kWeight`; its target means nothing.
 };

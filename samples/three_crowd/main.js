@@ -22,7 +22,7 @@ function createStage() {
 
 async function start() {
   const {renderer, scene} = createStage(), asset = await new RBKLoader().loadAsync('hero.rbk');
-  const path = asset.curve('patrol'), bounds = new THREE.Box3().setFromPoints(path.getPoints(50));
+  const path = asset.path('patrol'), bounds = new THREE.Box3().setFromPoints(path.getPoints(50));
   const camera = new THREE.PerspectiveCamera(35, innerWidth / innerHeight),
     middle = bounds.getCenter(new THREE.Vector3());
   camera.position.set(0.3, 0.55, 1).multiplyScalar(1.3 * bounds.min.distanceTo(bounds.max)).add(middle);

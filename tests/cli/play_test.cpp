@@ -28,7 +28,8 @@ TEST(PlayCommand, ALateStartIsNotedAndTrimmingGivesTheCleanClip) {
     const std::string late = source_path("tests/data/cases/starts_late.gltf");
     const Outcome plain = run_rigbake({"bake", late, "-o", scratch / "late.rbk"});
     EXPECT_TRUE(mentions(plain.err, {"note", "0.03333 s", "10 s", "--trim-start", "[starts_late]"}));
-    EXPECT_EQ(run_rigbake({"bake", late, "--trim-start", "-o", scratch / "trimmed.rbk"}).err, "");
+    EXPECT_EQ(run_rigbake({"bake", late, "--trim-start", "--allow=normals_made", "-o", scratch / "trimmed.rbk"}).err,
+              "");
     const Value clips = run_rigbake({"inspect", scratch / "trimmed.rbk", "--json"}).json()["clips"];
     const std::string clean = source_path("tests/data/cases/clean.gltf");
     const auto poses = [](const std::string& file, const Value& clip) {

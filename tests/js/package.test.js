@@ -78,7 +78,7 @@ test('a fade is half-way at half its time, and a held morph stays', async () => 
   fading.morph('blink', 0.75);
   const [mixed, from, to] = [fading, idle, run].map((hero) => (hero.update(0.5), placeOf(hero.socket('hips'))));
   assertNear([...mixed], [...from.lerp(to, 0.5)], 1e-5);
-  assert.equal(fading.weights()[asset.morphs.indexOf('blink')], 0.75);
+  assert.equal(fading.morphWeights()[asset.morphs.indexOf('blink')], 0.75);
 });
 
 test('instances share geometry, levels are coarser, and bounds hold every vertex', async () => {
@@ -115,7 +115,7 @@ test('IK reaches, aims and plants feet in the world', async () => {
 });
 
 test('a path is a THREE.Curve', async () => {
-  const curve = (await load('hero.rbk')).curve('patrol');
+  const curve = (await load('hero.rbk')).path('patrol');
   const native = rigbake('sample', 'hero.rbk', '--path', 'patrol', '--distances', String(curve.getLength() / 4));
   assert.ok(curve instanceof THREE.Curve);
   assertNear([...curve.getPointAt(0.25)], native.positions[0], 1e-9);

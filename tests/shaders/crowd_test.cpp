@@ -31,7 +31,7 @@ std::string write_pointer(const Scratch& folder, float seconds = 1, const std::s
 }
 
 Outcome bake_for_crowd(const Scratch& folder, const std::string& input, std::vector<std::string> flags) {
-    flags.insert(flags.begin(), {"bake", input, "-o", folder / "crowd.rbk"});
+    flags.insert(flags.begin(), {"bake", input, "--allow=normals_made", "-o", folder / "crowd.rbk"});
     return run_rigbake(flags);
 }
 

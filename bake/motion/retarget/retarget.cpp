@@ -167,6 +167,7 @@ private:
                 std::ranges::move(moved.tracks, std::back_inserter(result.tracks));
                 result.frame_rate = moved.frame_rate;
                 result.retargeted = moved.retargeted;
+                if (result.retargeted) result.retargeted->source_clip = clip.name;
             } else {
                 found.error(codes::kOverLimit, clip_location(clip),
                             fmt::format("has over {} frames, the most that these rigs can retarget; split it", most));

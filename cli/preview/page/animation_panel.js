@@ -34,7 +34,7 @@ function clipList(widgets, {asset, playback}) {
   const search = element('input', {type: 'search', placeholder: 'Find a clip', 'aria-label': 'Find a clip'});
   const nothing = element('p', {class: 'aside', id: 'no-clip', role: 'status', hidden: ''}, 'No clip has those words.');
   widgets.on(search, 'input', () => {
-    const words = search.value.toLowerCase().split(/[\s_|.-]+/);
+    const words = search.value.toLowerCase().split(/\s+/);
     asset.clips.forEach(({name}, i) => (items[i].hidden = !words.every((word) => name.toLowerCase().includes(word))));
     nothing.hidden = items.some(({hidden}) => !hidden);
   });

@@ -1,7 +1,12 @@
 // A camera that orbits a target, and the pointer and keys that move it.
-import {add, centreOf, clamp, corners, cross, dot, magnitude, radiusOf, scaled, subtract, unit} from './maths.js';
+import {add, centreOf, clamp, column, corners, cross, dot, magnitude, radiusOf, scaled, subtract, unit}
+  from './maths.js';
 
-/** @typedef {import('./maths.js').Vector} Vector */
+/**
+ * @typedef {import('./maths.js').Vector} Vector
+ * @typedef {{matrix: number[], halfView: number, isParallel: boolean, near: number}} Lens A camera of the file.
+ *   `halfView` is as HALF_VIEW or, for parallel rays, half the picture's height.
+ */
 
 /** The tangent of half the vertical field of view: a long lens, which flatters figures. */
 const HALF_VIEW = 0.28;
@@ -34,29 +39,36 @@ export class Camera {
     this.aspect = 1;
     /** The radius of what was last framed, which sets the limits of zoom. */
     this.reach = 1;
+    /** @type {Lens | null} Takes the place of the orbit. */
+    this.lens = null;
   }
 
   axes() {
+    const {lens} = this;
+    if (lens) return {right: column(lens.matrix, 0), up: column(lens.matrix, 1), back: column(lens.matrix, 2)};
     const level = Math.cos(this.pitch);
     return viewAxes([Math.sin(this.yaw) * level, Math.sin(this.pitch), Math.cos(this.yaw) * level]);
   }
 
   eye() {
-    return add(this.target, this.axes().back, this.distance);
+    return this.lens ? column(this.lens.matrix, 3) : add(this.target, this.axes().back, this.distance);
   }
 
-  /** Clip space from world space. */
-  projection() {
+  /** Clip space from world space, by rows. */
+  rows() {
     const {right, up, back} = this.axes(), eye = this.eye();
-    const near = this.distance / 40, far = (this.distance + this.reach) * 20;
+    const {halfView, isParallel, near} =
+      this.lens || {halfView: HALF_VIEW, isParallel: false, near: this.distance / 40};
+    const far = near + (magnitude(subtract(eye, this.target)) + this.reach) * 20;
     /** @type {(axis: Vector, factor: number, offset?: number) => number[]} */
     const row = (axis, factor, offset = 0) => [...scaled(axis, factor), offset - factor * dot(axis, eye)];
-    return byColumns([
-      row(right, 1 / (HALF_VIEW * this.aspect)),
-      row(up, 1 / HALF_VIEW),
-      row(back, (far + near) / (near - far), 2 * far * near / (near - far)),
-      row(back, -1),
-    ]);
+    const sides = [row(right, 1 / (halfView * this.aspect)), row(up, 1 / halfView)];
+    if (isParallel) return [...sides, row(back, 2 / (near - far), (far + near) / (near - far)), [0, 0, 0, 1]];
+    return [...sides, row(back, (far + near) / (near - far), 2 * far * near / (near - far)), row(back, -1)];
+  }
+
+  projection() {
+    return byColumns(this.rows());
   }
 
   /**
@@ -64,10 +76,8 @@ export class Camera {
    * @returns {number[] | null} Its place as shares of the view from the top left; null if it is out of sight.
    */
   project(point) {
-    const {right, up, back} = this.axes(), offset = subtract(point, this.eye());
-    const span = -dot(offset, back) * HALF_VIEW;
-    const x = dot(offset, right) / (span * this.aspect), y = dot(offset, up) / span;
-    return span > 0 && Math.abs(x) < 1 && Math.abs(y) < 1 ? [(1 + x) / 2, (1 - y) / 2] : null;
+    const [x, y, , w] = this.rows().map((row) => dot(row, [...point, 1]));
+    return Math.abs(x) < w && Math.abs(y) < w ? [(1 + x / w) / 2, (1 - y / w) / 2] : null;
   }
 
   /** @param {import('./maths.js').Box} box */

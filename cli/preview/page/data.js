@@ -12,6 +12,11 @@
  * @property {number | null} floor
  * @property {(Moment & {broken?: number})[]} events `broken` is a constraint that holds nothing from then on.
  *
+ * @typedef {object} SourceData A file whose clips were retargeted.
+ * @property {string} asset Its skeleton and clips, baked alone.
+ * @property {{name: string, source: string, start: number, speed: number}[]} clips Time t of the asset's clip `name`
+ *   is time `start + speed * t` of this file's clip `source`.
+ *
  * @typedef {object} PageData
  * @property {string} title
  * @property {string} version
@@ -21,6 +26,8 @@
  * @property {Record<string, string>} shaders By file name.
  * @property {string[]} images For each image, a copy if the asset's own bytes may not serve; otherwise empty.
  * @property {number[][][]} errors For each clip, a list of [seconds, metres, joint]. Empty without the source.
+ * @property {SourceData[]} sources
+ * @property {string[]} sockets The joints that the recipe added as sockets.
  * @property {ReplayData} [replay]
  */
 

@@ -11,7 +11,7 @@ const CROWD_SIZES = [1, 10, 30, 100, 300, 1000];
 
 /**
  * @param {Widgets} widgets @param {Viewer} viewer @param {string} label
- * @param {'meshes' | 'wireframe' | 'skeleton' | 'paths'} key
+ * @param {'meshes' | 'wireframe' | 'skeleton' | 'paths' | 'source' | 'sockets' | 'cameras'} key
  */
 const showToggle = (widgets, {shown}, label, key) => widgets.toggle(label, () => shown[key], (on) => (shown[key] = on));
 
@@ -71,14 +71,20 @@ function partControls(widgets, {asset, shown: {hiddenParts}}) {
 
 /** @param {Widgets} widgets @param {Viewer} viewer */
 export function displayPanel(widgets, viewer) {
-  const {asset, physics} = viewer, hasMeshes = asset.meshes.length > 0;
+  const {asset, physics, fittings: {cameras, lights, sockets}} = viewer, hasMeshes = asset.meshes.length > 0;
   return present([
     viewer.hasFigure && section('Model',
       hasMeshes && showToggle(widgets, viewer, 'Mesh', 'meshes'),
       hasMeshes && showToggle(widgets, viewer, 'Wireframe', 'wireframe'),
       showToggle(widgets, viewer, 'Skeleton', 'skeleton'),
+      sockets.length > 0 && showToggle(widgets, viewer, 'Sockets', 'sockets'),
+      viewer.sources.size > 0 && showToggle(widgets, viewer, 'Source of a retargeted clip', 'source'),
       ...(hasMeshes ? meshControls(widgets, viewer) : []),
       partControls(widgets, viewer)),
+    cameras.length + lights.length > 0 && section('Cameras and lights',
+      showToggle(widgets, viewer, 'Where they are', 'cameras'),
+      cameras.length > 0 &&
+        widgets.menu('Look through', cameras.map(({name}, i) => [i, name]), (index) => (viewer.shown.lens = index))),
     viewer.paths.length > 0 && pathControls(widgets, viewer),
     physics && physicsSection(widgets, viewer, physics),
     bytesSection(asset),

@@ -4,6 +4,13 @@ import {add, apply, column, cross, fromAxes, fromPlacement, magnitude, multiply,
 import {BALL_SHAPE, BONE_SHAPE} from './shapes.js';
 import {tint} from './sketch.js';
 
+/** @param {import('./sketch.js').Layer} layer @param {import('./maths.js').Affine} matrix @param {number} size */
+export function sketchAxes(layer, matrix, size) {
+  const origin = column(matrix, 3);
+  [0xe5484d, 0x30a46c, 0x3e63dd].forEach((colour, axis) =>
+    layer.line([origin, add(origin, unit(column(matrix, axis)), size * 0.12)], tint(colour), 2));
+}
+
 /**
  * @param {import('./sketch.js').Layer} layer
  * @param {import('./pose.js').Pose} pose
@@ -42,9 +49,5 @@ export function sketchSkeleton(layer, pose, world, size, chosen) {
     const matrix = fromPlacement({rotation: [0, 0, 0, 1], position}, radii[joint]);
     layer.solids.push({shape: BALL_SHAPE, matrix, colour: jointColour});
   });
-  if (chosen < 0) return;
-  [0xe5484d, 0x30a46c, 0x3e63dd].forEach((colour, axis) => {
-    const direction = unit(column(multiply(world, pose.matrix(chosen)), axis));
-    layer.line([positions[chosen], add(positions[chosen], direction, size * 0.12)], tint(colour), 2);
-  });
+  if (chosen >= 0) sketchAxes(layer, multiply(world, pose.matrix(chosen)), size);
 }

@@ -2,6 +2,7 @@
 import {Camera} from './camera.js';
 import {BODY, BODY_TYPE} from '../../../formats/runtime/js/src/constants.js';
 import {crowdReach} from './crowd.js';
+import {Fittings} from './fittings.js';
 import {
   add, apply, boxAround, centreOf, clamp, column, corners, endsOf, IDENTITY, magnitude, radiusOf, scaled, subtract,
   times,
@@ -12,6 +13,7 @@ import {Playback} from './playback.js';
 import {Replay} from './replay.js';
 import {sketchSkeleton} from './skeleton.js';
 import {Sketch} from './sketch.js';
+import {openSources} from './sources.js';
 
 const UNIT_BOX = {low: [-0.5, 0, -0.5], high: [0.5, 1, 0.5]};
 
@@ -24,6 +26,8 @@ export class Viewer {
     this.paths = asset.names('PATH').map((name, index) => new Path(asset, name, index));
     this.physics = asset.names('PHYS').length > 0 ? new Physics(asset) : null;
     this.replay = data.replay && this.physics ? new Replay(data.replay, this.physics) : null;
+    this.fittings = new Fittings(this.playback, data.sockets);
+    this.sources = openSources(this.playback.pose, data.sources);
     const hasMeshes = asset.meshes.length > 0;
     this.hasFigure = hasMeshes || asset.joints.length > 1 || asset.clips.length > 0;
     this.shown = {
@@ -32,7 +36,9 @@ export class Viewer {
       hiddenParts: new Set(),
       /** The joint whose weights are shown, or -1. */
       joint: -1,
-      crowd: 1,
+      crowd: 1, source: true, sockets: true, cameras: true,
+      /** The file's camera that is looked through, or -1. */
+      lens: -1,
       paths: true, polygons: !this.hasFigure, frames: !this.hasFigure,
       /** The path that the character walks, or -1. */
       walked: -1,
@@ -163,6 +169,14 @@ export class Viewer {
     if (physics && !playback.replay) physics.follow(playback.pose);
     if (playback.replay || this.crowd()) this.world = IDENTITY;
     else this.world = path ? path.walker(this.walkedMetres) : playback.worldFromModel();
+    this.camera.lens = this.shown.lens < 0 ? null : this.fittings.lens(this.shown.lens, this.world);
+  }
+
+  /** The source of the retargeted clip that plays, posed beside the character; null if there is none. */
+  source() {
+    const {playback} = this, source = playback.clip && this.sources.get(playback.clip.index);
+    if (!source || !this.shown.source || this.crowd()) return null;
+    return source.show(playback.seconds(), add(this.focus(), [-1, 0, 0], 1.2 * this.size));
   }
 
   /** The chosen body's centre, or else the mean of the figure's joints. */
@@ -191,6 +205,7 @@ export class Viewer {
       const reach = crowdReach(crowd.count, crowd.spacing) * 0.75;
       points.push(...[-reach, reach].map((side) => add(centreOf(figure), [side, 0, side])));
     }
+    points.push(...(this.source() || {points: []}).points);
     const wide = withPaths || this.isScene;
     if (crowd || wide) this.camera.pitch = Math.max(this.camera.pitch, 0.4);
     const moves = this.playback.replay ? this.replayed : this.swept;
@@ -221,6 +236,9 @@ export class Viewer {
     for (const path of shown.paths ? this.paths : []) {
       path.sketch(sketch, shown, seconds, Math.min(radiusOf(path.box) * 0.05, size * 0.3), this.floor().height);
     }
+    const source = this.source();
+    if (source) source.sketch(sketch, size);
+    this.fittings.sketch(sketch, world, size, shown);
     const broken = playback.replay ? playback.replay.brokenAt(playback.seconds()) : new Set();
     const markSize = size * clamp(0.1 / Math.sqrt(size), 0.04, 0.1);
     if (this.physics) this.physics.sketch(sketch, shown, world, markSize, broken);

@@ -34,7 +34,7 @@ inline constexpr Code kLevelMissed{"level_missed",
                                    "A level of detail has more triangles, or more error, than was asked for. Ask for "
                                    "less, or pass `--no-keep-uv-seams`."};
 inline constexpr Code kJointsPruned{
-    "joints_pruned", "`--prune-joints` dropped joints that move no vertex. Name sockets with `--keep-joints`."};
+    "joints_pruned", "`--prune-joints` dropped joints that move no vertex. Name those to keep with `--keep-joints`."};
 inline constexpr Code kTextureEmbedded{"texture_embedded",
                                        "An image lies inside the source file, so `--no-embed-textures` has no path to "
                                        "refer to and its bytes were kept. Export with separate image files."};

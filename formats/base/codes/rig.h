@@ -23,9 +23,10 @@ inline constexpr Code kRepeatedName{
 inline constexpr Code kNegativeTime{"negative_time",
                                     "A clip has keys before time zero, so it was moved to start at zero. Move the keys "
                                     "in the source to choose the origin yourself."};
-inline constexpr Code kLeftOut{"left_out",
-                               "Parts of a later input have no counterpart in the first, and are not in the output. "
-                               "Pair differently named joints with `joint_names`."};
+inline constexpr Code kLeftOut{
+    "left_out",
+    "Joints or meshes of a later input have no counterpart in the first, and are not in the output. "
+    "Pair differently named joints with `joint_names`."};
 inline constexpr Code kDifferentHierarchy{
     "different_hierarchy",
     "A joint has another parent in a later input than in the first. Its keys were converted to keep its place in the "

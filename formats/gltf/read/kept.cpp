@@ -120,7 +120,7 @@ void read_extras(File& file, Scene& scene) {
 }
 
 struct CurvePointer {
-    CurveRole role = CurveRole::kProperty;
+    CurveType type = CurveType::kProperty;
     uint32_t index = 0;  ///< Of the node, camera or light.
     std::string_view name;
 };
@@ -130,19 +130,19 @@ std::optional<CurvePointer> curve_pointer(std::string_view pointer) {
     constexpr size_t kLongestPointer = 4096;
     if (pointer.size() > kLongestPointer) return std::nullopt;
     if (const auto node = take_indexed(pointer, "/nodes/")) {
-        if (pointer.starts_with(kExtras)) return {{CurveRole::kProperty, *node, pointer.substr(kExtras.size())}};
+        if (pointer.starts_with(kExtras)) return {{CurveType::kProperty, *node, pointer.substr(kExtras.size())}};
     } else if (const auto camera = take_indexed(pointer, "/cameras/")) {
-        if (pointer == "/perspective/yfov") return {{CurveRole::kYfov, *camera, "yfov"}};
+        if (pointer == "/perspective/yfov") return {{CurveType::kYfov, *camera, "yfov"}};
     } else if (const auto light = take_indexed(pointer, "/extensions/KHR_lights_punctual/lights/")) {
-        if (pointer == "/intensity") return {{CurveRole::kIntensity, *light, "intensity"}};
+        if (pointer == "/intensity") return {{CurveType::kIntensity, *light, "intensity"}};
     }
     return std::nullopt;
 }
 
 double curve_rest(const File& file, const Scene& scene, const NamedCurve& curve) {
     const Node& node = scene.nodes[curve.node];
-    if (curve.role == CurveRole::kYfov) return node.camera ? node.camera->yfov : 0;
-    if (curve.role == CurveRole::kIntensity) return node.light ? node.light->intensity : 0;
+    if (curve.type == CurveType::kYfov) return node.camera ? node.camera->yfov : 0;
+    if (curve.type == CurveType::kIntensity) return node.light ? node.light->intensity : 0;
     const Value& value = follow_pointer(file.json["nodes"][curve.node]["extras"], curve.name);
     return std::clamp(value.number(value.truth()), -limits::kMagnitude, limits::kMagnitude);
 }
@@ -155,7 +155,7 @@ bool read_curve(File& file, const tinygltf::AnimationSampler& sampler, const Cur
                              &output = file.model.accessors[sampler.output];
     const size_t rows = input.count * (interpolation == Interpolation::kCubic ? 3 : 1);
     const auto width = static_cast<size_t>(tinygltf::GetNumComponentsInType(output.type));
-    if (nodes.empty() || rows == 0 || output.count != rows || width > (pointer.role == CurveRole::kProperty ? 4u : 1u))
+    if (nodes.empty() || rows == 0 || output.count != rows || width > (pointer.type == CurveType::kProperty ? 4u : 1u))
         return false;
     const uint64_t bytes = sizeof(NamedCurve) + pointer.name.size() + 2 * rows * sizeof(double);
     if (!reserve(file, bytes * width * nodes.size(), place)) return true;
@@ -166,7 +166,7 @@ bool read_curve(File& file, const tinygltf::AnimationSampler& sampler, const Cur
     for (size_t part = 0; part < width; ++part) {
         NamedCurve curve{valid_utf8(pointer.name) + (width > 1 ? fmt::format("/{}", part) : ""),
                          0,
-                         pointer.role,
+                         pointer.type,
                          0,
                          {0, Property::kWeight, interpolation, times->all()}};
         for (size_t row = 0; row < rows; ++row) curve.track.values.push_back(numbers[row * width + part]);
@@ -187,11 +187,11 @@ void read_curves(File& file, const Carriers& cameras, const Carriers& lights, Sc
             const Value& target = file.json["animations"][clip]["channels"][i]["target"];
             const auto pointer = curve_pointer(target["extensions"]["KHR_animation_pointer"]["pointer"].text());
             if (!pointer || animation.channels[i].target_path != "pointer") continue;
-            const Carriers& carriers = pointer->role == CurveRole::kYfov ? cameras : lights;
+            const Carriers& carriers = pointer->type == CurveType::kYfov ? cameras : lights;
             std::span<const uint32_t> nodes;
-            if (pointer->role != CurveRole::kProperty && pointer->index < carriers.size())
+            if (pointer->type != CurveType::kProperty && pointer->index < carriers.size())
                 nodes = carriers[pointer->index];
-            if (pointer->role == CurveRole::kProperty && pointer->index < scene.nodes.size())
+            if (pointer->type == CurveType::kProperty && pointer->index < scene.nodes.size())
                 nodes = {&pointer->index, 1};
             const std::string place = fmt::format("{}, channel {}", label("clip", animation.name, clip), i);
             const auto sampler = static_cast<size_t>(animation.channels[i].sampler);

@@ -82,11 +82,11 @@ struct KeptWriter {
 
     // Empty if there is nothing to point at.
     std::string pointer_to(const NamedCurve& curve) const {
-        if (curve.role == CurveRole::kYfov && cameras.contains(curve.node))
+        if (curve.type == CurveType::kYfov && cameras.contains(curve.node))
             return fmt::format("/cameras/{}/perspective/yfov", cameras.at(curve.node));
-        if (curve.role == CurveRole::kIntensity && lights.contains(curve.node))
+        if (curve.type == CurveType::kIntensity && lights.contains(curve.node))
             return fmt::format("/extensions/KHR_lights_punctual/lights/{}/intensity", lights.at(curve.node));
-        if (curve.role == CurveRole::kProperty && give_curve_a_place(builder.nodes[curve.node], curve))
+        if (curve.type == CurveType::kProperty && give_curve_a_place(builder.nodes[curve.node], curve))
             return fmt::format("/nodes/{}/extras/{}", curve.node, curve.name);
         return "";
     }

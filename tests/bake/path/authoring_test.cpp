@@ -246,14 +246,15 @@ TEST(PathFromNodes, ALineMeshGivesASmoothPathWithItsCorners) {
     source.scene.meshes = {mesh};
     const Rails rails = bake_sources({source}, R"({"path_from_lines": "rail"})", 1e-4, true);
     ASSERT_EQ(rails.baked.paths.size(), 2u);
-    EXPECT_NEAR(rails.info().length, 7, 1e-6);
+    // The node doubles every length.
+    EXPECT_NEAR(rails.info().length, 2 * 7, 1e-6);
     EXPECT_TRUE(raised(rails.diagnostics, codes::kPathKink, {"1 corner", "90"}));
     EXPECT_TRUE(quiet(rails.diagnostics));
     EXPECT_EQ(rails.baked.paths[1].name, "rail#2");
     EXPECT_EQ(rails.baked.paths[1].header.flags, rbk::layout::kPathClosed);
-    EXPECT_NEAR(rails.baked.paths[1].header.length, 4 * kPi, 1e-3);
+    EXPECT_NEAR(rails.baked.paths[1].header.length, 2 * 4 * kPi, 1e-3);
     const Rails straight = bake_sources({source}, R"({"path_from_lines": "rail", "per_path": {"*": {"corner": 0}}})");
-    EXPECT_NEAR(straight.baked.paths[1].header.length, 96 * std::sin(kPi / 24), 1e-5);
+    EXPECT_NEAR(straight.baked.paths[1].header.length, 2 * 96 * std::sin(kPi / 24), 1e-5);
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ PuppetBake::PuppetBake(const Scene& scene, std::string recipe, bool lint, std::v
     settings.inputs = {{scene.file}};
     settings.play.libraries = std::move(libraries);
     std::optional<Prepared> prepared = prepare({{scene}}, settings, {.lint = lint}, diagnostics);
-    if (prepared) bytes = bake(*prepared, settings, {}, diagnostics).value_or(Bytes{});
+    if (prepared) bytes = bake(*prepared, settings, {.lint = lint}, diagnostics).value_or(Bytes{});
     rbk_open(bytes.data(), bytes.size(), RBK_OPEN_CHECKSUM, &asset_);
 }
 

@@ -47,7 +47,9 @@ TEST(SceneCommands, ALaterFilesCurveDrivesAMorphAndLeavesTheSkeletonAlone) {
     EXPECT_EQ(both["skeleton_hash"], alone["skeleton_hash"]);
     EXPECT_EQ(both["curves"][size_t{0}]["name"].text(), "jawOpen");
     EXPECT_EQ(both["curves"][size_t{0}]["joint"].text(), "root");
-    EXPECT_NE(both["bounds"][1]["low"], both["bounds"][size_t{0}]["low"]);
+    // The property runs from 0 to 1 in a second.
+    const Value half = run_rigbake({"sample", scratch / "a.rbk", "--clip=curve_talk", "--times=0.5", "--json"}).json();
+    EXPECT_NEAR(half["morphs"][size_t{0}][size_t{0}].number(), 0.5, 1e-3);
 }
 
 TEST(SceneCommands, ABadCameraIsLeftOutWithAWarning) {

@@ -42,7 +42,7 @@ typedef struct rbk_light {
 RBK_API rbk_status rbk_light_describe(const rbk_asset* asset, uint32_t index, rbk_light* light);
 
 /* A number that clips animate. It is named after its property; several joints may have curves of one name. */
-typedef uint32_t rbk_curve_role;
+typedef uint32_t rbk_curve_type;
 enum {
     RBK_CURVE_PROPERTY = 0, /* A custom property of the joint. */
     RBK_CURVE_YFOV = 1,     /* The yfov of the joint's camera. */
@@ -52,7 +52,7 @@ enum {
 typedef struct rbk_curve_info {
     uint32_t size;
     uint32_t joint;
-    rbk_curve_role role;
+    rbk_curve_type type;
     float rest; /* Its value in a clip that does not animate it. */
 } rbk_curve_info;
 RBK_API rbk_status rbk_curve_describe(const rbk_asset* asset, uint32_t curve, rbk_curve_info* info);

@@ -48,8 +48,8 @@ export class Character extends Posed {
     this.listeners = new Map();
     /** @type {{morph: number, weight: number}[]} */
     this.heldMorphs = [];
-    /** @type {Record<'parameters' | 'states', string[]>} */
-    this.tree = {parameters: [], states: []};
+    /** @type {Record<'parameters' | 'layers' | 'states', string[]>} */
+    this.tree = {parameters: [], layers: [], states: []};
     this.player = 0;
     this.hasPlayed = false;
 
@@ -101,10 +101,11 @@ export class Character extends Posed {
     runtime.check(runtime.c.rbk_player_set_parameter(this.player, index, Number(value)));
   }
 
-  /** @param {number} layer @returns {string | undefined} The state that this layer of the tree is in. */
-  state(layer = 0) {
+  /** @param {string} [layer] By default the first. @returns {string | undefined} The state that it is in. */
+  state(layer) {
     this.require();
-    return this.player ? this.tree.states[this.asset.runtime.c.rbk_player_state(this.player, layer)] : undefined;
+    const index = layer === undefined ? 0 : indexOfName(this.tree.layers, layer, 'layer');
+    return this.player ? this.tree.states[this.asset.runtime.c.rbk_player_state(this.player, index)] : undefined;
   }
 
   /** @param {string} name @param {number | null} weight Holds a morph there; null gives it back to the clips. */
@@ -224,7 +225,7 @@ export class Character extends Posed {
     if (status) for (const clip of names('CLIP')) indexOfName(offered, clip, 'library with the clip');
     runtime.check(status);
     this.player = player;
-    this.tree = {parameters: names('PARM'), states: names('STAT')};
+    this.tree = {parameters: names('PARM'), layers: names('LAYR'), states: names('STAT')};
   }
 
   /**

@@ -10,12 +10,14 @@ export const EASE = {smooth: 0};
 export const TOPOLOGY = {triangles: 0, lines: 1, points: 2};
 export const FORMAT = {float32: 1, unorm8: 2, snorm8: 3, uint8: 4, unorm16: 5, snorm16: 6};
 /** These have no prefix in C. Each is also its attribute's location. */
-export const SEMANTIC = {position: 0, normal: 1, joints: 3, weights: 4, colour: 5, uv: 6};
+export const SEMANTIC = {position: 0, normal: 1, tangent: 2, joints: 3, weights: 4, colour: 5, uv: 6};
 export const ADDRESS = {repeat: 0, clamp: 1, mirror: 2};
 export const ALPHA = {opaque: 0, mask: 1, blend: 2};
 export const WINDING = {clockwise: 1};
 export const TEXELS = {bc1: 131, bc3: 137, bc4: 139, bc5: 141, astc4: 157, astc6: 165, astc8: 171};
 export const MATERIAL = {doubleSided: 1, unlit: 2};
+
+export const CURVE = {yfov: 1};
 
 export const PATH_BY = {distance: 0, time: 1};
 export const POLYLINE_BY = {flatness: 2};

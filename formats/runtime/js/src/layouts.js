@@ -159,6 +159,16 @@ export const RBK = {
   }),
   crowdInstance: struct({worldFromModel: matrix, frames: vec3, clock: vec2}),
 
+  camera: struct({
+    size: u32, joint: u32, aim: vec4, projection: u32, yfov: f32, aspectRatio: f32, halfWidth: f32, halfHeight: f32,
+    znear: f32, zfar: f32,
+  }),
+  light: struct({
+    size: u32, joint: u32, aim: vec4, type: u32, colour: vec3, intensity: f32, range: f32, innerAngle: f32,
+    outerAngle: f32,
+  }),
+  curveInfo: struct({size: u32, joint: u32, type: u32, rest: f32}),
+
   pathInfo: struct({
     size: u32, closed: u32, length: f64, duration: f64, error: f64, origin: dvec3, boundsLow: dvec3, boundsHigh: dvec3,
     segmentCount: u32, markerCount: u32, tableCount: u32, tableBytes: u32, frameCount: u32, polylineCount: u32,

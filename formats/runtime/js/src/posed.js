@@ -24,7 +24,7 @@ export class Posed {
   }
 
   /** One for each morph; likewise. */
-  weights() {
+  morphWeights() {
     this.require();
     return this.asset.runtime.floats(this.morphs, this.asset.morphs.length);
   }

@@ -37,7 +37,7 @@ bool check_curve_keys(const rbk_curve_key* keys, uint32_t count) {
 
 bool check_curve(const rbk_private& file, Chunk chunk) {
     const auto* header = chunk.header<layout::CurveHeader>();
-    if (!header || header->joint >= joint_count(file) || header->role > RBK_CURVE_INTENSITY ||
+    if (!header || header->joint >= joint_count(file) || header->type > RBK_CURVE_INTENSITY ||
         !chunk.holds<layout::CurveClipRecord>(header->clips) || !chunk.holds_packed<rbk_curve_key>(header->keys)) {
         return false;
     }

@@ -44,7 +44,7 @@ rbk_status rbk_curve_describe(const rbk_asset* asset, uint32_t curve, rbk_curve_
     rbk_private found;
     if (const rbk_status status = make_handle(asset->private_, RBK_CURVE, curve, found)) return status;
     const auto& header = at<layout::CurveHeader>(found.chunk);
-    return copy_sized<rbk_curve_info>({0, header.joint, header.role, header.rest}, info);
+    return copy_sized<rbk_curve_info>({0, header.joint, header.type, header.rest}, info);
 }
 
 rbk_status rbk_curve_keys(const rbk_asset* asset, uint32_t curve, uint32_t clip, const rbk_curve_key** keys,

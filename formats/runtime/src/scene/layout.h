@@ -20,7 +20,7 @@ static_assert(sizeof(CurveClipRecord) == 12);
 struct CurveHeader {
     uint32_t header_size;
     uint32_t joint;
-    uint32_t role;
+    uint32_t type;
     float rest;
     ArrayRef clips;  ///< CurveClipRecord
     ArrayRef keys;   ///< rbk_curve_key, packed

@@ -1,6 +1,6 @@
 // A loaded file, with the geometries and materials that its instances share.
 import {readMeshes} from '../meshes.js';
-import {RBKCurve} from './curve.js';
+import {RBKPath} from './path.js';
 import {Geometries} from './geometry.js';
 import {RBKInstance} from './instance.js';
 import {Materials} from './materials.js';
@@ -47,8 +47,8 @@ export class RBKAsset {
   }
 
   /** @param {string} name Of a path. */
-  curve(name) {
-    return new RBKCurve(this.core.path(name));
+  path(name) {
+    return new RBKPath(this.core.path(name));
   }
 
   /** Frees what is on the GPU now, and the rest once no instance uses it. */

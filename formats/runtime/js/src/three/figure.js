@@ -2,6 +2,7 @@
 import {Group, LineSegments, Mesh, Object3D, Points} from 'three';
 
 import {indexOfName} from '../asset.js';
+import {TOPOLOGY} from '../constants.js';
 import {Palette, PaletteMesh} from './skin.js';
 
 export class Figure {
@@ -18,9 +19,11 @@ export class Figure {
     /** @type {{influences: number[], morphs: number[]}[]} */
     this.morphed = [];
     this.meshes = asset.meshes.map(({data, geometries, material}) => {
-      const isSkinned = data.skin >= 0 && data.topology === 0;
+      const isSkinned = data.skin >= 0 && data.topology === TOPOLOGY.triangles;
+      const [base] = geometries.levels;
       const mesh = isSkinned ? new PaletteMesh(geometries, material, this.palettes[data.skin]) :
-        new [Mesh, LineSegments, Points][data.topology](geometries.levels[0], material);
+        data.topology === TOPOLOGY.triangles ? new Mesh(base, material) :
+          data.topology === TOPOLOGY.lines ? new LineSegments(base, material) : new Points(base, material);
       Object.assign(mesh, {name: asset.joints[data.joint], castShadow: true, receiveShadow: true,
         matrixAutoUpdate: false});
       if (data.skin < 0) this.followers.push({object: mesh, joint: data.joint});

@@ -7,7 +7,7 @@ import {RBKAsset} from './asset.js';
 import {loadImages} from './textures.js';
 
 export {loadRuntime, RBKAsset};
-export {RBKCurve} from './curve.js';
+export {RBKPath} from './path.js';
 export {RBKInstance} from './instance.js';
 
 /** @extends {Loader<RBKAsset>} */

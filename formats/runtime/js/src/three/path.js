@@ -6,7 +6,7 @@ const rotation = {x: 0, y: 0, z: 0, w: 1}, turn = new Quaternion();
  * A baked path. Its parameter is already the share of its length, so `getPoint` and `getPointAt` agree.
  * @extends {Curve<Vector3>}
  */
-export class RBKCurve extends Curve {
+export class RBKPath extends Curve {
   /** @param {import('../path.js').Path} path */
   constructor(path) {
     super();
