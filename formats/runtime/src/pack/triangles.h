@@ -19,7 +19,7 @@ public:
         next_cursor_ = weight_width_ = 0, wide_indices_ = region.width == 4;
         for (uint32_t i = 0, at = layout::kPlaceBytes; i < region.part_count;
              at += layout::part_size(region.parts[i++].kind)) {
-            if (region.parts[i].kind >= layout::kPartSkin8)
+            if (layout::part_size(region.parts[i].kind) > 4)
                 weights_at_ = at + 4, weight_width_ = layout::part_size(region.parts[i].kind) / 4 - 1;
         }
         for (uint32_t& cursor : cursors_) cursor = RBK_NONE;
