@@ -34,9 +34,7 @@ struct ClipEdit {
     MotionSettings& settings;
     Diagnostics& diagnostics;
 
-    void note(const std::string& what) {
-        diagnostics.note(codes::kClipEdited, clip_location(clip), fmt::format("'{}' {}", clip.name, what));
-    }
+    void note(const std::string& what) { diagnostics.note(codes::kClipEdited, clip_location(clip), "it " + what); }
 
     void for_each_event(const std::function<void(TypedEvent&)>& visit) {
         std::ranges::for_each(settings.events, visit);

@@ -127,7 +127,8 @@ void note_left_out(const Scene& rig, const Scene& later, const RigMatch& names, 
     std::string parts =
         left_out.empty() ? "" : fmt::format("{}, which '{}' does not have", quoted_list(left_out), rig.file);
     if (!later.meshes.empty())
-        parts += (parts.empty() ? "its " : ", and its ") + counted(later.meshes.size(), "mesh", "meshes");
+        parts += (parts.empty() ? "its " : ", and its ") + counted(later.meshes.size(), "mesh", "meshes") +
+                 ", which --parts would add";
     if (!parts.empty()) diagnostics.note(codes::kLeftOut, {later.file}, "left out: " + parts);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "cli/asset/image_search.h"
 #include "cli/system/disk.h"
@@ -53,9 +54,22 @@ std::optional<std::string> find_ignoring_case(const std::string& wanted) {
     return file_stamp(found) ? std::optional(found) : std::nullopt;
 }
 
+std::string folder_state(const std::string& folder) {
+    std::set<std::string> names;
+    for (const FolderEntry& entry : folder_entries(folder).value_or(std::vector<FolderEntry>())) {
+        if (has_source_extension(entry.name) || has_extension(entry.name, ".json") ||
+            (!entry.name.starts_with('.') && is_folder(join_path(folder, entry.name))))
+            names.insert(entry.name);
+    }
+    std::string listing;
+    for (const std::string& name : names) listing += name + '/';
+    return content_hash(bytes_of(listing));
+}
+
 }  // namespace
 
 std::string file_state(const std::string& path) {
+    if (path.ends_with('/')) return folder_state(path);
     Diagnostics ignored;
     if (const std::optional<Bytes> bytes = read_whole_file(path, ignored)) return content_hash(*bytes);
     if (std::optional<std::string> answer = search_state(path)) return *answer;
@@ -95,6 +109,8 @@ bool DiskFiles::may_read(const std::string& from, const std::string& path) const
            std::any_of(allowed_.begin(), allowed_.end(),
                        [&](const std::string& top) { return is_within(target, real_path(top)); });
 }
+
+void DiskFiles::watch_folder(const std::string& folder) { reads_[folder + '/'] = folder_state(folder); }
 
 std::optional<Bytes> DiskFiles::read(const std::string& path, Diagnostics& diagnostics) {
     std::optional<Bytes> bytes = read_whole_file(path, diagnostics);

@@ -25,6 +25,9 @@ public:
                                         Diagnostics& diagnostics) override;
     std::vector<std::string> similar_images(const Location& from, const std::string& reference) override;
 
+    /// Records which sources and recipes a folder holds, as a read of its path with a slash at the end.
+    void watch_folder(const std::string& folder);
+
     /// Each path that was tried, and each `search_as_path`, with its `file_state` at that moment.
     const std::map<std::string, std::string>& reads() const { return reads_; }
 

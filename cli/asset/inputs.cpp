@@ -119,10 +119,11 @@ std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const C
     return found.failed() ? std::nullopt : std::move(bytes);
 }
 
-bool watch_searched_folders(const Recipe& recipe, const std::string& output, const std::string& depfile,
-                            std::vector<std::string>& prerequisites, Diagnostics& diagnostics) {
+bool watch_searched_folders(std::span<const std::string> folders, const LintSettings& policy, const std::string& output,
+                            const std::string& depfile, std::vector<std::string>& prerequisites,
+                            Diagnostics& diagnostics) {
     Diagnostics found;
-    for (const std::string& folder : std::set(recipe.searched_folders.begin(), recipe.searched_folders.end())) {
+    for (const std::string& folder : std::set(folders.begin(), folders.end())) {
         const auto holds = [&](const std::string& file) { return folder_of(relative_path(file, folder)).empty(); };
         if (holds(output) || holds(depfile)) {
             found.note(codes::kNotApplied, {depfile},
@@ -133,7 +134,7 @@ bool watch_searched_folders(const Recipe& recipe, const std::string& output, con
             prerequisites.push_back(folder);
         }
     }
-    found = apply_policy(found, recipe.settings.lint);
+    found = apply_policy(found, policy);
     diagnostics.merge(found);
     return !found.failed();
 }

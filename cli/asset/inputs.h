@@ -43,10 +43,11 @@ std::optional<Prepared> prepare_recipe(const Recipe& recipe, DiskFiles& files, c
 std::optional<Bytes> bake_recipe(const Recipe& recipe, DiskFiles& files, const Context& context,
                                  Diagnostics& diagnostics, Scene* rig = nullptr);
 
-/// Adds the folders of the recipe's globs to a depfile's `prerequisites`, so that a new file there bakes it again.
+/// Adds the `folders` that globs reach to a depfile's `prerequisites`, so that a new file there bakes it again.
 /// A folder that the bake itself writes into would always look newer, and gets a note instead. False if that is denied.
-bool watch_searched_folders(const Recipe& recipe, const std::string& output, const std::string& depfile,
-                            std::vector<std::string>& prerequisites, Diagnostics& diagnostics);
+bool watch_searched_folders(std::span<const std::string> folders, const LintSettings& policy, const std::string& output,
+                            const std::string& depfile, std::vector<std::string>& prerequisites,
+                            Diagnostics& diagnostics);
 
 /// Whether the file is an .rbk by its name or by its first bytes.
 bool is_baked_file(const std::string& path);

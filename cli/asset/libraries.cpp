@@ -22,7 +22,10 @@ std::optional<Bytes> bake_library(const std::string& path, DiskFiles& files, con
     std::optional<Recipe> recipe = load_recipe({&path, 1}, Value::object(), files, found);
     // A library's own libraries are not followed, so its trees could not be baked.
     if (recipe && !recipe->settings.play.library_files.empty()) recipe->settings.play = {};
-    if (recipe) recipe->settings.meshes = false;
+    if (recipe) {
+        recipe->settings.meshes = false;
+        for (const std::string& folder : recipe->searched_folders) files.watch_folder(folder);
+    }
     std::optional<Bytes> bytes = recipe ? bake_recipe(*recipe, files, {context.parallel_for}, found) : std::nullopt;
     for (const Diagnostic& entry : found.all()) {
         if (entry.severity == Severity::kError) diagnostics.add(entry);

@@ -32,9 +32,10 @@ Value rebased(const Value& value, const std::string& folder) {
 }
 
 // A glob stands for the sources and JSON files that match it and are not listed before it, in the order of their names.
-bool expand_globs(Value& document, const std::string& file, std::vector<std::string>* searched_folders,
+bool expand_globs(Value& document, const char* key, const std::string& file, std::vector<std::string>* searched_folders,
                   Diagnostics& diagnostics) {
-    const Value written = as_list(document["inputs"]);
+    if (!document.contains(key)) return true;
+    const Value written = as_list(document[key]);
     Value inputs = Value::array();
     std::set<std::string> listed{join_path("", file)};
     GlobExpander expander;
@@ -47,7 +48,7 @@ bool expand_globs(Value& document, const std::string& file, std::vector<std::str
             return is_glob && !has_source_extension(match) && !has_extension(match, ".json");
         });
         if (matches.empty()) {
-            ok = diagnostics.error(codes::kNoMatch, {file, "inputs", input.line()},
+            ok = diagnostics.error(codes::kNoMatch, {file, key, input.line()},
                                    fmt::format("'{}' matches no source file; correct or remove it", glob));
         }
         for (const std::string& match : matches) {
@@ -57,7 +58,7 @@ bool expand_globs(Value& document, const std::string& file, std::vector<std::str
         }
         if (is_glob && searched_folders) add_searched_folders(glob, *searched_folders);
     }
-    document.set("inputs", std::move(inputs));
+    document.set(key, std::move(inputs));
     return ok;
 }
 
@@ -83,7 +84,9 @@ std::optional<Value> read_recipe_file(const std::string& file, FileSource& sourc
     }
     if (!read_recipe(*document, file, diagnostics)) return std::nullopt;
     rebase_paths(*document, folder_of(file));
-    if (!expand_globs(*document, file, searched_folders, diagnostics)) return std::nullopt;
+    for (const char* key : {"inputs", "parts"}) {
+        if (!expand_globs(*document, key, file, searched_folders, diagnostics)) return std::nullopt;
+    }
     // The recipe's folder is its project root.
     overlay_recipe(*document, Value::object({{"allow_read", join_path(folder_of(file), ".")}}));
     return document;

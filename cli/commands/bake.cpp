@@ -39,8 +39,9 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
     const std::string& depfile = options.depfile;
     std::optional<Bytes> bytes = bake_recipe(recipe, files, context, diagnostics, &rig);
     if (!bytes) return std::nullopt;
-    std::vector<std::string> read;
+    std::vector<std::string> read, folders = recipe.searched_folders;
     for (const auto& file : files.reads()) {
+        if (file.first.ends_with('/')) folders.push_back(file.first.substr(0, file.first.size() - 1));
         if (file_stamp(file.first)) read.push_back(file.first);
         if (!same_file(file.first, output) && !same_file(file.first, depfile)) continue;
         diagnostics.error(codes::kOutputClash, {file.first},
@@ -49,7 +50,8 @@ std::optional<Bytes> bake_to_disk(const Recipe& recipe, DiskFiles& files, const 
     }
     if (!may_replace(output, kBakedOutput, options.force, diagnostics)) return std::nullopt;
     if (!depfile.empty()) {
-        if (!watch_searched_folders(recipe, output, depfile, read, diagnostics)) return std::nullopt;
+        if (!watch_searched_folders(folders, recipe.settings.lint, output, depfile, read, diagnostics))
+            return std::nullopt;
         Diagnostics found;
         const std::optional<std::string> rule = depfile_text(depfile, output, read, found);
         diagnostics.merge(apply_policy(found, recipe.settings.lint));

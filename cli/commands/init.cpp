@@ -30,7 +30,6 @@ void describe(Fields& fields, InitOptions& options) { describe_force(fields, opt
 constexpr OutputKind kNewManifest{"empty"};
 
 struct FolderContents {
-    std::set<std::string> globs;
     std::vector<std::string> sources, documents;  ///< The latter are recipes and path files.
     std::set<std::string> used;                   ///< Inputs of the recipes.
 };
@@ -57,27 +56,28 @@ FolderContents survey(const std::string& folder, Diagnostics& diagnostics) {
         if (has_extension(file, ".json")) add_if_ours(folder, file, contents);
         if (!has_source_extension(file)) continue;
         contents.sources.push_back(file);
-        contents.globs.insert("**/*" + lower_case(file.substr(file.rfind('.'))));
     }
-    if (contents.globs.empty()) contents.globs = {"**/*.fbx", "**/*.glb", "**/*.gltf"};
     return contents;
 }
 
 Value asset_list(const FolderContents& contents, size_t& count) {
     Value except = Value::array(), named = Value::array();
-    std::set<std::string> outputs;
+    std::set<std::string> outputs, globs;
     for (const std::vector<std::string>* files : {&contents.documents, &contents.sources}) {
         for (const std::string& file : *files) {
             const bool is_source = files == &contents.sources, used = contents.used.contains(file);
             const bool clashes = !used && !outputs.insert(lower_case(with_extension(file, ""))).second;
             if (is_source && (used || clashes)) except.push(file);
+            if (is_source && !used && !clashes) globs.insert("**/*" + lower_case(file.substr(file.rfind('.'))));
             count += !used;
             if (used || (is_source && !clashes)) continue;
             Value& entry = named.push(Value::object({{"inputs", file}}));
             if (clashes) entry.set("output", file + ".rbk");  // walk.fbx beside walk.glb
         }
     }
-    Value assets = Value::array({Value::object({{"each", Value::array_of(contents.globs)}, {"except", except}})});
+    if (globs.empty() && named.items().empty()) globs = {"**/*.fbx", "**/*.glb", "**/*.gltf"};
+    Value assets = Value::array();
+    if (!globs.empty()) assets.push(Value::object({{"each", Value::array_of(globs)}, {"except", except}}));
     for (const Value& entry : named.items()) assets.push(entry);
     return assets;
 }

@@ -73,7 +73,8 @@ std::optional<Bytes> read_whole_file(const std::string& path, Diagnostics& diagn
     if (!file.is_open()) return fail(last_failure());
     const FileStatus status = file.status();
     if (status.kind == FileKind::kFolder) {
-        diagnostics.error(codes::kCannotRead, {path}, "cannot be read: it is a folder; name a file");
+        diagnostics.error(codes::kCannotRead, {path},
+                          "cannot be read: it is a folder; name a file, or several as FOLDER/*");
         return std::nullopt;
     }
     if (status.kind != FileKind::kFile) return fail("it is not a regular file");

@@ -43,7 +43,9 @@ def _primitive(packer: Packer, parts: list[Part], morphs: list[str]) -> Json:
                        "material": list(_ROUGHNESS).index(parts[0].material)}
     for morph in morphs:
         moves = [(vertex.morphs.get(morph, vertex.position) - vertex.position).numbers() for vertex in vertices]
-        primitive.setdefault("targets", []).append({"POSITION": packer.array(moves, "f", VERTICES, bounded=True)})
+        turns = [(to - rest).numbers() for part in parts for to, rest in zip(part.normals(morph), part.normals())]
+        primitive.setdefault("targets", []).append({"POSITION": packer.array(moves, "f", VERTICES, bounded=True),
+                                                    "NORMAL": packer.array(turns, "f", VERTICES)})
     return primitive
 
 

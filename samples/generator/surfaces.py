@@ -23,10 +23,10 @@ class Part:
     vertices: list[Vertex]
     triangles: list[tuple[int, int, int]]
 
-    def normals(self) -> list[Vec]:
+    def normals(self, morph: str = "") -> list[Vec]:
         sums = [Vec()] * len(self.vertices)
         for triangle in self.triangles:
-            a, b, c = (self.vertices[i].position for i in triangle)
+            a, b, c = (self.vertices[i].morphs.get(morph, self.vertices[i].position) for i in triangle)
             for i in triangle:
                 sums[i] += (b - a).cross(c - a)
         return [total.unit() for total in sums]

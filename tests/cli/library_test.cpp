@@ -50,6 +50,30 @@ TEST_F(LibraryCommand, ATreeNamesItsClipsAndDependsOnIt) {
     EXPECT_EQ(played["events"][1]["clip"].text(), "walk");
 }
 
+TEST_F(LibraryCommand, ANewFileInALibrarysGlobIsSeenByBuildAndDepfiles) {
+    const auto add_clip = [&](const std::string& name) {
+        return run({"export", "hero.glb", "--only-clips", name, "-o", "clips/" + name + ".glb"}).exit_code;
+    };
+    ASSERT_EQ(add_clip("walk"), 0);
+    folder.write("all.json", R"({"inputs": "clips/*.glb", "meshes": false, "tolerance": "1cm", "error_at": "joints"})");
+    folder.write("npc.json", R"({"inputs": "hero.glb", "meshes": false, "clips": false, "library": "all.json"})");
+    folder.write("rigbake.json", R"({"assets": [{"inputs": "npc.json"}]})");
+    const auto status = [&] { return run({"build", "--json"}).json()["assets"][size_t{0}]["status"].text(); };
+    EXPECT_EQ(status(), "baked");
+    EXPECT_EQ(status(), "up_to_date");
+    ASSERT_EQ(add_clip("run"), 0);
+    EXPECT_EQ(status(), "baked");
+    ASSERT_TRUE(succeeded(run({"bake", "npc.json", "-o", "npc.rbk", "--depfile", "npc.d"})));
+    EXPECT_TRUE(mentions(read_text(folder / "npc.d"), {" clips\n"}));
+}
+
+TEST_F(LibraryCommand, PartsMayBeAGlob) {
+    for (const std::string name : {"cape", "hat"})
+        folder.write("outfit/" + name + ".gltf", read_text(source_path("samples/wardrobe/" + name + ".gltf")));
+    folder.write("dressed.json", R"({"inputs": "hero.glb", "clips": false, "parts": "outfit/*.gltf"})");
+    EXPECT_TRUE(mentions(run({"bake", "dressed.json", "-o", "dressed.rbk"}).out, {"cape", "hat"}));
+}
+
 TEST_F(LibraryCommand, ValidateSaysWhetherAPairWillBind) {
     const Outcome binds = run({"validate", "moves.rbk", "--reference-skeleton", "body.rbk"});
     EXPECT_TRUE(mentions(binds.err, {"29 joints", "not rbk_clip_bind", "[binds]"}));

@@ -243,6 +243,14 @@ TEST(Init, WritesAManifestThatBuildsEverythingOnce) {
     EXPECT_TRUE(mentions(run_rigbake({"init", project / "art"}).err, {"exists already"}));
 }
 
+TEST(Init, WritesNoGlobWhoseFilesRecipesUse) {
+    const Project project;
+    project.add_clip("art/hero.bvh", 1);
+    project.write("art/hero.json", R"({"inputs": "hero.bvh"})");
+    ASSERT_TRUE(succeeded(run_rigbake({"init", project / "art"})));
+    EXPECT_FALSE(mentions(run_rigbake({"build", project / "art"}).err, {"no_match"}));
+}
+
 TEST(Init, PathsInItsFlagsAndItsAdviceHoldFromWhereItWasRun) {
     const Project project;
     project.add_clip("Jo's art/walk.bvh", 1);
