@@ -154,7 +154,7 @@ TEST(FbxShading, SettingsThatChangeNothingAreNotNamed) {
         EXPECT_EQ(says(painted, "'coat'"), weight == "1");
         EXPECT_EQ(says(painted, "transmissionColor"), weight == "1");
     }
-    EXPECT_TRUE(says(Painted("Maya|", {{"uv_scale", "1,1"}, {"coatIOR", "1.5"}}), "coatIOR"));
+    EXPECT_TRUE(says(Painted("", {{"Opacity", "1"}, {"Maya|coatIOR", "1.5"}}), "coatIOR"));
 }
 
 TEST(FbxMaps, VertexColoursThatAreAllBlackAreLeftOut) {
