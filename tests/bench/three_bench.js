@@ -13,6 +13,8 @@ async function theirs(name) {
   const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register(() =>
     ({name: 'plain', loadTexture: async () => null}));
   const gltf = await loader.parseAsync(new Uint8Array(readFileSync(`${name}.glb`)).buffer, '');
+  // Tracks find a nameless node by its UUID, which its clone does not have.
+  gltf.scene.traverse((node) => (node.name = node.name || node.uuid));
   return Array.from({length: CHARACTERS}, (_, i) => {
     const object = clone(gltf.scene), mixer = new THREE.AnimationMixer(object), skeletons = new Map();
     mixer.clipAction(gltf.animations[i % gltf.animations.length]).play();

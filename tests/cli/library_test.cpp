@@ -63,7 +63,7 @@ TEST_F(LibraryCommand, ANewFileInALibrarysGlobIsSeenByBuildAndDepfiles) {
     EXPECT_EQ(status(), "up_to_date");
     ASSERT_EQ(add_clip("run"), 0);
     EXPECT_EQ(status(), "baked");
-    ASSERT_TRUE(succeeded(run({"bake", "npc.json", "-o", "npc.rbk", "--depfile", "npc.d"})));
+    ASSERT_EQ(run({"bake", "npc.json", "-o", "npc.rbk", "--depfile", "npc.d"}).exit_code, 0);
     EXPECT_TRUE(mentions(read_text(folder / "npc.d"), {" clips\n"}));
 }
 

@@ -60,6 +60,7 @@ class Package(unittest.TestCase):
             shutil.copy(scratch() / name, site)
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=str(site)))
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
         browser().open(f"http://127.0.0.1:{server.server_port}/")
         found = browser().run((ROOT / "tests/js/look.js").read_text() + "return look(await window.crowd)")

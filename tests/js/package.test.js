@@ -55,14 +55,17 @@ test('a tree plays as it does natively, with events, root motion and a socket', 
   assert.equal(hero.object.parent, null);
 });
 
-test('a packed file, a library and a part give the vertices of the whole file', async () => {
-  const expected = nativeVertices('hero.rbk', '--clip', 'wave', '--times', '0.7');
+test('a packed file, a library and a part give the native vertices', async () => {
+  const moment = ['--clip', 'wave', '--times', '0.7'];
+  const whole = nativeVertices('packed.rbk', ...moment);
+  const bound = nativeVertices('body.rbk', '--library', 'clips.rbk', ...moment);
   const [packed, body, clips] = await Promise.all(['packed.rbk', 'body.rbk', 'clips.rbk'].map(load));
   const dressed = clips.instantiate(), part = dressed.wear(body);
-  for (const hero of [packed.instantiate(), body.instantiate({libraries: [clips]}), dressed]) {
+  const cases = [[packed.instantiate(), whole], [body.instantiate({libraries: [clips]}), bound], [dressed, bound]];
+  for (const [hero, expected] of cases) {
     hero.play('wave');
     hero.update(0.7);
-    assertNear(verticesOf(hero), expected, 1e-3);
+    assertNear(verticesOf(hero), expected, 1e-5);
   }
   part.dispose();
   assert.deepEqual(verticesOf(dressed), []);

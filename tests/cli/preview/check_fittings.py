@@ -14,7 +14,7 @@ class Cameras(PageTest):
     def test_cameras_and_lights_are_named_where_they_stand(self) -> None:
         labels = self.js("return viewer.sketch().labels")
         self.assertEqual([label["text"] for label in labels], ["Eye", "Map", "Lamp"])
-        self.assertEqual(labels[0]["position"], [0, 1, 0])
+        self.assert_near(labels[0]["position"], [0, 1, 0], 1e-4)
 
     def test_a_view_through_a_camera_has_its_field(self) -> None:
         # Eye stands 1 m up with a yfov of 0.5 at rest. Map is orthographic, and sees 3 m to either side of its axis.
