@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     }
     rbk_asset asset;
     if (rbk_open(bytes.data(), size, 0, &asset) != RBK_OK) return 0;
-    rbk_set_backend(&asset, size % 3);
+    rbk_set_backend(&asset, size % 4);
     rigbake::test::exercise(asset);
     return 0;
 }

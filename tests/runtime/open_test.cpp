@@ -47,7 +47,7 @@ TEST_P(EachFixture, IsRefusedOrPlaysSafelyWithBytesChanged) {
         const bool opens = rbk_open(damaged.data(), damaged.size(), 0, &asset) == RBK_OK;
         ++(opens ? played : refused);
         if (!opens) continue;
-        rbk_set_backend(&asset, round % 3);
+        rbk_set_backend(&asset, round % 4);
         exercise(asset);
     }
     EXPECT_GT(played, 0U);

@@ -3,6 +3,7 @@
 #ifndef RBK_H
 #define RBK_H
 
+#include "rbk/batch.h"
 #include "rbk/clip.h"
 #include "rbk/core.h"
 #include "rbk/crowd.h"

@@ -40,8 +40,10 @@ uint32_t chunk_count(const rbk_private& file, uint32_t tag) {
 }
 
 Chunk find_chunk(const rbk_private& file, uint32_t tag, uint32_t index) {
-    if (index >= chunk_count(file, tag)) return {};
-    const layout::Entry& found = entry(file, first_entry(file, tag) + index);
+    const uint32_t first = first_entry(file, tag);
+    if (index >= entry_count(file) - first) return {};
+    const layout::Entry& found = entry(file, first + index);
+    if (found.tag != tag) return {};
     const ChunkKind* kind = known_kind(tag);
     return kind && found.version <= kind->newest_version ? chunk_of(file, found, index) : Chunk{};
 }

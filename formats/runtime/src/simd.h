@@ -1,6 +1,7 @@
 // The eight-lane types that kernels are written in. simd/avx2.cpp, simd/simd128.cpp and simd/scalar.cpp each define
 // them in their own namespace, and then compile kernels/all.h there. Every operation gives the same bits on every
-// back end, apart from the payload of a NaN: there is no fused multiply-add and no estimate.
+// back end, apart from the payload of a NaN: there is no fused multiply-add and no estimate. simd/avx512.cpp has
+// sixteen lanes, and compiles only the kernels that are written over `Lanes` and those in wide/.
 //
 // F8 holds floats and I8 holds 32-bit integers. A mask is an I8 whose lanes are all ones or all zeros. Lanes 0 to 3
 // are the low half and 4 to 7 the high half, so a value can be eight of a kind or two four-vectors. No pointer
@@ -9,6 +10,7 @@
 // Making      splat(x)  splat_int(n)  zero()  splat_halves(x, y)  repeat(x, y, z, w)
 // Memory      load(p)  store(p, v)                      8 floats
 //             load_halves(p, q)  store_halves(p, q, v)  4 floats at each
+//             load_fours(p, n)  store_fours(p, n, v)    4 floats at p and at p + n
 //             load_repeated(p)                          4 floats, into both halves
 //             load_pairs(p, q, r, s)                    2 floats at each
 //             store_low(p, v)  store_high(p, v)         4 floats

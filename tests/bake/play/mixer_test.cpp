@@ -133,6 +133,31 @@ TEST(PlayMixer, InterruptedFadesNeverJumpHoweverMany) {
     }
 }
 
+// Small skeletons are mixed on the stack, and large ones in the mixer's own memory.
+TEST(PlayMixer, SamplingOverwritesStaleBuffersAtAnySizeOfSkeleton) {
+    for (const uint32_t joints : {6, 300}) {
+        Scene scene = mixer_puppet();
+        while (scene.nodes.size() < joints)
+            scene.nodes.push_back({"spare" + std::to_string(scene.nodes.size()), kHips});
+        const PuppetBake baked(scene, "");
+        Bytes memory(rbk_mixer_size(baked.asset()));
+        rbk_mixer* mixer = nullptr;
+        ASSERT_EQ(rbk_mixer_create(baked.asset(), memory.data(), memory.size(), &mixer), RBK_OK);
+        // From the rest pose at 0.5, each clip fades half way in. The third fade ends, which hides the rest pose.
+        for (const auto& [name, seconds, expected] :
+             {std::tuple{"b", 0.5, 0.75}, {"c", 0.5, -0.125}, {"a", 1.0, 0.0}, {"b", 0.5, 0.5}, {"c", 0.5, -0.25}}) {
+            const rbk_clip clip = baked.clip(name);
+            rbk_mixer_play(mixer, &clip, RBK_WRAP_LOOP, 1, RBK_EASE_LINEAR);
+            rbk_mixer_advance(mixer, seconds, nullptr);
+            std::vector<rbk_transform> pose(joints, {{NAN}, {NAN}, {NAN}});
+            const rbk_pose_buffers buffers{pose.data(), nullptr, joints, 0};
+            ASSERT_EQ(rbk_mixer_sample(mixer, &buffers), RBK_OK);
+            EXPECT_NEAR(pose[kHand].translation[0], expected, kPuppetSlack) << joints << name;
+            EXPECT_NEAR(pose.back().rotation[3] + pose.back().scale[0], 2, 1e-6);
+        }
+    }
+}
+
 TEST(PlayMixer, ACopyOfItsBytesIsASnapshot) {
     MixerRun run;
     for (int i = 0; i < 12; ++i) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "rbk/batch.h"
 #include "rbk/clip.h"
 #include "rbk/mesh.h"
 #include "rbk/texture.h"
@@ -66,6 +67,14 @@ void exercise_mesh_level(const rbk_asset& asset, const rbk_mesh& mesh, const rbk
     rbk_mesh_morph(&mesh, &full);
 }
 
+void exercise_batch(const rbk_asset& asset, const rbk_mesh& mesh, const rbk_mesh_info& info) {
+    const uint32_t joints = rbk_count(&asset, RBK_JOINT), count = RBK_BATCH + 1;
+    const std::vector<rbk_transform> poses(size_t{count} * joints);
+    std::vector<rbk_matrix> palettes(size_t{count} * info.palette_count), scratch(size_t{RBK_BATCH} * (joints + 1));
+    rbk_batch_palettes(&mesh, 1, 0, poses.data(), count, palettes.data(), count * info.palette_count, scratch.data(),
+                       RBK_BATCH * (joints + 1));
+}
+
 void exercise_mesh_belongings(const rbk_asset& asset, uint32_t index) {
     rbk_skin_info skin{sizeof(skin)};
     if (rbk_skin_describe(&asset, index, &skin) == RBK_OK) {
@@ -102,6 +111,7 @@ void exercise_meshes(const rbk_asset& asset) {
         rbk_mesh_info info{sizeof(info)};
         if (rbk_mesh_get(&asset, index, &mesh) != RBK_OK || rbk_mesh_describe(&mesh, &info) != RBK_OK) continue;
         exercise_mesh_parts(mesh, info);
+        exercise_batch(asset, mesh, info);
         // One level past the last must be refused.
         for (uint32_t level = 0; level <= std::min(rbk_level_count(&asset), kMeshObjectsExercised); ++level) {
             exercise_mesh_level(asset, mesh, info, level);

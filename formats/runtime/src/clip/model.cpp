@@ -8,6 +8,6 @@ rbk_status rbk_local_to_model(const rbk_asset* asset, const rbk_transform* pose,
     const rbk_private& file = asset->private_;
     if (capacity < joint_count(file)) return RBK_ERROR_CAPACITY;
     const auto* parents = packed<uint16_t>(file.skeleton, skeleton(file).parents);
-    RBK_KERNEL(file.backend, local_to_model)(pose, parents, joint_count(file), model);
+    RBK_WIDE_KERNEL(file.backend, local_to_model)(pose, parents, joint_count(file), model);
     return RBK_OK;
 }

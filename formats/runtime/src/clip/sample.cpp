@@ -7,8 +7,22 @@
 namespace rbk::detail {
 namespace {
 
-// About the size of a typical block's tracks. With a cold cache, their loads would otherwise wait for one another.
-constexpr int kTrackLines = 14;
+constexpr int kSegmentLines = 14, kMostTrackBytes = 2048;
+constexpr double kShortestLapSeconds = 1e-9;
+
+// With a cold cache, the header, the segment's offset and its rows would each wait for the one before. The handle holds
+// enough to guess all three at once. The guess at the rows takes the segments to be of one size.
+RBK_INLINE void prefetch_moment(const rbk_private& handle, double seconds) {
+    const uint8_t* block = handle.pointers[kJointBlocks];
+    const float lap = static_cast<float>(seconds) * read_unaligned<float>(&handle.words[kLapsPerSecond]);
+    const auto part = static_cast<size_t>(static_cast<int32_t>(clamp(lap, 0.0f, 1.0f) * 0x1p12f));
+    const uint8_t* table = block + (handle.words[kOffsetTable] & 0xFFFF);
+    const size_t rest = static_cast<size_t>(handle.pointers[kMorphBlocks] - table);
+    for (const uint8_t* line = handle.chunk; line < lesser(table, handle.chunk + kMostTrackBytes); line += 4 * 64)
+        prefetch<4>(line);
+    prefetch<1>(table + ((handle.words[kOffsetTable] >> 16) * part >> 12));
+    prefetch<kSegmentLines>(table + (rest * part >> 12) - kSegmentLines * 32);
+}
 
 struct FramePlace {
     uint32_t frame;  // never the last
@@ -54,10 +68,10 @@ RBK_INLINE void sample_floats(const rbk_private& handle, const uint8_t* blocks, 
                               const ClipMoment& moment, size_t stride, const float* rest, size_t count, float* out) {
     if (const rbk_binding* binding = binding_of(handle)) {
         const auto* places = shelf<uint32_t>(binding, stride == 1 ? binding->morphs : binding->joint_targets);
-        const auto kernel = RBK_KERNEL(handle.backend, sample_bound_blocks);
+        const auto kernel = RBK_WIDE_KERNEL(handle.backend, sample_bound_blocks);
         kernel(blocks, block_count, moment, stride, rest, count * stride, out, places);
     } else {
-        RBK_KERNEL(handle.backend, sample_blocks)(blocks, block_count, moment, stride, rest, count * stride, out);
+        RBK_WIDE_KERNEL(handle.backend, sample_blocks)(blocks, block_count, moment, stride, rest, count * stride, out);
     }
 }
 
@@ -85,7 +99,14 @@ rbk_clip clip_handle(const rbk_private& file, Chunk chunk) {
     handle.pointers[kJointBlocks] = block;
     for (uint32_t i = 0; i < header.joint_blocks; ++i) block += read_unaligned<layout::BlockHeader>(block).size;
     handle.pointers[kMorphBlocks] = block;
-    handle.words[kClipBytes] = chunk.size;
+    if (header.joint_blocks > 0 && header.duration > kShortestLapSeconds) {
+        const auto first = read_unaligned<layout::BlockHeader>(handle.pointers[kJointBlocks]);
+        const auto laps_per_second = static_cast<float>(1 / header.duration);
+        const size_t table_bytes = size_t{layout::segment_count(header)} * layout::segment_offset_bytes(first.size);
+        handle.words[kLapsPerSecond] = read_unaligned<uint32_t>(&laps_per_second);
+        handle.words[kOffsetTable] = static_cast<uint32_t>(layout::BlockArrays(first).segment_offsets |
+                                                           lesser<size_t>(table_bytes, 0xFFFF) << 16);
+    }
     return {handle};
 }
 
@@ -102,9 +123,7 @@ rbk_status rbk_clip_get(const rbk_asset* asset, uint32_t index, rbk_clip* clip) 
     return RBK_OK;
 }
 
-double rbk_clip_duration(const rbk_clip* clip) {
-    return read_unaligned<layout::ClipHeader>(clip->private_.chunk).duration;
-}
+double rbk_clip_duration(const rbk_clip* clip) { return clip_duration(clip->private_); }
 
 rbk_status rbk_clip_describe(const rbk_clip* clip, rbk_clip_info* info) {
     const rbk_private& handle = clip->private_;
@@ -112,8 +131,8 @@ rbk_status rbk_clip_describe(const rbk_clip* clip, rbk_clip_info* info) {
     const uint32_t frames = header.duration > 0 ? header.frame_count : 1;
     const uint64_t frame_bytes = joint_count(handle) * sizeof(rbk_transform) + morph_count(handle) * sizeof(float);
     return copy_sized(
-        rbk_clip_info{0, frames, handle.words[kClipBytes], frames * frame_bytes, header.bound, header.worst_error,
-                      header.worst_seconds,
+        rbk_clip_info{0, frames, find_chunk(handle, layout::kClipTag, handle.index).size, frames * frame_bytes,
+                      header.bound, header.worst_error, header.worst_seconds,
                       header.worst_joint == layout::kNoParent ? RBK_NONE : played_joint(handle, header.worst_joint),
                       header.resampling_error, header.flags & layout::kClipClosed ? 1u : 0u},
         info);
@@ -130,7 +149,7 @@ double rbk_clip_frame_time(const rbk_clip* clip, uint32_t frame) {
 rbk_status rbk_clip_sample(const rbk_clip* clip, double seconds, rbk_transform* pose, uint32_t capacity) {
     const rbk_private& handle = clip->private_;
     if (capacity < joint_count(handle)) return RBK_ERROR_CAPACITY;
-    prefetch<kTrackLines>(handle.pointers[kJointBlocks]);
+    prefetch_moment(handle, seconds);
     const auto header = read_unaligned<layout::ClipHeader>(handle.chunk);
     sample_floats(handle, handle.pointers[kJointBlocks], header.joint_blocks,
                   clip_moment(handle.chunk, header, seconds), layout::kTransformFloats,

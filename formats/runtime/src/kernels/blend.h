@@ -12,14 +12,9 @@ RBK_INLINE void spread_lanes(F8 v, F8 (&each)[4]) {
     each[0] = lane<0>(v), each[1] = lane<1>(v), each[2] = lane<2>(v), each[3] = lane<3>(v);
 }
 
-// Exporters leave parts such as 1e-22 in rotations. Their products are subnormal, which makes a blend four times slower
-// on x86, so they are rounded away by adding and taking off a number that dwarfs them.
 RBK_INLINE F8 load_two_rotations(const float* first, const float* second) {
-    return (load_halves(first, second) + splat(0x1p-20f)) - splat(0x1p-20f);
+    return without_dust(load_halves(first, second));
 }
-
-// A sum of no length, which only poses that are no rotations can give, stays zero.
-RBK_INLINE F8 inverse_lengths(F8 squares) { return splat(1) / square_root(greater(squares, splat(1e-30f))); }
 
 // The last eight floats of a transform. That spoils half of its rotation, which is therefore stored afterwards.
 RBK_INLINE void sum_translation_and_scale(const float* a, const float* b, F8 weight_a, F8 weight_b, float* out) {

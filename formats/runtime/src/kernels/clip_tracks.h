@@ -39,14 +39,8 @@ RBK_INLINE void apply_blocks(const uint8_t* block, uint32_t block_count, const C
             scatter_rotations(decode_constant_rotations(next, width, 0), next, width, targets);
             next += layout::kConstantRotationBytes * width;
         }
-        for (; next < block + arrays.segment_offsets; next += layout::kConstantScalarBytes) {
-            const size_t target = read_unaligned<uint16_t>(next);
-            if (targets.has(target)) *targets.at(target) = read_unaligned<float>(next + 2);
-        }
-        for (next = block + arrays.scalars; next < block + arrays.constant_rotations; next += layout::kScalarBytes) {
-            const size_t target = read_unaligned<uint16_t>(next);
-            if (targets.has(target)) *targets.at(target) += scalar_offset(values, next[2], fraction);
-        }
+        write_scalars(block, arrays, targets,
+                      [&](uint8_t channel) { return scalar_offset(values, channel, fraction); });
         write_moving_rotations(block + arrays.rotations, header.rotations, header.fine_rotations, values, slerp,
                                targets);
         block += header.size;
@@ -123,5 +117,6 @@ void sample_block_joint(const uint8_t* block, const ClipMoment& moment, uint32_t
             out[own_float(next)] += scalar_offset(values, next[2], moment.fraction);
     }
     if (batch.count == 1)
-        scatter_rotations(decode_rotations(batch, values, slerp_pair(moment.fraction)), &only, 1, OwnTargets{out});
+        scatter_rotations(apply_axes(batch, interpolate_batch(batch, values, slerp_pair(moment.fraction))), &only, 1,
+                          OwnTargets{out});
 }

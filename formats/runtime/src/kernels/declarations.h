@@ -3,6 +3,7 @@
 
 #include "../clip/kernels.h"
 #include "../file.h"
+#include "../matrix.h"
 #include "../scalar_math.h"
 #include "../simd.h"
 #include "blend_declarations.h"

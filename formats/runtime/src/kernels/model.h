@@ -10,20 +10,12 @@ RBK_INLINE void load_transform_lanes(const rbk_transform* eight, int first, F8& 
 
 // Row r of the matrix of transform i goes to rows[r][i % 4], in half i / 4.
 RBK_INLINE void local_matrices(const rbk_transform* eight, float (&rows)[3][4][8]) {
-    F8 x, y, z, w, tx, ty, tz, sx, sy, sz;
-    load_transform_lanes(eight, 0, x, y, z, w);
-    load_transform_lanes(eight, 6, tz, sx, sy, sz);
-    load_transform_lanes(eight, 4, tx, ty, tz, sx);
-    const F8 x2 = x + x, y2 = y + y, z2 = z + z, one = splat(1);
-    const F8 xx = x * x2, yy = y * y2, zz = z * z2, xy = x * y2, xz = x * z2, yz = y * z2;
-    const F8 wx = w * x2, wy = w * y2, wz = w * z2;
-    const auto put = [](float(&row)[4][8], F8 a, F8 b, F8 c, F8 d) {
-        transpose(a, b, c, d);
-        store(row[0], a), store(row[1], b), store(row[2], c), store(row[3], d);
-    };
-    put(rows[0], (one - (yy + zz)) * sx, (xy - wz) * sy, (xz + wy) * sz, tx);
-    put(rows[1], (xy + wz) * sx, (one - (xx + zz)) * sy, (yz - wx) * sz, ty);
-    put(rows[2], (xz - wy) * sx, (yz + wx) * sy, (one - (xx + yy)) * sz, tz);
+    Rotations r;
+    Points move, scale;
+    load_transform_lanes(eight, 0, r.x, r.y, r.z, r.w);
+    load_transform_lanes(eight, 6, move.z, scale.x, scale.y, scale.z);
+    load_transform_lanes(eight, 4, move.x, move.y, move.z, scale.x);
+    store_matrix_rows(r, move, scale, rows);
 }
 
 /// A matrix as its first two rows, and its third in both halves.
@@ -32,8 +24,7 @@ struct MatrixLanes {
 };
 
 RBK_INLINE MatrixLanes parent_matrix(const rbk_matrix* model, uint32_t parent) {
-    static constexpr rbk_matrix kIdentity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    const auto* from = reinterpret_cast<const float*>(parent == layout::kNoParent ? &kIdentity : model + parent);
+    const auto* from = reinterpret_cast<const float*>(parent == layout::kNoParent ? &kIdentityMatrix : model + parent);
     return {load(from), load_repeated(from + 8)};
 }
 
@@ -41,10 +32,8 @@ RBK_INLINE MatrixLanes parent_matrix(const rbk_matrix* model, uint32_t parent) {
 RBK_INLINE MatrixLanes attach(const float (&rows)[3][4][8], uint32_t i, MatrixLanes parent, rbk_matrix& out) {
     const uint32_t place = i % 4, offset = i / 4 * 4;
     const F8 a = load_repeated(rows[0][place] + offset), b = load_repeated(rows[1][place] + offset);
-    const F8 c = load_repeated(rows[2][place] + offset), upper = parent.upper, lower = parent.lower;
-    const MatrixLanes product{
-        (lane<0>(upper) * a + lane<1>(upper) * b) + (lane<2>(upper) * c + blend<8>(zero(), upper)),
-        (lane<0>(lower) * a + lane<1>(lower) * b) + (lane<2>(lower) * c + blend<8>(zero(), lower))};
+    const F8 c = load_repeated(rows[2][place] + offset);
+    const MatrixLanes product{rows_times(parent.upper, a, b, c), rows_times(parent.lower, a, b, c)};
     store(reinterpret_cast<float*>(&out), product.upper);
     store_low(out.rows[2], product.lower);
     return product;

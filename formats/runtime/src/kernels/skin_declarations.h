@@ -7,11 +7,29 @@
 namespace rbk::detail {
 
 struct PaletteSource {
-    const rbk_matrix* model;
     const uint16_t* joints;           ///< By slot.
     const rbk_matrix* inverse_binds;  ///< By slot.
     const uint16_t* slots;            ///< By palette entry.
 };
+
+/// For a mesh with a skin.
+inline PaletteSource palette_source(const rbk_private& mesh, uint32_t level) {
+    const uint8_t* skin = skin_chunk(mesh);
+    const auto& bound = at<layout::SkinHeader>(skin);
+    return {packed<uint16_t>(skin, bound.joints), packed<rbk_matrix>(skin, bound.inverse_binds),
+            level_slots(mesh.chunk, level)};
+}
+
+inline constexpr size_t kBatchCharacters = 16;
+/// One matrix of each of that many characters.
+struct alignas(64) MatrixBatch {
+    float rows[3][4][kBatchCharacters];
+};
+inline constexpr MatrixBatch kIdentityBatch = [] {
+    MatrixBatch identity{};
+    for (size_t i = 0; i < 3 * kBatchCharacters; ++i) identity.rows[i % 3][i % 3][i / 3] = 1;
+    return identity;
+}();
 
 /// Where the first vertex's attributes lie; null for one that is absent. Each may be read 16 bytes at a time.
 struct SkinStreams {
@@ -32,10 +50,18 @@ struct SkinSpan {
     size_t run_stride;
 };
 
-RBK_DECLARE_KERNEL(void make_palette(const PaletteSource& source, uint32_t count, rbk_matrix* palette))
+RBK_DECLARE_KERNEL(void make_palette(PaletteSource source, const rbk_matrix* model, uint32_t count,
+                                     rbk_matrix* palette))
 /// Local to model for the listed joints, which must include their ancestors and ascend.
 RBK_DECLARE_KERNEL(void listed_to_model(const rbk_transform* pose, const uint16_t* parents, const uint16_t* joints,
                                         uint32_t count, rbk_matrix* model))
+/// `poses` holds kBatchCharacters poses of `count` joints. Their `palettes`, of `palette_count` matrices each, are only
+/// brought into the cache meanwhile.
+RBK_DECLARE_KERNEL(void batch_to_model(const rbk_transform* poses, const uint16_t* parents, uint32_t count,
+                                       MatrixBatch* model, const rbk_matrix* palettes, size_t palette_count))
+/// The characters' palettes are `stride` matrices apart.
+RBK_DECLARE_KERNEL(void batch_to_palettes(PaletteSource source, const MatrixBatch* model, uint32_t count,
+                                          rbk_matrix* palettes, size_t stride))
 /// Writes the vertices to the output, unskinned.
 RBK_DECLARE_KERNEL(void decode_vertices(const SkinStreams& streams, SkinSpan span))
 /// Adds the target's elements from `first` up to `end`.

@@ -1,15 +1,13 @@
 // The matrices that skinning starts from. Part of skin.h.
 
-void make_palette(const PaletteSource& source, uint32_t count, rbk_matrix* palette) {
+void make_palette(PaletteSource source, const rbk_matrix* model, uint32_t count, rbk_matrix* palette) {
     for (uint32_t i = 0; i < count; ++i) {
         const uint32_t slot = source.slots[i];
-        const rbk_matrix &model = source.model[source.joints[slot]], &bind = source.inverse_binds[slot];
+        const rbk_matrix &joint = model[source.joints[slot]], &bind = source.inverse_binds[slot];
         const F8 a = load_repeated(bind.rows[0]), b = load_repeated(bind.rows[1]), c = load_repeated(bind.rows[2]);
-        const F8 upper = load_halves(model.rows[0], model.rows[1]), lower = load_repeated(model.rows[2]);
-        store_halves(palette[i].rows[0], palette[i].rows[1],
-                     (lane<0>(upper) * a + lane<1>(upper) * b) + (lane<2>(upper) * c + blend<8>(zero(), upper)));
-        store_low(palette[i].rows[2],
-                  (lane<0>(lower) * a + lane<1>(lower) * b) + (lane<2>(lower) * c + blend<8>(zero(), lower)));
+        const F8 upper = load_halves(joint.rows[0], joint.rows[1]), lower = load_repeated(joint.rows[2]);
+        store_halves(palette[i].rows[0], palette[i].rows[1], rows_times(upper, a, b, c));
+        store_low(palette[i].rows[2], rows_times(lower, a, b, c));
     }
 }
 

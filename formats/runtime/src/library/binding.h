@@ -36,6 +36,7 @@ inline rbk_status clip_beside(const rbk_private& handle, uint32_t index, rbk_cli
     return binding ? rbk_binding_clip(binding, index, &clip) : rbk_clip_get(&asset, index, &clip);
 }
 inline const float* mask_beside(const rbk_private& handle, uint32_t mask) {
+    if (mask == RBK_NONE) return nullptr;
     const rbk_asset asset = asset_of(handle);
     const rbk_binding* binding = binding_of(handle);
     return binding ? rbk_binding_mask(binding, mask) : rbk_mask_weights(&asset, mask);

@@ -76,11 +76,9 @@ rbk_status rbk_mesh_palette(const rbk_mesh* mesh, uint32_t level, const rbk_matr
     const layout::MeshHeader& header = mesh_header(handle.chunk);
     if (level >= mesh_level_count(header)) return RBK_ERROR_NOT_FOUND;
     if (joint_count < detail::joint_count(handle) || capacity < header.palette_count) return RBK_ERROR_CAPACITY;
-    if (const uint8_t* skin = skin_chunk(handle)) {
-        const auto& bound = at<layout::SkinHeader>(skin);
-        const PaletteSource source{model, packed<uint16_t>(skin, bound.joints),
-                                   packed<rbk_matrix>(skin, bound.inverse_binds), level_slots(handle.chunk, level)};
-        RBK_KERNEL(handle.backend, make_palette)(source, header.palette_count, palette);
+    if (skin_chunk(handle)) {
+        const auto kernel = RBK_WIDE_KERNEL(handle.backend, make_palette);
+        kernel(palette_source(handle, level), model, header.palette_count, palette);
     } else {
         for (uint32_t i = 0; i < header.palette_count; ++i) palette[i] = model[mesh_place(handle).joint];
     }

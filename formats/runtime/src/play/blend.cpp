@@ -8,7 +8,7 @@ using namespace rbk;
 using namespace rbk::detail;
 
 void rbk::detail::sum_poses(const rbk_private& file, const WeightedSum& sum, rbk_transform* out) {
-    RBK_KERNEL(file.backend, sum_poses)(sum, out, joint_count(file));
+    RBK_WIDE_KERNEL(file.backend, sum_poses)(sum, out, joint_count(file));
 }
 
 const float* rbk_mask_weights(const rbk_asset* asset, uint32_t mask) {

@@ -7,7 +7,6 @@ namespace rbk::detail {
 namespace {
 
 constexpr layout::MotionRecord kNoMotion{RBK_NONE, 0, RBK_NONE, RBK_NONE};
-constexpr double kShortestClipSeconds = 1e-9;
 
 rbk_motion followed_by(rbk_motion place, const rbk_motion& step) {
     rbk_motion_append(&place, &step);
@@ -63,16 +62,15 @@ bool same_skeleton(const rbk_private& a, const rbk_private& b) {
     return skeleton(a).hash == skeleton(b).hash && joint_count(a) == joint_count(b) && morph_count(a) == morph_count(b);
 }
 
-ClipMotion clip_motion(const rbk_clip& clip) {
-    ClipMotion motion{clip, greater(kShortestClipSeconds, rbk_clip_duration(&clip)),
-                      find_chunk(clip.private_, layout::kMotionTag, 0).bytes, &kNoMotion, clip.private_.index};
+MotionPlace find_motion(const rbk_private& clip) {
+    MotionPlace motion{find_chunk(clip, layout::kMotionTag, 0).bytes, &kNoMotion};
     if (!motion.chunk) return motion;
     const layout::ArrayRef clips = at<layout::MotionHeader>(motion.chunk).clips;
     for (uint32_t low = 0, high = clips.count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
         const auto& found = record<layout::MotionRecord>(motion.chunk, clips, middle);
-        if (found.clip == clip.private_.index) motion.found = &found;
-        if (found.clip < clip.private_.index) {
+        if (found.clip == clip.index) motion.found = &found;
+        if (found.clip < clip.index) {
             low = middle + 1;
         } else {
             high = middle;

@@ -62,12 +62,17 @@ void gather_voice_events(const Voice& before, const Voice& after, const Parts& p
 
 // One stretch, within which the fade does not end.
 void advance_voices(Fader& fader, const Desk& desk, double seconds, double end_phase, Stride& stride) {
-    const double progress = mean_progress(fader, seconds);
+    const double progress = stride.step ? mean_progress(fader, seconds) : 0;
     rbk_motion motion{};
     for (uint32_t i = 0; i < fader.count; ++i) {
-        const Voice before = fader.voices[i];
+        Voice& after = fader.voices[i];
+        if (!stride.step && after.state == RBK_NONE) {
+            advance_clip_voice(after, seconds);
+            continue;
+        }
+        const Voice before = after;
         const Parts parts(before, desk.controls);
-        Voice& after = fader.voices[i] = advanced(before, parts, seconds);
+        advance_voice(after, parts, seconds);
         if (i + 1 == fader.count && end_phase > before.phase) after.phase = end_phase;
         if (!stride.step) continue;
         const double weight = fader.weight(i, progress);
@@ -89,18 +94,13 @@ void advance_voices(Fader& fader, const Desk& desk, double seconds, double end_p
         const Sweep sweep{0, 0, stride.seconds, moving, static_cast<float>(weight * stride.weight), desk.layer};
         gather_voice_events(before, after, parts, sweep, *stride.step);
     }
-    rbk_motion_append(&stride.motion, &motion);
+    if (stride.step) rbk_motion_append(&stride.motion, &motion);
     stride.seconds += seconds;
 }
 
 }  // namespace
 
 double Fader::progress() const { return is_fading() ? eased(ease, faded_seconds / fade_seconds) : 1; }
-
-size_t pose_buffer_bytes(const rbk_private& character) {
-    const size_t morph_pairs = (size_t{morph_count(character)} + 1) / 2;
-    return joint_count(character) * sizeof(rbk_transform) + morph_pairs * 2 * sizeof(float);
-}
 
 void reset_fader(Fader& fader, const Voice& voice) {
     fader.voices[0] = voice;

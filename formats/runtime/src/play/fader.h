@@ -14,13 +14,13 @@ inline constexpr size_t kSumKinds = 2;
 inline constexpr SumKind kEverySumKind[kSumKinds] = {kOrdinarySum, kAdditiveSum};
 
 struct Fader {
-    Voice voices[kFaderVoices];   ///< Oldest first; the last is the current one.
-    double shares[kFaderVoices];  ///< Of the outgoing voices, in the mix that is being faded from.
-    uint32_t count;               ///< At least 1.
+    uint32_t count;  ///< At least 1.
     rbk_ease ease;
     double fade_seconds, faded_seconds;
     double held_weights[kSumKinds];  ///< The total weight in each held sum.
     double held_scale;               ///< What turns those weights into shares.
+    double shares[kFaderVoices];     ///< Of the outgoing voices, in the mix that is being faded from.
+    Voice voices[kFaderVoices];      ///< Oldest first; the last is the current one.
 
     Voice& current() { return voices[count - 1]; }
     const Voice& current() const { return voices[count - 1]; }
@@ -42,7 +42,10 @@ struct Desk {
 };
 inline constexpr size_t kScratchBuffers = 2 + kSumKinds;
 /// A multiple of RBK_ALIGNMENT.
-size_t pose_buffer_bytes(const rbk_private& character);
+inline size_t pose_buffer_bytes(const rbk_private& character) {
+    const size_t morph_pairs = (size_t{morph_count(character)} + 1) / 2;
+    return joint_count(character) * sizeof(rbk_transform) + morph_pairs * 2 * sizeof(float);
+}
 
 inline bool is_fade(double seconds, rbk_ease ease) {
     return seconds >= 0 && seconds <= kMaxSeconds && ease <= RBK_EASE_OUT;

@@ -7,11 +7,14 @@ using namespace rbk::detail;
 // The scratch buffers follow it in memory, and then the held ones.
 struct rbk_mixer {
     rbk_private character;
-    Fader fader;
     uint64_t paused;
+    Fader fader;
 };
 
 namespace {
+
+// The cache lines of a mixer with two voices. In a crowd they are seldom in the cache, and would be missed one by one.
+constexpr int kBusyLines = static_cast<int>((offsetof(rbk_mixer, fader.voices) + 2 * sizeof(Voice)) / 64 + 2);
 
 Desk mixer_desk(rbk_mixer& mixer) {
     auto* scratch = reinterpret_cast<uint8_t*>(&mixer + 1);
@@ -38,7 +41,7 @@ rbk_status rbk_mixer_play(rbk_mixer* mixer, const rbk_clip* clip, rbk_wrap wrap,
     if (!same_skeleton(mixer->character, clip->private_)) return RBK_ERROR_SKELETON;
     // A clip of one frame has no laps to count.
     if (rbk_clip_duration(clip) <= 0) wrap = RBK_WRAP_CLAMP;
-    fade_to(mixer->fader, mixer_desk(*mixer), {clip->private_, RBK_NONE, wrap, 1}, fade_seconds, ease);
+    fade_to(mixer->fader, mixer_desk(*mixer), clip_voice(*clip, wrap), fade_seconds, ease);
     return RBK_OK;
 }
 
@@ -54,7 +57,7 @@ rbk_status rbk_mixer_seek(rbk_mixer* mixer, double seconds) {
     Voice& voice = mixer->fader.current();
     if (!voice.source.file) return RBK_ERROR_NOT_FOUND;
     if (!(absolute(seconds) <= kMaxSeconds)) return RBK_ERROR_ARGUMENT;
-    voice.seconds = voice.wrap == RBK_WRAP_CLAMP ? clamp(seconds, 0.0, clip_motion({voice.source}).length) : seconds;
+    voice.seconds = voice.wrap == RBK_WRAP_CLAMP ? clamp(seconds, 0.0, clip_length(voice.source)) : seconds;
     return RBK_OK;
 }
 
@@ -67,6 +70,7 @@ rbk_status rbk_mixer_set_speed(rbk_mixer* mixer, double speed) {
 }
 
 rbk_status rbk_mixer_advance(rbk_mixer* mixer, double seconds, rbk_step* step) {
+    prefetch<kBusyLines>(reinterpret_cast<const uint8_t*>(mixer));
     if (!(seconds >= 0 && seconds <= kMaxSeconds) || !begin_step(step)) return RBK_ERROR_ARGUMENT;
     if (mixer->paused) return RBK_OK;
     Stride stride{step, 1};
@@ -77,13 +81,13 @@ rbk_status rbk_mixer_advance(rbk_mixer* mixer, double seconds, rbk_step* step) {
 
 rbk_status rbk_mixer_sample(rbk_mixer* mixer, const rbk_pose_buffers* pose) {
     if (const rbk_status status = check_buffers(mixer->character, *pose)) return status;
-    write_rest(mixer->character, *pose);
-    return rbk_mixer_layer(mixer, 1, nullptr, pose);
+    lay_fader(mixer->fader, mixer_desk(*mixer), {1, nullptr, true}, *pose);
+    return RBK_OK;
 }
 
 rbk_status rbk_mixer_layer(rbk_mixer* mixer, float weight, const float* mask, const rbk_pose_buffers* pose) {
     if (const rbk_status status = check_buffers(mixer->character, *pose)) return status;
-    lay_fader(mixer->fader, mixer_desk(*mixer), weight, mask, *pose);
+    lay_fader(mixer->fader, mixer_desk(*mixer), {weight, mask, false}, *pose);
     return RBK_OK;
 }
 

@@ -236,10 +236,11 @@ rbk_status rbk_player_advance(rbk_player* player, double seconds, rbk_step* step
 
 rbk_status rbk_player_sample(rbk_player* player, const rbk_pose_buffers* pose) {
     if (const rbk_status status = check_buffers(player->tree, *pose)) return status;
-    write_rest(player->tree, *pose);
+    if (layer_count(player->tree) == 0) write_rest(player->tree, *pose);
     for (uint32_t layer = 0; layer < layer_count(player->tree); ++layer) {
-        lay_fader(faders_of(*player)[layer], layer_desk(*player, layer), layer_weight(*player, layer),
-                  mask_beside(player->tree, layer_record(player->tree, layer).mask), *pose);
+        const float* mask = mask_beside(player->tree, layer_record(player->tree, layer).mask);
+        lay_fader(faders_of(*player)[layer], layer_desk(*player, layer),
+                  {layer_weight(*player, layer), mask, layer == 0}, *pose);
     }
     return RBK_OK;
 }

@@ -46,7 +46,7 @@ bool find_node_clip(const rbk_private& tree, uint32_t index, Controls controls, 
     return true;
 }
 
-void add_state_parts(const Voice& voice, Controls controls, Parts& parts) {
+RBK_NOINLINE void add_state_parts(const Voice& voice, Controls controls, Parts& parts) {
     const layout::TreeHeader& header = tree_header(voice.source);
     const layout::StateRecord& state = state_record(voice.source, voice.state);
     const auto node_at = [&](uint32_t i) -> const layout::NodeRecord& {
@@ -129,7 +129,7 @@ Parts::Parts(const Voice& voice, Controls controls) : speed(voice.speed) {
         speed = clamp<double>(wanted, 0, kMaxSeconds);
         add_state_parts(voice, controls, *this);
     } else if (voice.source.file) {
-        items[count++] = {clip_motion({voice.source}), 1, 1, false, 0, 0, nullptr};
+        items[count++] = {clip_motion({voice.source}, voice.motion), 1, 1, false, 0, 0, nullptr};
     }
 }
 
@@ -150,18 +150,13 @@ double voice_seconds_at(const Parts& parts, const Part* part, double clock) {
     return mean_seconds(parts, first + low + clamp((clock - start) / (end - start), 0.0, 1.0));
 }
 
-Voice advanced(Voice voice, const Parts& parts, double seconds) {
+void advance_voice(Voice& voice, const Parts& parts, double seconds) {
+    if (voice.state == RBK_NONE) return advance_clip_voice(voice, seconds);
     const double own_seconds = seconds * parts.speed;
-    if (!voice.source.file || own_seconds == 0) return voice;
-    const bool clamped = voice.wrap == RBK_WRAP_CLAMP;
+    if (own_seconds == 0) return;
     voice.seconds += own_seconds;
-    if (voice.state == RBK_NONE) {
-        if (clamped) voice.seconds = clamp(voice.seconds, 0.0, parts.items[0].clip.length);
-    } else {
-        voice.phase = phase_after(parts, voice.phase, own_seconds);
-        if (clamped) voice.phase = lesser(voice.phase, 1.0);
-    }
-    return voice;
+    voice.phase = phase_after(parts, voice.phase, own_seconds);
+    if (voice.wrap == RBK_WRAP_CLAMP) voice.phase = lesser(voice.phase, 1.0);
 }
 
 double seconds_until(const Voice& voice, const Parts& parts, double phase) {

@@ -13,9 +13,14 @@ struct Voice {
     double seconds;      ///< The clock of the clips that run freely; not wrapped.
     double phase;        ///< The clock of those that are kept in step.
     double first_phase;  ///< Where its laps are counted from.
+    MotionPlace motion;  ///< Of a lone clip, so that no frame has to search for it.
 };
 
 inline constexpr Voice kSilence{{}, RBK_NONE};
+
+inline Voice clip_voice(const rbk_clip& clip, rbk_wrap wrap) {
+    return {clip.private_, RBK_NONE, wrap, 1, 0, 0, 0, find_motion(clip.private_)};
+}
 
 struct Part {
     ClipMotion clip;
@@ -63,8 +68,14 @@ inline float control_value(layout::Control control, const float* parameters) {
 double part_seconds(const Part& part, const Voice& voice);
 /// The voice's own time when `part`, which must follow markers, is at `clock`; or when the phase is, for a null part.
 double voice_seconds_at(const Parts& parts, const Part* part, double clock);
-/// The voice after `seconds` of the caller's time.
-Voice advanced(Voice voice, const Parts& parts, double seconds);
+/// Lets `seconds` of the caller's time pass.
+void advance_voice(Voice& voice, const Parts& parts, double seconds);
+/// The same for a voice that is no state.
+inline void advance_clip_voice(Voice& voice, double seconds) {
+    if (!voice.source.file) return;
+    voice.seconds += seconds * voice.speed;
+    if (voice.wrap == RBK_WRAP_CLAMP) voice.seconds = clamp(voice.seconds, 0.0, clip_length(voice.source));
+}
 /// How much of the caller's time takes the voice on to `phase`: 0 if it is there already, huge if it is stopped.
 double seconds_until(const Voice& voice, const Parts& parts, double phase);
 

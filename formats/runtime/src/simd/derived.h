@@ -9,6 +9,9 @@ using detail::lesser;
 using detail::square_root;
 using detail::store;
 
+using Lanes = F8;
+inline constexpr size_t kLanes = 8;
+
 RBK_INLINE F8 zero() { return splat(0); }
 RBK_INLINE F8 keep(I8 mask, F8 a) { return as_float(mask & as_int(a)); }
 RBK_INLINE F8 sign_of(F8 a) { return keep(splat_int(INT32_MIN), a); }
@@ -27,6 +30,8 @@ RBK_INLINE void store_halves(float* p, float* q, F8 a) {
     store_low(p, a);
     store_high(q, a);
 }
+RBK_INLINE F8 load_fours(const float* p, size_t stride) { return load_halves(p, p + stride); }
+RBK_INLINE void store_fours(float* p, size_t stride, F8 a) { store_halves(p, p + stride, a); }
 RBK_INLINE void store_low3(float* p, F8 a) {
     store_low2(p, a);
     p[2] = first_lane(lane<2>(a));
