@@ -22,7 +22,7 @@ struct RigidShape {
                  raw_text(mesh.colours)} {
         for (const auto& uvs : mesh.uv_sets) arrays.push_back(raw_text(uvs));
     }
-    auto operator<=>(const RigidShape&) const = default;
+    auto operator<=>(const RigidShape&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 }  // namespace
@@ -41,6 +41,7 @@ std::vector<uint32_t> find_repeats(const Scene& rig) {
         const std::vector<uint32_t>& own = carried[node];
         if (std::ranges::any_of(own, [&](uint32_t mesh) { return !rig.meshes[mesh].targets.empty(); })) continue;
         std::vector<RigidShape> shapes;
+        shapes.reserve(own.size());
         for (const uint32_t mesh : own) shapes.emplace_back(rig.meshes[mesh]);
         const auto [first, is_new] = first_nodes.try_emplace(std::move(shapes), node);
         for (size_t i = 0; !is_new && i < own.size(); ++i) repeats[own[i]] = carried[first->second][i];

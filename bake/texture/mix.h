@@ -20,7 +20,7 @@ struct Mix {
     float glossiness = -1;  ///< As in `LooseMaps`, unless it is negative.
     bool glossiness_in_alpha = false;
 
-    auto operator<=>(const Mix&) const = default;
+    auto operator<=>(const Mix&) const = default;  // NOLINT(modernize-use-nullptr)
     std::array<uint32_t, 5> images() const { return {colour, opacity, specular, metalness, roughness}; }
 };
 

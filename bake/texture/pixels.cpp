@@ -168,7 +168,7 @@ Bytes encode_webp(const Pixels& pixels, std::optional<uint32_t> quality) {
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = &writer;
     const bool ok = WebPPictureImportRGBA(&picture, pixels.at(0), 4 * picture.width) && WebPEncode(&config, &picture);
-    const Bytes file(writer.mem, writer.mem + (ok ? writer.size : 0));
+    Bytes file(writer.mem, writer.mem + (ok ? writer.size : 0));
     WebPPictureFree(&picture);
     WebPMemoryWriterClear(&writer);
     return file;

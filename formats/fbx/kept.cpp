@@ -197,7 +197,8 @@ struct CurveSampler {
     Clip& clip;
 
     template <class Convert>
-    void add(const Object& owner, std::string_view property, size_t width, NamedCurve curve, Convert convert) const {
+    void add(const Object& owner, std::string_view property, size_t width, const NamedCurve& curve,
+             Convert convert) const {
         Vec3 base = owner.properties.vec3(property);
         if (!is_sane(base)) base = {};
         const Animated animated = take.property(owner, property, base);

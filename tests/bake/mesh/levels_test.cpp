@@ -232,7 +232,7 @@ TEST(MeshLevels, TheSettingTakesGrowingLengths) {
         EXPECT_EQ(settings.levels, (std::vector<LevelGoal>{{0.002}, {0.5}}));
     }
     EXPECT_TRUE(read(0.25));
-    EXPECT_TRUE(read("900 Triangles,80tris"));
+    EXPECT_TRUE(read("900 Tris,80tris"));
     EXPECT_EQ(settings.levels, (std::vector<LevelGoal>{{0, 900}, {0, 80}}));
     for (const char* levels : {"1cm,1mm", "0", "1mm,", "far", "1,2,3,4,5,6,7,8,9", "5tris,9tris", "1mm,5tris",
                                "5tris,1mm", "0tris", "1.5tris"})
