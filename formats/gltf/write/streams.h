@@ -16,7 +16,7 @@ struct StreamKind {
     std::string filter;  ///< As the extension names it; empty for none.
     std::string mode = "ATTRIBUTES";
 
-    auto operator<=>(const StreamKind&) const = default;
+    auto operator<=>(const StreamKind&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 Bytes compress_stream(ByteSpan elements, const StreamKind& kind);
