@@ -12,11 +12,13 @@ file(GLOB_RECURSE wasm_headers CONFIGURE_DEPENDS ${js}/../src/*.h ${js}/../inclu
 list(FILTER wasm_sources EXCLUDE REGEX "/simd/scalar\\.cpp$")
 # The flags are its own: those of the main compiler, sanitizers above all, do not apply. Bulk memory turns memcpy and
 # memset into instructions, so the module imports nothing.
+set(wasm_compiler ${RIGBAKE_WASM_CLANG} --target=wasm32 -std=c++20 -msimd128 -mbulk-memory -mnontrapping-fptoint
+                  -msign-ext -ffreestanding -DRBK_ONLY_SIMD -ffp-contract=off -fno-math-errno -fno-strict-aliasing
+                  -fno-exceptions -fno-rtti -fvisibility=hidden -nostdlib)
+set(wasm_link_flags --no-entry --export=__heap_base --strip-all --compress-relocations --stack-first -z stack-size=262144)
 add_custom_command(
     OUTPUT ${wasm_object}
-    COMMAND ${RIGBAKE_WASM_CLANG} --target=wasm32 -std=c++20 -O2 -msimd128 -mbulk-memory -ffreestanding -DRBK_ONLY_SIMD
-            -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-exceptions -fno-rtti -fvisibility=hidden
-            -nostdlib -fuse-ld=${RIGBAKE_WASM_LD} -Wl,--relocatable ${wasm_sources} -o ${wasm_object}
+    COMMAND ${wasm_compiler} -O2 -fuse-ld=${RIGBAKE_WASM_LD} -Wl,--relocatable ${wasm_sources} -o ${wasm_object}
     DEPENDS ${wasm_sources} ${wasm_headers}
     COMMENT "Building the runtime for WebAssembly"
     VERBATIM)
@@ -25,11 +27,10 @@ add_custom_target(wasm_object DEPENDS ${wasm_object})
 # rigbake_link_wasm(OUTPUT FLAG...): the flags say which calls it exports.
 function(rigbake_link_wasm output)
     add_custom_command(OUTPUT ${output} DEPENDS ${wasm_object} VERBATIM
-                       COMMAND ${RIGBAKE_WASM_LD} --no-entry --export=__heap_base --strip-all --compress-relocations
-                               --stack-first -z stack-size=262144 ${ARGN} ${wasm_object} -o ${output})
+                       COMMAND ${RIGBAKE_WASM_LD} ${wasm_link_flags} ${ARGN} ${wasm_object} -o ${output})
 endfunction()
 
-# The package's module holds only the calls that its code makes.
+# The package's module holds only the calls that its code makes, and only its kernels are built for speed.
 file(GLOB_RECURSE js_sources CONFIGURE_DEPENDS ${js}/src/*.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${js_sources})
 foreach(source IN LISTS js_sources)
@@ -39,7 +40,18 @@ foreach(source IN LISTS js_sources)
 endforeach()
 list(REMOVE_DUPLICATES js_calls)
 list(TRANSFORM js_calls REPLACE "^c\\." "--export=")
-rigbake_link_wasm(${CMAKE_CURRENT_BINARY_DIR}/package.wasm ${js_calls})
+set(package_link_flags ${wasm_link_flags} ${js_calls})
+list(JOIN package_link_flags "," package_link_flags)
+set(wasm_kernels ${js}/../src/simd/simd128.cpp)
+set(wasm_others ${wasm_sources})
+list(FILTER wasm_others EXCLUDE REGEX "/simd/")
+add_custom_command(
+    OUTPUT package.wasm
+    COMMAND ${wasm_compiler} -O2 -c ${wasm_kernels} -o package_kernels.o
+    COMMAND ${wasm_compiler} -Oz -flto -fuse-ld=${RIGBAKE_WASM_LD} -Wl,${package_link_flags} ${wasm_others}
+            package_kernels.o -o package.wasm
+    DEPENDS ${wasm_sources} ${wasm_headers} ${js_sources}
+    VERBATIM)
 
 # TypeScript checks the sources as it writes their types.
 set(staged ${PROJECT_BINARY_DIR}/npm)
@@ -57,4 +69,3 @@ add_custom_target(npm_package
     DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/package.wasm
     WORKING_DIRECTORY ${staged}
     VERBATIM)
-add_dependencies(npm_package wasm_object)

@@ -4,8 +4,15 @@
 namespace rbk::detail {
 namespace {
 
+// A browser would download the other seven tables, which do not compress.
+#ifdef __wasm__
+constexpr size_t kCrcTables = 1;
+#else
+constexpr size_t kCrcTables = 8;
+#endif
+
 struct CrcTables {
-    uint32_t after_zeros[8][256];
+    uint32_t after_zeros[kCrcTables][256];
 };
 
 constexpr CrcTables kCrc = [] {
@@ -22,10 +29,12 @@ constexpr CrcTables kCrc = [] {
 
 uint32_t extend_crc(uint32_t crc, const uint8_t* bytes, size_t size) {
     const auto& t = kCrc.after_zeros;
+#ifndef __wasm__
     for (; size >= 8; bytes += 8, size -= 8) {
         crc = t[7][(crc & 0xFF) ^ bytes[0]] ^ t[6][(crc >> 8 & 0xFF) ^ bytes[1]] ^ t[5][(crc >> 16 & 0xFF) ^ bytes[2]] ^
               t[4][crc >> 24 ^ bytes[3]] ^ t[3][bytes[4]] ^ t[2][bytes[5]] ^ t[1][bytes[6]] ^ t[0][bytes[7]];
     }
+#endif
     for (size_t i = 0; i < size; ++i) crc = crc >> 8 ^ t[0][(crc & 0xFF) ^ bytes[i]];
     return crc;
 }
