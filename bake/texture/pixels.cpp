@@ -10,7 +10,6 @@
 #include <climits>
 
 #include "bake/texture/ktx.h"
-#include "bake/texture/tiff.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/texture.h"
 #include "formats/scene/image_file.h"
@@ -81,7 +80,6 @@ std::optional<ImageHeading> image_heading(ByteSpan file) {
     if (rbk_mip mip{sizeof(mip)}; rbk_mip_get(file.data(), file.size(), 0, &mip) == RBK_OK) {
         return ImageHeading{mip.width, mip.height, mip.block_bytes != 8};
     }
-    if (image_mime_type(file, "") == "image/tiff") return tiff_heading(file);
     int width = 0, height = 0, channels = 0;
     if (image_mime_type(file, "") == "image/webp") {
         WebPBitstreamFeatures features;
@@ -120,11 +118,10 @@ std::optional<Pixels> decode_image(const Image& image, const std::string& file, 
         diagnostics.warn(codes::kUnsupportedFormat, where, "its pixels cannot be read; save it as PNG");
         return std::nullopt;
     }
-    std::optional<Pixels> pixels = !heading                    ? std::nullopt
-                                   : type == "image/ktx2"      ? decode_ktx(image.bytes)
-                                   : tiff_heading(image.bytes) ? decode_tiff(image.bytes)
-                                   : type == "image/webp"      ? decode_webp(image.bytes, *heading)
-                                                               : decode_with_stb(image.bytes);
+    std::optional<Pixels> pixels = !heading               ? std::nullopt
+                                   : type == "image/ktx2" ? decode_ktx(image.bytes)
+                                   : type == "image/webp" ? decode_webp(image.bytes, *heading)
+                                                          : decode_with_stb(image.bytes);
     if (!pixels) {
         diagnostics.add({severity, codes::kBadImage, where,
                          fmt::format("'{}' is damaged or cut short; save it again", image.name)});

@@ -27,8 +27,7 @@ struct ImageHeading {
     bool has_alpha = false;
 };
 
-/// What the file's header claims. Nothing unless it is a PNG, JPEG, WebP, TGA, BMP, PSD, GIF or common TIFF, or a KTX2
-/// like ours.
+/// What the file's header claims. Nothing unless it is a PNG, JPEG, WebP, TGA, BMP, PSD or GIF, or a KTX2 like ours.
 std::optional<ImageHeading> image_heading(ByteSpan file);
 
 Location image_location(const std::string& file, const Image& image);
