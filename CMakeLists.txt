@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(rigbake VERSION 0.1.0 DESCRIPTION "Asset baker for rigs, clips, paths and physics" LANGUAGES C CXX)
+project(rigbake VERSION 0.2.0 DESCRIPTION "Asset baker for rigs, clips, paths and physics" LANGUAGES C CXX)
 
 option(RIGBAKE_TOOL "Build the rigbake command; OFF leaves the runtime, which needs no library" ${PROJECT_IS_TOP_LEVEL})
 option(RIGBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

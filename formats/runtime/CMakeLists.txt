@@ -1,6 +1,6 @@
 # The runtime: a project of its own, with no dependencies. An engine may copy this folder and nothing else.
 cmake_minimum_required(VERSION 3.21)
-project(rigbake_runtime VERSION 0.1.0 LANGUAGES CXX)
+project(rigbake_runtime VERSION 0.2.0 LANGUAGES CXX)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(rigbake_runtime ${runtime_sources})
