@@ -4,12 +4,6 @@
 #include <intrin.h>
 #endif
 
-namespace {
-
-[[maybe_unused]] constexpr rbk_backend kAvx512 = RBK_BACKEND_AVX2 + 1;
-
-}  // namespace
-
 rbk_backend rbk::detail::best_backend() {
 #if RBK_X86 && defined(_MSC_VER)
     int basic[4], extended[4];
@@ -22,7 +16,7 @@ rbk_backend rbk::detail::best_backend() {
                            kVbmisAndVnni = 1 << 1 | 1 << 6 | 1 << 11;
         const bool has_avx512 = (_xgetbv(0) & 0xE0) == 0xE0 && (extended[1] & kFDqBwVl) == kFDqBwVl &&
                                 (extended[2] & kVbmisAndVnni) == kVbmisAndVnni;
-        return RBK_AVX512 && has_avx512 ? kAvx512 : rbk_backend{RBK_BACKEND_AVX2};
+        return RBK_AVX512 && has_avx512 ? RBK_BACKEND_AVX512 : RBK_BACKEND_AVX2;
     }
     return basic[2] & kSse41 ? RBK_BACKEND_SIMD128 : RBK_BACKEND_SCALAR;
 #elif RBK_X86
@@ -32,7 +26,7 @@ rbk_backend rbk::detail::best_backend() {
         const bool has_avx512 = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
                                 __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
                                 __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni");
-        return RBK_AVX512 && has_avx512 ? kAvx512 : rbk_backend{RBK_BACKEND_AVX2};
+        return RBK_AVX512 && has_avx512 ? RBK_BACKEND_AVX512 : RBK_BACKEND_AVX2;
     }
 #endif
     return __builtin_cpu_supports("sse4.1") ? RBK_BACKEND_SIMD128 : RBK_BACKEND_SCALAR;

@@ -48,7 +48,7 @@
 
 /// The same for a kernel that wide/ has too. For the rest, the AVX-512 back end runs those of AVX2.
 #if RBK_AVX512
-#define RBK_WIDE_KERNEL(backend, name) ((backend) > RBK_BACKEND_AVX2 ? avx512::name : RBK_KERNEL(backend, name))
+#define RBK_WIDE_KERNEL(backend, name) ((backend) == RBK_BACKEND_AVX512 ? avx512::name : RBK_KERNEL(backend, name))
 #else
 #define RBK_WIDE_KERNEL(backend, name) RBK_KERNEL(backend, name)
 #endif

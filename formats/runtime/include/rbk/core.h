@@ -84,7 +84,8 @@ typedef uint32_t rbk_backend;
 enum {
     RBK_BACKEND_SCALAR = 0,
     RBK_BACKEND_SIMD128 = 1, /* SSE 4.1, NEON or WebAssembly SIMD. */
-    RBK_BACKEND_AVX2 = 2
+    RBK_BACKEND_AVX2 = 2,
+    RBK_BACKEND_AVX512 = 3 /* With VBMI2 and VNNI, on x86-64. */
 };
 RBK_API rbk_backend rbk_get_backend(const rbk_asset* asset);
 /* Applies to handles taken from `asset` afterwards. RBK_ERROR_ARGUMENT if this build or CPU lacks the back end. */
