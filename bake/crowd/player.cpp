@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "formats/rbk/convert.h"
 
@@ -11,11 +12,35 @@ namespace {
 // Compression leaves a weight that was zero within this of it.
 constexpr float kIdleMorphWeight = 1e-3f;
 
-rbk_matrix matrix_difference(rbk_matrix a, const rbk_matrix& b) {
-    for (size_t row = 0; row < 3; ++row) {
-        for (size_t c = 0; c < 4; ++c) a.rows[row][c] -= b.rows[row][c];
+Mesh on_columns(const CrowdPalette& palette) {
+    rbk_attribute positions{}, joints{}, weights{};
+    rbk_mesh_attribute(&palette.mesh, RBK_POSITION, &positions);
+    rbk_mesh_attribute(&palette.mesh, RBK_JOINTS, &joints);
+    rbk_mesh_attribute(&palette.mesh, RBK_WEIGHTS, &weights);
+    Mesh mesh{.skin = 0, .influences_per_vertex = 4};
+    for (const rbk_draw& draw : palette.draws) {
+        for (uint32_t vertex = draw.first_vertex; vertex < draw.first_vertex + draw.vertex_count; ++vertex) {
+            // An attribute that is absent leaves these as they are.
+            float position[4] = {}, entry[4] = {}, weight[4] = {1};
+            rbk_attribute_read(&positions, vertex, position);
+            rbk_attribute_read(&joints, vertex, entry);
+            rbk_attribute_read(&weights, vertex, weight);
+            mesh.positions.push_back({position[0], position[1], position[2]});
+            for (size_t i = 0; i < 4; ++i) {
+                const size_t matrix = draw.first_matrix + (weight[i] > 0 ? static_cast<size_t>(entry[i]) : 0);
+                mesh.influences.push_back({palette.columns[matrix], weight[i]});
+            }
+        }
     }
-    return a;
+    return mesh;
+}
+
+VertexTree column_vertices(const CrowdColumns& columns) {
+    Scene scene{.skins = {{.joints = std::vector<uint32_t>(columns.count),
+                           .inverse_bind = std::vector<Affine>(columns.count)}}};
+    std::iota(scene.skins[0].joints.begin(), scene.skins[0].joints.end(), 0);
+    for (const CrowdPalette& palette : columns.palettes) scene.meshes.push_back(on_columns(palette));
+    return VertexTree(scene);
 }
 
 }  // namespace
@@ -28,7 +53,7 @@ CrowdColumns assign_columns(const rbk_asset& playable) {
         rbk_mesh_info info{sizeof(info)};
         rbk_mesh_describe(&mesh, &info);
         for (uint32_t level = 0; level < rbk_level_count(&playable); ++level) {
-            CrowdPalette& palette = result.palettes.emplace_back(CrowdPalette{mesh, level, info.vertex_count});
+            CrowdPalette& palette = result.palettes.emplace_back(CrowdPalette{mesh, level});
             rbk_draw draw{sizeof(draw)};
             for (uint32_t i = 0; rbk_mesh_draw(&mesh, level, i, &draw) == RBK_OK; ++i) {
                 palette.draws.push_back(draw);
@@ -41,6 +66,7 @@ CrowdColumns assign_columns(const rbk_asset& playable) {
             }
         }
     }
+    result.vertices.emplace(column_vertices(result));
     return result;
 }
 
@@ -52,10 +78,8 @@ CrowdPlayer::CrowdPlayer(const rbk_asset& playable, const CrowdColumns& columns,
       frame_(columns.count),
       morphs_(rbk_count(&playable, RBK_MORPH)) {
     rbk_clip_get(&playable, clip, &clip_);
-    for (const CrowdPalette& each : columns.palettes) {
-        palette_.resize(std::max(palette_.size(), each.columns.size()));
-        vertices_.resize(std::max<size_t>(vertices_.size(), each.vertex_count));
-    }
+    for (const CrowdPalette& each : columns.palettes) palette_.resize(std::max(palette_.size(), each.columns.size()));
+    deviation_.model_change.resize(columns.count);
 }
 
 std::span<const rbk_matrix> CrowdPlayer::frame(double seconds) {
@@ -70,25 +94,13 @@ std::span<const rbk_matrix> CrowdPlayer::frame(double seconds) {
     return frame_;
 }
 
-// Skinning is linear in the matrices, so skinning with their differences gives each vertex's error in one pass.
-double CrowdPlayer::error(double seconds, std::span<const rbk_matrix> shown) {
+double CrowdPlayer::error(double seconds, std::span<const Affine> shown, double least) {
     frame(seconds);
-    double worst_squared = 0;
-    for (const CrowdPalette& each : columns_.palettes) {
-        for (size_t i = 0; i < each.columns.size(); ++i) {
-            palette_[i] = matrix_difference(shown[each.columns[i]], frame_[each.columns[i]]);
-        }
-        const rbk_skin_job job{
-            .size = sizeof(job), .level = each.level, .capacity = each.vertex_count, .vertices = vertices_.data()};
-        rbk_mesh_skin(&each.mesh, palette_.data(), static_cast<uint32_t>(palette_.size()), &job);
-        for (const rbk_draw& draw : each.draws) {
-            for (const rbk_vertex& vertex : std::span(vertices_).subspan(draw.first_vertex, draw.vertex_count)) {
-                const Vec3 offset = to_vec3(vertex.position);
-                worst_squared = std::max(worst_squared, dot(offset, offset));
-            }
-        }
-    }
-    return std::sqrt(worst_squared);
+    for (size_t i = 0; i < shown.size(); ++i)
+        deviation_.model_change[i] = add_scaled(shown[i], from_runtime(frame_[i]), -1);
+    WorstError worst{least};
+    columns_.vertices->measure(deviation_, worst);
+    return worst.metres;
 }
 
 uint32_t CrowdPlayer::morph_in_use(double seconds) {

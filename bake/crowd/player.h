@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "bake/clip/vertex_tree.h"
 #include "rbk/clip.h"
 #include "rbk/mesh.h"
 
@@ -13,7 +14,6 @@ namespace rigbake {
 struct CrowdPalette {
     rbk_mesh mesh;
     uint32_t level = 0;
-    uint32_t vertex_count = 0;  ///< Of the whole mesh.
     std::vector<rbk_draw> draws;
     std::vector<uint32_t> columns;  ///< One for each matrix.
 };
@@ -22,6 +22,7 @@ struct CrowdPalette {
 struct CrowdColumns {
     uint32_t count = 0;
     std::vector<CrowdPalette> palettes;  ///< By mesh, and then by level.
+    std::optional<VertexTree> vertices;  ///< Of every palette, with the columns as their joints.
 };
 CrowdColumns assign_columns(const rbk_asset& playable);
 
@@ -32,8 +33,9 @@ public:
 
     /// One matrix a column, valid until the next call.
     std::span<const rbk_matrix> frame(double seconds);
-    /// How far the worst vertex lies from where the clip has it at `seconds`, when it is skinned with `shown`.
-    double error(double seconds, std::span<const rbk_matrix> shown);
+    /// How far the worst vertex lies from where the clip has it at `seconds`, when it is skinned with `shown`; or
+    /// `least`, if that is more. The higher that is, the fewer vertices are looked at.
+    double error(double seconds, std::span<const Affine> shown, double least);
     /// The first morph of a mesh that has a weight at `seconds`, or RBK_NONE.
     uint32_t morph_in_use(double seconds);
 
@@ -43,7 +45,7 @@ private:
     rbk_clip clip_{};
     std::vector<rbk_transform> pose_;
     std::vector<rbk_matrix> model_, palette_, frame_;
-    std::vector<rbk_vertex> vertices_;
+    Deviation deviation_;
     std::vector<float> morphs_;
 };
 

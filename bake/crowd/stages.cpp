@@ -4,12 +4,14 @@
 
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "bake/crowd/half.h"
 #include "bake/crowd/player.h"
 #include "bake/mesh/poses.h"
 #include "formats/base/codes/crowd.h"
 #include "formats/base/codes/input.h"
+#include "formats/rbk/convert.h"
 
 namespace rigbake {
 namespace {
@@ -85,16 +87,20 @@ public:
     /// `keys` are the times at which the clip's motion may change direction.
     void measure(std::span<const double> keys) {
         for (size_t i = 0; i <= size_t{steps_} * kCrowdProbesInStep; ++i) {
-            const float error = probe(seconds_at(static_cast<double>(i) / kCrowdProbesInStep));
-            if (i % kCrowdProbesInStep == 0) record_.frame_error = std::max(record_.frame_error, error);
+            const double seconds = seconds_at(static_cast<double>(i) / kCrowdProbesInStep);
+            if (i % kCrowdProbesInStep == 0) {
+                record_.frame_error = probe(seconds, record_.frame_error);
+            } else {
+                probe(seconds, record_.worst_error);
+            }
         }
-        for (const double seconds : keys) probe(seconds);
+        for (const double seconds : keys) probe(seconds, record_.worst_error);
         double reach = seconds_at(1) / kCrowdProbesInStep;
         for (uint32_t i = 0; i < kCrowdRefinements; ++i) {
             const double centre = record_.worst_seconds;
             reach /= 2;
-            probe(centre - reach);
-            probe(centre + reach);
+            probe(centre - reach, record_.worst_error);
+            probe(centre + reach, record_.worst_error);
         }
     }
 
@@ -126,16 +132,24 @@ private:
         return is_half() ? from_half(half) : full;
     }
 
-    // Mixes two frames as crowd.glsl does, and keeps the worst error.
-    float probe(double seconds) {
+    void load_frame(uint32_t frame, std::vector<Affine>& matrices) const {
+        matrices.resize(shown_.size());
+        for (size_t column = 0; column < matrices.size(); ++column) {
+            rbk_matrix matrix;
+            for (size_t i = 0; i < 12; ++i) matrix.rows[i / 4][i % 4] = load(frame, 12 * column + i);
+            matrices[column] = from_runtime(matrix);
+        }
+    }
+
+    // Mixes two frames as crowd.glsl does, and keeps the worst error. Returns this one, or `least` if that is more.
+    float probe(double seconds, float least) {
         seconds = std::clamp(seconds, 0.0, duration_);
         const double frame = steps_ > 0 ? seconds / duration_ * steps_ : 0;
         const uint32_t before = static_cast<uint32_t>(frame), after = std::min(before + 1, steps_);
-        for (size_t i = 0; i < 12 * shown_.size(); ++i) {
-            const double from = load(before, i), to = load(after, i);
-            shown_[i / 12].rows[i / 4 % 3][i % 4] = narrow(from + (to - from) * (frame - before));
-        }
-        const float error = narrow(player_.error(seconds, shown_));
+        if (std::exchange(loaded_, before) != before) load_frame(before, from_), load_frame(after, to_);
+        for (size_t i = 0; i < shown_.size(); ++i)
+            shown_[i] = add_scaled(from_[i], add_scaled(to_[i], from_[i], -1), frame - before);
+        const float error = narrow(player_.error(seconds, shown_, least));
         if (error > record_.worst_error) record_.worst_error = error, record_.worst_seconds = narrow(seconds);
         return error;
     }
@@ -146,7 +160,8 @@ private:
     uint32_t steps_;
     size_t component_size_, frame_size_;
     uint8_t* texels_;
-    std::vector<rbk_matrix> shown_;
+    std::vector<Affine> shown_, from_, to_;
+    uint32_t loaded_ = kNone;  // the frame in `from_`
 };
 
 void bake_crowd_clip(const rbk_asset& playable, const Scene& rig, const CrowdColumns& columns, uint32_t index,
