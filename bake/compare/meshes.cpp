@@ -106,11 +106,24 @@ std::vector<PosePair> deforming_poses(const Scene& a, const Scene& b, const Pair
     return poses;
 }
 
+// For each point of one cloud, the nearest of the other at rest.
+std::vector<uint32_t> neighbours_at_rest(const MeshCloud& cloud, const MeshCloud& other) {
+    std::vector<uint32_t> nearest;
+    nearest.reserve(cloud.vertices.size());
+    for (const Vec3 point : cloud.at_rest->points()) nearest.push_back(other.at_rest->nearest(point));
+    return nearest;
+}
+
+struct Neighbours {
+    std::vector<uint32_t> of_was, of_now;
+};
+
 Movement cloud_movement(const Scene& a, const MeshCloud& was, const Scene& b, const MeshCloud& now,
-                        const PosePair& pose) {
+                        const Neighbours& neighbours, const PosePair& pose) {
     const PointCloud from = was.at_rest->moved_to(was.points(a, pose.a));
     const PointCloud to = now.at_rest->moved_to(now.points(b, pose.b));
-    const auto lost = to.furthest_of(from.points()), gained = from.furthest_of(to.points(), lost.distance);
+    const auto lost = to.furthest_of(from.points(), 0, neighbours.of_was);
+    const auto gained = from.furthest_of(to.points(), lost.distance, neighbours.of_now);
     return {"mesh", was.name, gained.distance,
             gained.distance > lost.distance ? now.joint_behind(b, gained.point) : was.joint_behind(a, lost.point)};
 }
@@ -135,22 +148,24 @@ void compare_meshes(const Scene& a, const Scene& b, const Pairing& pairing, bool
     const std::vector<MeshCloud> was = mesh_clouds(a, rest.a), now = mesh_clouds(b, rest.b);
     const std::vector<uint32_t> partners = partners_by_name("mesh", names_of(was), names_of(now), comparison);
     if (was.empty() || now.empty()) return;
+    deformed &= std::ranges::any_of(was, &MeshCloud::deforms) || std::ranges::any_of(now, &MeshCloud::deforms);
     std::vector<PosePair> poses = deformed ? deforming_poses(a, b, pairing, rest) : std::vector<PosePair>{};
     poses.insert(poses.begin(), rest);
 
-    std::vector<Movement> found(was.size() * poses.size());
-    context.parallel_for(found.size(), [&](size_t i) {
-        const size_t cloud = i / poses.size(), pose = i % poses.size();
+    std::vector<std::optional<Movement>> worst(was.size());
+    context.parallel_for(was.size(), [&](size_t cloud) {
         if (partners[cloud] == kNone) return;
-        const MeshCloud& other = now[partners[cloud]];
-        if (pose == 0 || was[cloud].deforms || other.deforms) {
-            found[i] = cloud_movement(a, was[cloud], b, other, poses[pose]);
-        }
+        const MeshCloud &own = was[cloud], &other = now[partners[cloud]];
+        std::vector<Movement> found(own.deforms || other.deforms ? poses.size() : 1);
+        Neighbours neighbours;
+        if (found.size() > 1) neighbours = {neighbours_at_rest(own, other), neighbours_at_rest(other, own)};
+        context.parallel_for(found.size(), [&](size_t pose) {
+            found[pose] = cloud_movement(a, own, b, other, neighbours, poses[pose]);
+        });
+        worst[cloud] = *std::ranges::max_element(found, {}, &Movement::metres);
     });
-    for (size_t cloud = 0; cloud < was.size(); ++cloud) {
-        if (partners[cloud] == kNone) continue;
-        const auto own = std::span(found).subspan(cloud * poses.size(), poses.size());
-        comparison.movements.push_back(*std::ranges::max_element(own, {}, &Movement::metres));
+    for (const std::optional<Movement>& each : worst) {
+        if (each) comparison.movements.push_back(*each);
     }
 }
 

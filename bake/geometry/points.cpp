@@ -58,9 +58,12 @@ uint32_t PointCloud::nearest(Vec3 target, double enough) const {
     return tree_.nearest(target, measure).item;
 }
 
-PointCloud::Furthest PointCloud::furthest_of(std::span<const Vec3> others, double least) const {
+PointCloud::Furthest PointCloud::furthest_of(std::span<const Vec3> others, double least,
+                                             std::span<const uint32_t> hints) const {
     Furthest furthest{least};
     for (size_t i = 0; i < others.size(); ++i) {
+        if (!hints.empty() && squared_distance(others[i], points_[hints[i]]) <= furthest.distance * furthest.distance)
+            continue;
         const double found = distance(others[i], points_[nearest(others[i], furthest.distance)]);
         if (found > furthest.distance) furthest = {found, i};
     }

@@ -27,8 +27,9 @@ public:
     const std::vector<Vec3>& points() const { return points_; }
     /// The point nearest to `target`, or any that is within `enough`.
     uint32_t nearest(Vec3 target, double enough = 0) const;
-    /// The one of `others` that is furthest from the cloud, if that is further than `least`.
-    Furthest furthest_of(std::span<const Vec3> others, double least = 0) const;
+    /// The one of `others` that is furthest from the cloud, if that is further than `least`. `hints` may name
+    /// for each a point that is likely to be near it, which saves most searches.
+    Furthest furthest_of(std::span<const Vec3> others, double least = 0, std::span<const uint32_t> hints = {}) const;
 
 private:
     std::vector<Vec3> points_;
