@@ -10,7 +10,6 @@ namespace {
 SegmentBasis make_segment_basis(size_t frames) {
     SegmentBasis basis;
     basis.frames = frames;
-    basis.quads = (frames + kLaneCount - 1) / kLaneCount;
     const auto weight = [&](size_t frame, size_t degree) {
         return static_cast<double>(
                    rbk::detail::kClipBasis.at(static_cast<uint32_t>(frames), static_cast<uint32_t>(frame))[degree]) /
@@ -30,33 +29,14 @@ SegmentBasis make_segment_basis(size_t frames) {
             }
         }
         for (size_t k = 0; k < frames; ++k) {
-            set_element(basis.impulses[frame], k, coefficients[k]);
-            set_element(basis.polynomials[k], frame, weight(frame, k));
+            basis.impulses[frame][k] = static_cast<float>(coefficients[k]);
+            basis.polynomials[k][frame] = static_cast<float>(weight(frame, k));
         }
     }
     return basis;
 }
 
 }  // namespace
-
-Spectrum SegmentBasis::analyse(const Spectrum& values) const {
-    Spectrum coefficients{};
-    for (size_t frame = 0; frame < frames; ++frame) {
-        for (size_t k = 0; k < coefficients.size(); ++k) coefficients[k] += exact_impulses[frame][k] * values[frame];
-    }
-    return coefficients;
-}
-
-Series SegmentBasis::combine(const std::array<Series, rbk::layout::kMaxSegmentFrames>& parts,
-                             const Series& amounts) const {
-    Series sum{};
-    for (size_t i = 0; i < frames; ++i) {
-        const float amount = element(amounts, i);
-        RBK_UNROLL
-        for (size_t quad = 0; quad < Series().size(); ++quad) sum[quad] += parts[i][quad] * amount;
-    }
-    return sum;
-}
 
 const SegmentBasis& segment_basis(size_t frames) {
     static const std::vector<SegmentBasis> kAll = [] {

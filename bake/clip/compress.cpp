@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <mutex>
 
 #include "bake/clip/fit.h"
 #include "bake/clip/resample.h"
@@ -10,8 +11,6 @@
 #include "formats/base/codes/clip.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/text.h"
-#include "formats/rbk/container.h"
-#include "formats/rbk/skeleton.h"
 
 namespace rigbake {
 namespace {
@@ -24,12 +23,13 @@ void report_too_long(const Location& where, Diagnostics& diagnostics) {
 }
 
 Bytes compress_clip(const ErrorMeter& meter, const rbk_asset& skeleton, const Clip& clip, const CodecSettings& settings,
-                    const std::function<void(double)>& advance, const Context& context, Diagnostics& diagnostics) {
+                    double rest_rounding, const std::function<void(double)>& advance, const Context& context,
+                    Diagnostics& diagnostics) {
     const Location where{clip.file.empty() ? meter.rig().file : clip.file, fmt::format("clip '{}'", clip.name)};
     const std::optional<ResampledClip> resampled = resample_on_request(meter, clip, settings, diagnostics);
     if (settings.rate && !resampled) return {};
     std::optional<FittedClip> fitted =
-        fit_clip({meter, skeleton, resampled ? resampled->clip : clip, settings.tolerance_metres,
+        fit_clip({meter, skeleton, resampled ? resampled->clip : clip, settings.tolerance_metres, rest_rounding,
                   resampled ? resampled->cost.metres : 0, advance},
                  context);
     if (!fitted) return report_too_long(where, diagnostics), Bytes{};
@@ -43,6 +43,20 @@ Bytes compress_clip(const ErrorMeter& meter, const rbk_asset& skeleton, const Cl
                                      format_length(settings.tolerance_metres), format_length(fitted->bound)));
     }
     return std::move(fitted->chunk);
+}
+
+// Skinning is linear in the matrices, so skinning with their errors gives each vertex's.
+double rounding_at_rest(const Scene& rig, ErrorAt error_at, const rbk_asset& skeleton) {
+    const ErrorMeter meter(rig, ErrorAt::kJoints);
+    Deviation deviation;
+    WorstError worst;
+    RuntimeProbe(meter.excerpt(), skeleton).compare_rounded(rest_pose(rig), deviation);
+    meter.measure(deviation, worst);
+    for (size_t i = 0; error_at == ErrorAt::kVertices && i < rig.meshes.size(); ++i) {
+        for (const Vec3 error : deform_mesh(rig, rig.meshes[i], deviation.model_change, deviation.weights))
+            worst.raise(length(error), kNone);
+    }
+    return worst.metres;
 }
 
 // Roughly in proportion to the time that a clip takes.
@@ -74,32 +88,34 @@ std::optional<ResampledClip> resample_on_request(const ErrorMeter& meter, const 
 BakedClips compress_clips(const Scene& rig, std::span<const CodecSettings> settings, const Context& context,
                           Diagnostics& diagnostics) {
     if (rig.clips.empty()) return {};
-    FileWriter file;
-    write_skeleton({rig.nodes, rig.morphs}, file);
-    const Bytes skeleton_bytes = std::move(file).finish().value_or(Bytes{});
+    Bytes skeleton_bytes;
     rbk_asset skeleton;
-    if (rbk_open(skeleton_bytes.data(), skeleton_bytes.size(), 0, &skeleton) != RBK_OK) {
+    if (!open_skeleton(rig, skeleton_bytes, skeleton)) {
         diagnostics.error(codes::kOverLimit, {rig.file}, "the skeleton does not fit in a baked file; split the rig");
         return {};
     }
-    std::optional<ErrorMeter> meters[2];
     uint64_t work = 0;
-    for (size_t i = 0; i < rig.clips.size(); ++i) {
-        std::optional<ErrorMeter>& meter = meters[static_cast<size_t>(settings[i].error_at)];
-        if (!meter) meter.emplace(rig, settings[i].error_at);
-        work += clip_work(rig.clips[i]);
-    }
+    for (const Clip& clip : rig.clips) work += clip_work(clip);
+    std::once_flag measured[2];
+    double roundings[2] = {};
+    const auto rest_rounding = [&](ErrorAt error_at) {
+        const auto i = static_cast<size_t>(error_at);
+        std::call_once(measured[i], [&] { roundings[i] = rounding_at_rest(rig, error_at, skeleton); });
+        return roundings[i];
+    };
 
     BakedClips baked{std::vector<BakedClip>(rig.clips.size())};
     std::atomic<uint64_t> done = 0;
-    context.for_each(rig.clips.size(), diagnostics, [&](size_t i, Diagnostics& found) {
-        const Clip& clip = rig.clips[i];
-        const auto advance = [&, own = static_cast<double>(clip_work(clip))](double share) {
-            context.progress("compressing clips", done += static_cast<uint64_t>(share * own), work);
-        };
-        const ErrorMeter& meter = *meters[static_cast<size_t>(settings[i].error_at)];
-        baked.clips[i] = {clip.name, compress_clip(meter, skeleton, clip, settings[i], advance, context, found)};
-    });
+    for_each_metered_clip(
+        rig, settings, context, diagnostics,
+        [&](size_t i, const ErrorMeter& meter, const Clip& clip, Diagnostics& found) {
+            const auto advance = [&, own = static_cast<double>(clip_work(clip))](double share) {
+                context.progress("compressing clips", done += static_cast<uint64_t>(share * own), work);
+            };
+            const double rounding = meter.excerpt().is_whole() ? 0 : rest_rounding(settings[i].error_at);
+            baked.clips[i] = {clip.name,
+                              compress_clip(meter, skeleton, clip, settings[i], rounding, advance, context, found)};
+        });
     context.progress("compressing clips", work, work);
     return baked;
 }

@@ -9,11 +9,11 @@ namespace rigbake {
 std::vector<ErrorSample> error_over_time(const ErrorMeter& meter, const Clip& source, const rbk_asset& asset,
                                          const rbk_clip& baked, size_t points) {
     const Scene& rig = meter.rig();
-    if (rbk_count(&asset, RBK_JOINT) != rig.nodes.size() || rbk_count(&asset, RBK_MORPH) != rig.morphs.size() ||
-        points == 0)
+    if (rbk_count(&asset, RBK_JOINT) != meter.excerpt().whole().nodes.size() ||
+        rbk_count(&asset, RBK_MORPH) != rig.morphs.size() || points == 0)
         return {};
     SourcePlayer player(rig, source);
-    RuntimeProbe probe(rig, asset);
+    RuntimeProbe probe(meter.excerpt(), asset);
     Deviation deviation;
     std::vector<ErrorSample> curve;
     size_t last_stretch = points;
@@ -24,10 +24,11 @@ std::vector<ErrorSample> error_over_time(const ErrorMeter& meter, const Clip& so
                 : 0;
         if (stretch != last_stretch) curve.push_back({seconds});
         last_stretch = stretch;
-        WorstError worst{curve.back().metres, curve.back().joint};
+        WorstError worst{curve.back().metres};
         probe.compare(player.at(seconds), baked, seconds, deviation);
         meter.measure(deviation, worst);
-        if (worst.metres > curve.back().metres) curve.back() = {seconds, worst.metres, worst.joint};
+        if (worst.metres > curve.back().metres)
+            curve.back() = {seconds, worst.metres, meter.excerpt().whole_joint(worst.joint)};
     };
     const std::vector<double> keys = key_times(source);
     for (size_t key = 0; key + 1 < keys.size(); ++key) {

@@ -14,7 +14,7 @@ struct ErrorSample {
 
 /// The error of a baked clip against its source over time, for plotting. It is measured at the source's keys and
 /// half way between them, or more often if that gives under `points` times; with more, each of `points` equal
-/// stretches gives its worst. `asset` must have the skeleton of the meter's rig, or the result is empty.
+/// stretches gives its worst. `asset` must have the skeleton of the meter's whole rig, or the result is empty.
 std::vector<ErrorSample> error_over_time(const ErrorMeter& meter, const Clip& source, const rbk_asset& asset,
                                          const rbk_clip& baked, size_t points);
 

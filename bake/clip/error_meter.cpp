@@ -1,7 +1,9 @@
 #include "bake/clip/error_meter.h"
 
 #include <algorithm>
+#include <map>
 
+#include "bake/clip/lanes.h"
 #include "bake/rig/rest.h"
 #include "formats/base/trig.h"
 #include "formats/rbk/convert.h"
@@ -57,10 +59,11 @@ std::vector<double> morph_reaches(const Scene& rig, std::span<const Affine> rest
 
 // How far from each joint its error is measured. At a camera that is where a tenth of a millimetre is a quarter of a
 // pixel in the corner of a picture 1080 high, at the narrowest field of view that it takes.
-std::vector<double> shell_distances(const Scene& rig) {
+std::vector<double> shell_distances(const Excerpt& excerpt) {
     constexpr double kHalfHeightPixels = 540, kMetresPerPixel = 1e-4 / 0.25, kUsualAspect = 16.0 / 9;
     // An orthographic camera is taken to look at things five heights of its picture away.
     constexpr double kOrthographicYfov = 0.2, kNarrowestYfov = 0.004, kWidestYfov = 2;
+    const Scene& rig = excerpt.rig();
     std::vector<double> distances(rig.nodes.size(), kShellMetres);
     const auto look = [&](uint32_t joint, double yfov) {
         const Camera& camera = *rig.nodes[joint].camera;
@@ -73,10 +76,11 @@ std::vector<double> shell_distances(const Scene& rig) {
         if (const auto& camera = rig.nodes[joint].camera)
             look(joint, camera->orthographic ? kOrthographicYfov : camera->yfov);
     }
-    for (const Clip& clip : rig.clips) {
+    for (const Clip& clip : excerpt.whole().clips) {
         for (const NamedCurve& curve : clip.curves) {
-            if (curve.type != CurveType::kYfov || !rig.nodes[curve.node].camera) continue;
-            for (const double seconds : curve.track.times) look(curve.node, evaluate_track(curve.track, seconds)[0]);
+            const uint32_t joint = curve.type == CurveType::kYfov ? excerpt.own_joint(curve.node) : kNone;
+            if (joint == kNone || !rig.nodes[joint].camera) continue;
+            for (const double seconds : curve.track.times) look(joint, evaluate_track(curve.track, seconds)[0]);
         }
     }
     return distances;
@@ -84,18 +88,23 @@ std::vector<double> shell_distances(const Scene& rig) {
 
 void fill_model(const Scene& rig, const Pose& pose, std::vector<Affine>& model) {
     model.resize(pose.joints.size());
-    for (size_t joint = 0; joint < model.size(); ++joint) {
-        const uint32_t parent = rig.nodes[joint].parent;
-        model[joint] = parent == kNone ? to_affine(pose.joints[joint]) : model[parent] * to_affine(pose.joints[joint]);
-    }
+    on_widest_lanes([&] {
+        for (size_t joint = 0; joint < model.size(); ++joint) model[joint] = to_affine(pose.joints[joint]);
+        for (size_t joint = 0; joint < model.size(); ++joint) {
+            if (const uint32_t parent = rig.nodes[joint].parent; parent != kNone)
+                model[joint] = model[parent] * model[joint];
+        }
+    });
 }
 
 }  // namespace
 
-ErrorMeter::ErrorMeter(const Scene& rig, ErrorAt error_at) : rig_(rig), joints_(rig.nodes.size()) {
+ErrorMeter::ErrorMeter(const Excerpt& excerpt, ErrorAt error_at)
+    : excerpt_(excerpt), rig_(excerpt.rig()), joints_(rig_.nodes.size()) {
+    const Scene& rig = rig_;
     const std::vector<Affine> rest = rest_model(rig);
-    const std::vector<double> distances = shell_distances(rig);
-    for (size_t joint = 0; joint < rest.size(); ++joint) {
+    const std::vector<double> distances = shell_distances(excerpt);
+    for (uint32_t joint = 0; joint < rest.size(); ++joint) {
         JointShape& shape = joints_[joint];
         for (size_t axis = 0; axis < 3; ++axis) {
             const double size = length(rest[joint].axis(axis));
@@ -135,23 +144,43 @@ void ErrorMeter::add_outlines() {
     }
 }
 
-void ErrorMeter::measure(const Deviation& deviation, WorstError& worst) const {
+inline void ErrorMeter::measure_joints(const Deviation& deviation, WorstError& worst) const {
     double worst_square = worst.metres * worst.metres;
     for (uint32_t joint = 0; joint < joints_.size(); ++joint) {
         const Affine& change = deviation.model_change[joint];
         const auto farther_side = [&](Vec3 turn) { return dot(turn, turn) + 2 * std::abs(dot(turn, change.origin)); };
         const Vec3 shell = joints_[joint].shell;
         const double square = dot(change.origin, change.origin) +
-                              std::max({farther_side(change.x * shell.x), farther_side(change.y * shell.y),
-                                        farther_side(change.z * shell.z)});
+                              higher(higher(farther_side(change.x * shell.x), farther_side(change.y * shell.y)),
+                                     farther_side(change.z * shell.z));
         if (square <= worst_square) continue;
         worst.raise(std::sqrt(square), joint);
         worst_square = worst.metres * worst.metres;
     }
+}
+
+void ErrorMeter::measure(const Deviation& deviation, WorstError& worst) const {
+    on_widest_lanes([&] { measure_joints(deviation, worst); });
     for (size_t morph = 0; morph < morph_reach_.size(); ++morph) {
         worst.raise(std::abs(deviation.weight_change[morph]) * morph_reach_[morph], rig_.morphs[morph].node);
     }
     if (vertices_) vertices_->measure(deviation, worst);
+}
+
+void for_each_metered_clip(const Scene& rig, std::span<const CodecSettings> settings, const Context& context,
+                           Diagnostics& diagnostics,
+                           const std::function<void(size_t, const ErrorMeter&, const Clip&, Diagnostics&)>& visit) {
+    std::vector<Diagnostics> found(rig.clips.size());
+    for_each_excerpt(rig, context, [&](const Excerpt& excerpt, std::span<const uint32_t> clips) {
+        std::map<ErrorAt, ErrorMeter> meters;
+        for (const uint32_t clip : clips) meters.try_emplace(settings[clip].error_at, excerpt, settings[clip].error_at);
+        context.parallel_for(clips.size(), [&](size_t i) {
+            Clip storage;
+            visit(clips[i], meters.at(settings[clips[i]].error_at), excerpt.own_clip(rig.clips[clips[i]], storage),
+                  found[clips[i]]);
+        });
+    });
+    for (const Diagnostics& each : found) diagnostics.merge(each);
 }
 
 void compare_poses(const Scene& rig, const Pose& source, const Pose& other, Deviation& deviation) {
@@ -165,11 +194,15 @@ void compare_poses(const Scene& rig, const Pose& source, const Pose& other, Devi
     for (size_t morph = 0; morph < rig.morphs.size(); ++morph) deviation.weight_change[morph] -= source.weights[morph];
 }
 
-RuntimeProbe::RuntimeProbe(const Scene& rig, const rbk_asset& asset)
-    : rig_(rig), asset_(asset), pose_(rig.nodes.size()), model_(rig.nodes.size()), weights_(rig.morphs.size()) {}
+RuntimeProbe::RuntimeProbe(const Excerpt& excerpt, const rbk_asset& asset)
+    : excerpt_(excerpt),
+      asset_(asset),
+      pose_(excerpt.rig().nodes.size()),
+      model_(pose_.size()),
+      weights_(excerpt.rig().morphs.size()) {}
 
 void RuntimeProbe::compare(const Pose& source, const rbk_clip& clip, double seconds, Deviation& deviation) {
-    rbk_clip_sample(&clip, seconds, pose_.data(), static_cast<uint32_t>(pose_.size()));
+    excerpt_.sample(clip, seconds, pose_);
     if (!weights_.empty())
         rbk_clip_sample_morphs(&clip, seconds, weights_.data(), static_cast<uint32_t>(weights_.size()));
     finish(source, deviation);
@@ -184,8 +217,8 @@ void RuntimeProbe::compare_rounded(const Pose& source, Deviation& deviation) {
 }
 
 void RuntimeProbe::finish(const Pose& source, Deviation& deviation) {
-    rbk_local_to_model(&asset_, pose_.data(), model_.data(), static_cast<uint32_t>(model_.size()));
-    fill_model(rig_, source, deviation.model);
+    excerpt_.local_to_model(asset_, pose_.data(), model_);
+    fill_model(excerpt_.rig(), source, deviation.model);
     deviation.model_change.resize(model_.size());
     for (size_t joint = 0; joint < model_.size(); ++joint) {
         deviation.model_change[joint] = add_scaled(from_runtime(model_[joint]), deviation.model[joint], -1);

@@ -6,8 +6,8 @@
 
 #include "bake/clip/settings.h"
 #include "bake/clip/vertex_tree.h"
+#include "bake/motion/excerpt.h"
 #include "formats/scene/evaluate.h"
-#include "rbk/clip.h"
 
 namespace rigbake {
 
@@ -19,11 +19,12 @@ inline constexpr double kShellMetres = 0.03;
 class ErrorMeter {
 public:
     /// The rig must outlive the meter.
-    ErrorMeter(const Scene& rig, ErrorAt error_at);
+    ErrorMeter(const Excerpt& excerpt, ErrorAt error_at);
 
     /// Raises `worst` to the largest error.
     void measure(const Deviation& deviation, WorstError& worst) const;
 
+    const Excerpt& excerpt() const { return excerpt_; }
     const Scene& rig() const { return rig_; }
     /// That distance along each axis, in the joint's own units.
     Vec3 shell(uint32_t joint) const { return joints_[joint].shell; }
@@ -41,12 +42,20 @@ private:
         std::vector<Vec3> outline;
     };
     void add_outlines();
+    void measure_joints(const Deviation& deviation, WorstError& worst) const;
 
+    Excerpt excerpt_;
     const Scene& rig_;
     std::vector<JointShape> joints_;
     std::vector<double> morph_reach_;
     std::optional<VertexTree> vertices_;
 };
+
+/// Calls `visit` in parallel for each clip of the rig, with a meter of what it moves and the clip in that meter's
+/// joints. `settings` has an element for each clip.
+void for_each_metered_clip(
+    const Scene& rig, std::span<const CodecSettings> settings, const Context& context, Diagnostics& diagnostics,
+    const std::function<void(size_t index, const ErrorMeter& meter, const Clip& clip, Diagnostics& found)>& visit);
 
 /// Sets `deviation` from the source's pose and another in double precision.
 void compare_poses(const Scene& rig, const Pose& source, const Pose& other, Deviation& deviation);
@@ -54,8 +63,8 @@ void compare_poses(const Scene& rig, const Pose& source, const Pose& other, Devi
 /// Compares source poses with what the runtime plays. Each thread needs its own.
 class RuntimeProbe {
 public:
-    /// `asset` must have the rig's skeleton.
-    RuntimeProbe(const Scene& rig, const rbk_asset& asset);
+    /// `asset` must have the whole rig's skeleton.
+    RuntimeProbe(const Excerpt& excerpt, const rbk_asset& asset);
 
     void compare(const Pose& source, const rbk_clip& clip, double seconds, Deviation& deviation);
     /// With the source itself in float32, which no clip can improve on.
@@ -64,7 +73,7 @@ public:
 private:
     void finish(const Pose& source, Deviation& deviation);
 
-    const Scene& rig_;
+    const Excerpt& excerpt_;
     rbk_asset asset_;
     std::vector<rbk_transform> pose_;
     std::vector<rbk_matrix> model_;

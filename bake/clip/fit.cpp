@@ -58,9 +58,9 @@ std::vector<double> rounding_probes(const Clip& clip, std::span<const double> ke
 }
 
 double rounding_error(const FitJob& job, SourcePlayer source, std::span<const double> keys) {
-    RuntimeProbe probe(job.meter.rig(), job.skeleton);
+    RuntimeProbe probe(job.meter.excerpt(), job.skeleton);
     Deviation deviation;
-    WorstError worst;
+    WorstError worst{job.rest_rounding};
     for (const double seconds : rounding_probes(job.clip, keys)) {
         probe.compare_rounded(source.at(seconds), deviation);
         job.meter.measure(deviation, worst);
@@ -94,15 +94,15 @@ void choose_all_axes(Linkage& linkage, std::vector<ClipBlock>& blocks, double li
 /// How far the search for one segment has come.
 struct SegmentSearch {
     double aim = 0;  // the limit that the model is held to
-    int highest = UINT8_MAX;
+    int highest = UINT8_MAX, multiplier = 0;
     ErrorSample worst{0, HUGE_VAL};
 };
 
 // A miss is usually bad luck at one probe, so the first rounds are gentle.
-void tighten(SegmentSearch& search, int multiplier, double limit, int round) {
+void tighten(SegmentSearch& search, double limit, int round) {
     constexpr int kGentleRounds = 6;
     search.aim *= round < kGentleRounds ? std::clamp(limit / search.worst.metres, 0.95, 0.99) : 0.8;
-    search.highest = multiplier - (round < kGentleRounds ? 1 : 4);
+    search.highest = search.multiplier - (round < kGentleRounds ? 1 : 4);
 }
 
 struct Attempt {
@@ -133,7 +133,9 @@ public:
         Attempt result{{header(*timeline, bound), timeline->times, plan.blocks}};
         Linkage linkage(job_.meter, plan, *timeline, source_);
         choose_all_axes(linkage, result.clip.blocks, limit, context_);
-        const StepPlan steps = plan_steps(linkage, limit, thrift.drop_still_channels, result.clip.blocks, context_);
+        SampleModels models;
+        const StepPlan steps =
+            plan_steps(linkage, limit, thrift.drop_still_channels, result.clip.blocks, models, context_);
         result.clip.steps = steps.steps;
         result.clip.segments.resize(timeline->segment_count());
 
@@ -143,17 +145,20 @@ public:
         std::iota(open.begin(), open.end(), 0);
         for (int round = 0; round < thrift.rounds && !open.empty(); ++round) {
             context_.parallel_for(open.size(), [&](size_t i) {
-                SegmentModel model = model_segment(linkage, open[i]);
-                articulate(linkage, steps.masses, steps.eagerness, model);
-                result.clip.segments[open[i]] =
-                    quantise_segment(linkage, steps, model, searches[open[i]].aim, searches[open[i]].highest);
+                SegmentModel fresh;
+                const auto kept = models.find(open[i]);
+                if (kept == models.end())
+                    articulate(linkage, steps.masses, steps.eagerness, fresh = model_segment(linkage, open[i]));
+                SegmentSearch& search = searches[open[i]];
+                const QuantisedSegment segment = quantise_segment(
+                    linkage, steps, kept == models.end() ? fresh : kept->second, search.aim, search.highest);
+                search.multiplier = segment.multiplier;
+                result.clip.segments[open[i]] = pack_segment(result.clip.blocks, segment);
                 if (round == 0 && !reported_) job_.advance(1 / static_cast<double>(searches.size()));
             });
             verify(result.clip, *timeline, limit, open, searches);
             std::erase_if(open, [&](size_t segment) { return searches[segment].worst.metres <= limit; });
-            for (const size_t segment : open) {
-                tighten(searches[segment], result.clip.segments[segment].multiplier, limit, round);
-            }
+            for (const size_t segment : open) tighten(searches[segment], limit, round);
         }
         reported_ = true;
         for (const SegmentSearch& search : searches) {
@@ -219,7 +224,7 @@ std::optional<FittedClip> fit_clip(const FitJob& job, const Context& context) {
     header.bound = narrow(bound);
     header.worst_error = narrow(best->worst.metres + fitter.noise());
     header.worst_seconds = narrow(best->worst.seconds);
-    header.worst_joint = static_cast<uint16_t>(best->worst.joint);
+    header.worst_joint = static_cast<uint16_t>(job.meter.excerpt().whole_joint(best->worst.joint));
     return FittedClip{encode_clip(best->clip), bound};
 }
 

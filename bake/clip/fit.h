@@ -11,9 +11,10 @@ namespace rigbake {
 
 struct FitJob {
     const ErrorMeter& meter;
-    const rbk_asset& skeleton;  ///< An opened file with the rig's skeleton.
+    const rbk_asset& skeleton;  ///< An opened file with the whole rig's skeleton.
     const Clip& clip;
     double tolerance_metres = 0;
+    double rest_rounding = 0;             ///< What float32 costs the joints that the meter leaves out.
     double resampling_error = 0;          ///< Only stored.
     std::function<void(double)> advance;  ///< Told of each further share of the clip that is done, from any thread.
 };

@@ -31,13 +31,14 @@ struct LinkPoint {
 /// What the model keeps for a whole clip. It refers to its arguments.
 struct Linkage {
     Linkage(const ErrorMeter& error_meter, const TrackPlan& track_plan, const Timeline& frame_times,
-            const SourcePlayer& player);
+            SourcePlayer source);
 
     const ErrorMeter& meter;
     const TrackPlan& plan;
     const Timeline& timeline;
-    const SourcePlayer& source;
-    std::vector<LinkBody> bodies;  ///< Parents first.
+    Pose start;                        ///< Which all that has no channel keeps.
+    std::vector<LinkBody> bodies;      ///< Parents first.
+    std::vector<uint32_t> own_bodies;  ///< For each joint; kNone for one that is only carried.
     std::vector<LinkPoint> points;
     std::vector<RotationAxes> axes;  ///< For each moving track; only rotations use theirs.
     /// Scales and weights are not in any body. Each has a lever here, and the others have 0.
@@ -45,17 +46,16 @@ struct Linkage {
 };
 
 /// A small rigid motion in model space, about a body's joint.
-struct Twist {
-    Lanes3 turn, move;
+struct TwistSeries {
+    Series3 turn, move;
 };
-using TwistSeries = std::array<Twist, Series().size()>;
 
 struct ChannelModel {
-    Spectrum spectrum{};   ///< The source's coefficients.
-    double amplitude = 0;  ///< Its largest value.
-    Series3 direction;     ///< The turn or the move that one unit of it makes.
-    TwistSeries gain;      ///< Its best correction is minus the product of this with the error so far.
-    float inertia = 0;     ///< The cost of a squared unit of error in it, on average over the frames.
+    Spectrum spectrum{};  ///< The source's coefficients.
+    Series3 direction;    ///< The turn or the move that one unit of it makes.
+    TwistSeries gain;     ///< Its best correction is minus the product of this with the error so far.
+    float amplitude = 0;  ///< Its largest value.
+    float inertia = 0;    ///< The cost of a squared unit of error in it, on average over the frames.
 };
 
 struct BodyModel {

@@ -1,66 +1,34 @@
 #include "bake/clip/quantise.h"
 
+#include <utility>
+
+#include "bake/clip/rows.h"
+
 namespace rigbake {
 namespace {
 
 // The constants here and in steps.cpp were tuned on real clips. They change the size and the time, never the bound.
 // Errors and costs are in squared steps, of which plain rounding has a twelfth.
-constexpr double kErrorPerRowBit = 0.35;
-constexpr double kLeastRepairHarm = 0.1, kWideningHarm = 1;
+constexpr float kLeastRepairHarm = 0.1f, kWideningHarm = 1;
 constexpr int kMostRepairs = 4;
 constexpr int kMultipliersAboveTrial = 10;
 constexpr int kBoostRounds[] = {2, 1, 1};
 constexpr size_t kMostBoostTrials = 16;
 constexpr size_t kLongClipSegments = 32;  // a long clip leaves out the last round
 
-using RowWidths = std::array<uint8_t, rbk::layout::kMaxSegmentFrames>;
-
-// Rounds to the nearest without a call to the C library. NaN gives the lowest coefficient.
-int32_t nearest_coefficient(double x) {
-    constexpr double kShifter = 0x1.8p52;
-    x = x > -kMaxCoefficient ? std::min<double>(x, kMaxCoefficient) : -kMaxCoefficient;
-    return static_cast<int32_t>(x + kShifter - kShifter);
-}
-
-int32_t clamp_to_row(int32_t value, uint32_t bits) {
-    return bits == 0 ? 0 : std::clamp(value, -(1 << (bits - 1)), (1 << (bits - 1)) - 1);
-}
-
-// The squared steps of error that holding a value to `bits` adds.
-double clamping_cost(double wanted, int32_t nearest, uint32_t bits) {
-    const double held = wanted - clamp_to_row(nearest, bits), free = wanted - nearest;
-    return held * held - free * free;
-}
-
-int32_t widen_row(double wanted, int32_t nearest, uint8_t& width) {
-    const uint32_t bits = row_bits(nearest);
-    for (uint32_t held = std::max<uint32_t>(width, bits > 2 ? bits - 1 : 0); held < bits; ++held) {
-        if (clamping_cost(wanted, nearest, held) < kErrorPerRowBit * (bits - held)) {
-            width = static_cast<uint8_t>(held);
-            return clamp_to_row(nearest, held);
-        }
-    }
-    width = static_cast<uint8_t>(bits);
-    return nearest;
-}
-
-// Rounds a value, and widens its row for it unless holding it back costs less.
-inline int32_t fit_to_row(double wanted, uint8_t& width) {
-    const int32_t nearest = nearest_coefficient(wanted);
-    const uint32_t values = 1u << width;
-    return static_cast<uint32_t>(nearest) + values / 2 < values ? nearest : widen_row(wanted, nearest, width);
-}
-
-/// A group's widths before any correction, and the multiplier, with its boost, that they are for.
-struct PlannedRows {
-    int multiplier = -1;
-    RowWidths widths{};
+struct GroupState {
+    RowSpans planned{}, spans{};  // before any correction, and so far in this run
+    int multiplier = -1;          // that the plan is for, with the boost
+    bool stale = false;
 };
 
-/// The point where a body's error is worst.
-struct BodyPeak {
-    float square = 0;
-    size_t point = 0;
+struct ChannelState {
+    SplitSpectrum source;
+    Series excess{};  // each coefficient that was wanted less the one that was taken, in steps
+    Series lost{};    // the error at each frame, if it is not stored
+    float step = 0, per_step = 0;
+    uint32_t group = 0;
+    bool stored = false, turns = false;
 };
 
 class SegmentQuantiser {
@@ -71,45 +39,32 @@ public:
           model_(model),
           basis_(*model.basis),
           twists_(linkage.bodies.size()),
-          misses_(model.channels.size()),
-          steps_(model.channels.size()),
-          widths_(plan.group_count),
-          planned_(plan.group_count) {
+          channels_(model.channels.size()),
+          groups_(std::max<size_t>(1, plan.group_count)) {
         result_.channels.resize(model.channels.size());
         result_.boosts.resize(plan.group_count);
+        for (size_t i = 0; i < channels_.size(); ++i) {
+            ChannelState& channel = channels_[i];
+            channel.group = has_rows() ? plan.groups[i] : 0;
+            channel.stored = plan.stored[i];
+            channel.turns = linkage.plan.channels[i].property == Property::kRotation;
+            if (channel.stored) continue;
+            RIGBAKE_EACH_LANE (k) channel.lost[k] = static_cast<float>(-model.channels[i].spectrum[k]);
+            channel.lost = basis_.synthesise(channel.lost);
+        }
     }
 
     // Returns the worst error of a point. With a finite `limit` it repairs peaks, and stops at one that it cannot.
     double run(int multiplier, double limit) {
         result_.multiplier = static_cast<uint8_t>(multiplier);
-        for (size_t i = 0; i < steps_.size(); ++i) {
-            const int boost = widths_.empty() ? 0 : result_.boosts[plan_.groups[i]];
-            steps_[i] = step_size(plan_.steps[i], multiplier + 2 * boost);
-        }
-        if (!widths_.empty()) plan_widths();
-        const double most = limit * limit;
-        double worst = 0;
-        for (size_t i = 0; i < steps_.size(); ++i) {
-            if (linkage_.loose_levers[i] > 0) worst = std::max(worst, quantise_loose(i));
-        }
-        for (size_t body = 0; body < linkage_.bodies.size() && worst <= most; ++body) {
-            quantise_body(body);
-            BodyPeak peak = find_peak(body);
-            for (int round = 0; peak.square > most && round < kMostRepairs && repair(body, peak); ++round)
-                peak = find_peak(body);
-            worst = std::max<double>(worst, peak.square);
-        }
-        return std::sqrt(worst);
+        return std::sqrt(on_widest_lanes([&] { return worst_square(limit * limit); }));
     }
 
-    void add_squares(std::span<double> squares) const {
+    RBK_INLINE void add_squares(std::span<double> squares) const {
         for (size_t index = 0; index < linkage_.bodies.size(); ++index) {
             const LinkBody& body = linkage_.bodies[index];
-            for (size_t point = body.first_point; point < body.first_point + body.point_count; ++point) {
-                Lanes sum{};
-                for (size_t quad = 0; quad < basis_.quads; ++quad) sum += squared_error(index, point, quad);
-                squares[point] += total(sum);
-            }
+            for (size_t point = body.first_point; point < body.first_point + body.point_count; ++point)
+                squares[point] += total(squared_errors(index, point));
         }
     }
 
@@ -118,191 +73,222 @@ public:
     // One body usually sets the multiplier, so many groups have room for a larger step. Call it after a run that fits.
     QuantisedSegment boost_groups(double limit) {
         // Every trial costs a run, so a rig with many groups tries them several at a time.
-        const size_t trials = std::min(widths_.size(), kMostBoostTrials);
+        const size_t trials = std::min(plan_.group_count, kMostBoostTrials);
         QuantisedSegment best = result_;
-        size_t fewest = row_bytes();
+        size_t fewest = row_bytes(), planned = planned_bytes();
         for (const int raise :
              std::span(kBoostRounds).first(linkage_.timeline.segment_count() > kLongClipSegments ? 2 : 3)) {
             for (size_t trial = 0; trial < trials; ++trial) {
                 result_.boosts = best.boosts;
-                for (size_t group = trial; group < widths_.size(); group += trials) {
+                for (size_t group = trial; group < plan_.group_count; group += trials) {
                     result_.boosts[group] =
                         static_cast<uint8_t>(std::min<int>(best.boosts[group] + raise, rbk::layout::kMaxBoost));
                 }
-                if (result_.boosts == best.boosts || run(best.multiplier, limit) > limit) continue;
-                if (const size_t bytes = row_bytes(); bytes < fewest) fewest = bytes, best = result_;
+                if (result_.boosts == best.boosts) continue;
+                const size_t hoped = planned_bytes();
+                if (hoped >= planned) continue;
+                if (run(best.multiplier, limit) > limit) continue;
+                if (const size_t bytes = row_bytes(); bytes < fewest) fewest = bytes, planned = hoped, best = result_;
             }
         }
         return best;
     }
 
 private:
-    bool turns(size_t channel) const { return linkage_.plan.channels[channel].property == Property::kRotation; }
+    bool has_rows() const { return plan_.group_count > 0; }
 
-    size_t row_bytes() const {
-        // For each row, a number as wide as the widest of its values.
-        std::vector<Coefficients> widest(widths_.size());
-        for (size_t i = 0; i < steps_.size(); ++i) {
-            if (!plan_.stored[i]) continue;
-            const Coefficients values = result_.channels[i];
-            Coefficients& rows = widest[plan_.groups[i]];
-            for (size_t k = 0; k < values.size(); ++k) rows[k] |= values[k] ^ values[k] * 2;
+    RBK_INLINE double worst_square(double most) {
+        plan_rows();
+        double worst = 0;
+        for (size_t i = 0; i < channels_.size(); ++i) {
+            if (linkage_.loose_levers[i] > 0) worst = std::max(worst, quantise_loose(i));
         }
-        size_t bytes = 0;
-        for (const Coefficients& rows : widest) {
-            size_t pairs = 0;
-            for (size_t k = 0; k < basis_.frames; ++k)
-                bytes += std::bit_width(static_cast<uint32_t>(rows[k])), pairs = rows[k] ? k / 2 + 1 : pairs;
-            bytes += pairs;
+        for (size_t body = 0; body < linkage_.bodies.size() && worst <= most; ++body) {
+            quantise_body(body);
+            float peak = 0;
+            for (int round = 0; (peak = find_peak(body)) > most && round < kMostRepairs && repair(body, peak);) ++round;
+            worst = std::max<double>(worst, peak);
         }
-        return bytes;
+        return worst;
+    }
+
+    size_t row_bytes() {
+        return on_widest_lanes([&] {
+            // For each row, a number as wide as the widest of its values.
+            for (GroupState& group : groups_) group.spans = {};
+            for (size_t i = 0; i < channels_.size(); ++i) {
+                const Coefficients& values = result_.channels[i];
+                Wholes& rows = groups_[channels_[i].group].spans;
+                RIGBAKE_EACH_LANE (k) rows[k] |= values[k] ^ values[k] * 2;
+            }
+            size_t bytes = 0;
+            for (const GroupState& group : groups_) bytes += group_bytes(group.spans);
+            return bytes;
+        });
+    }
+
+    size_t planned_bytes() {
+        return on_widest_lanes([&] {
+            plan_rows();
+            size_t bytes = 0;
+            for (const GroupState& group : groups_) {
+                Wholes widest;
+                RIGBAKE_EACH_LANE (k) widest[k] = group.planned[k] >> 1;
+                bytes += group_bytes(widest);
+            }
+            return bytes;
+        });
     }
 
     // A row is as wide as its largest value, so a bit is often saved by holding one or two values back.
     // Most runs change the steps of only a few groups.
-    void plan_widths() {
-        const auto multiplier = [&](size_t group) { return result_.multiplier + 2 * result_.boosts[group]; };
-        const auto is_stale = [&](size_t group) { return planned_[group].multiplier != multiplier(group); };
-        for (size_t group = 0; group < planned_.size(); ++group) {
-            if (is_stale(group)) planned_[group].widths = {};
+    RBK_INLINE void plan_rows() {
+        for (size_t i = 0; i < groups_.size(); ++i) {
+            const int multiplier = result_.multiplier + (has_rows() ? 2 * result_.boosts[i] : 0);
+            groups_[i].stale = std::exchange(groups_[i].multiplier, multiplier) != multiplier;
+            if (groups_[i].stale) groups_[i].planned.fill(1);
         }
-        for (size_t i = 0; i < steps_.size(); ++i) {
-            if (!plan_.stored[i] || !is_stale(plan_.groups[i])) continue;
-            const double per_step = 1 / steps_[i];
-            RowWidths& widths = planned_[plan_.groups[i]].widths;
-            for (size_t k = 0; k < basis_.frames; ++k) fit_to_row(model_.channels[i].spectrum[k] * per_step, widths[k]);
+        for (size_t i = 0; i < channels_.size(); ++i) {
+            ChannelState& channel = channels_[i];
+            GroupState& group = groups_[channel.group];
+            if (!group.stale || !channel.stored) continue;
+            const double step = step_size(plan_.steps[i], group.multiplier), per_step = 1 / step;
+            channel.step = static_cast<float>(step), channel.per_step = static_cast<float>(per_step);
+            channel.source.set(model_.channels[i].spectrum, per_step);
+            if (has_rows()) SplitSpectrum(channel.source).fit_to_rows(group.planned);
         }
-        for (size_t group = 0; group < planned_.size(); ++group) {
-            planned_[group].multiplier = multiplier(group);
-            widths_[group] = planned_[group].widths;
-        }
+        for (GroupState& group : groups_) group.spans = group.planned;
     }
 
-    // Returns the channel's error at each frame.
-    Series quantise_channel(size_t i, const Series& correction) {
-        const Spectrum& source = model_.channels[i].spectrum;
-        const double step = steps_[i], per_step = 1 / step;
-        // In plain arrays of a fixed length, which compilers vectorise. Degrees past the segment's length are zero.
-        using Floats = std::array<float, Spectrum().size()>;
-        const auto corrections = std::bit_cast<Floats>(correction);
-        Spectrum wanted;
-        for (size_t k = 0; k < wanted.size(); ++k) wanted[k] = (source[k] + corrections[k]) * per_step;
-        Coefficients values{};
-        if (plan_.stored[i] && widths_.empty()) {
-            std::transform(wanted.begin(), wanted.end(), values.begin(), nearest_coefficient);
-        } else if (plan_.stored[i]) {
-            RowWidths& widths = widths_[plan_.groups[i]];
-            for (size_t k = 0, frames = basis_.frames; k < frames; ++k) values[k] = fit_to_row(wanted[k], widths[k]);
+    // Of a stored channel, with a correction in steps. Returns its error at each frame.
+    RBK_INLINE Series quantise_channel(size_t i, const Series& correction) {
+        ChannelState& channel = channels_[i];
+        SplitSpectrum taken = channel.source;
+        taken.add(correction);
+        if (has_rows()) taken.fit_to_rows(groups_[channel.group].spans);
+        Series errors;
+        Coefficients& values = result_.channels[i];
+        RIGBAKE_EACH_LANE (k) {
+            values[k] = taken.wholes[k];
+            channel.excess[k] = taken.fractions[k];
+            errors[k] = (static_cast<float>(taken.wholes[k] - channel.source.wholes[k]) - channel.source.fractions[k]) *
+                        channel.step;
         }
-        Floats misses, errors;
-        for (size_t k = 0; k < wanted.size(); ++k) {
-            misses[k] = static_cast<float>(values[k] - wanted[k]);
-            errors[k] = static_cast<float>(values[k] * step - source[k]);
-        }
-        result_.channels[i] = values;
-        misses_[i] = std::bit_cast<Series>(misses);
-        return basis_.synthesise(std::bit_cast<Series>(errors));
+        return basis_.synthesise(errors);
     }
 
-    double quantise_loose(size_t i) {
-        const Series errors = quantise_channel(i, {});
-        double worst = 0;
-        for (size_t t = 0; t < basis_.frames; ++t)
-            worst = std::max(worst, std::abs(element(errors, t)) * linkage_.loose_levers[i]);
+    RBK_INLINE double quantise_loose(size_t i) {
+        Series errors = channels_[i].stored ? quantise_channel(i, {}) : channels_[i].lost;
+        RIGBAKE_EACH_LANE (t) errors[t] = positive_part(std::abs(errors[t]));
+        const double worst = largest(errors) * linkage_.loose_levers[i];
         return worst * worst;
     }
 
-    void add_error(size_t channel, const Series& errors, TwistSeries& twists) const {
-        for (size_t quad = 0; quad < basis_.quads; ++quad) {
-            Lanes3& part = turns(channel) ? twists[quad].turn : twists[quad].move;
-            part = part + model_.channels[channel].direction[quad] * errors[quad];
-        }
+    RBK_INLINE void add_error(size_t channel, const Series& errors, TwistSeries& twists) const {
+        Series3& part = channels_[channel].turns ? twists.turn : twists.move;
+        const Series3& direction = model_.channels[channel].direction;
+        RIGBAKE_EACH_LANE (t) part.set(t, part[t] + direction[t] * errors[t]);
     }
 
-    void quantise_body(size_t index) {
+    RBK_INLINE void quantise_body(size_t index) {
+        static constexpr TwistSeries kNoTwist;
         const LinkBody& body = linkage_.bodies[index];
+        const TwistSeries& above = body.parent == kNone ? kNoTwist : twists_[body.parent];
+        const Series3& offset = model_.bodies[index].offset;
         TwistSeries& twists = twists_[index];
-        for (size_t quad = 0; quad < basis_.quads; ++quad) {
-            const Twist above = body.parent == kNone ? Twist{} : twists_[body.parent][quad];
-            twists[quad] = {above.turn, above.move + cross(above.turn, model_.bodies[index].offset[quad])};
+        RIGBAKE_EACH_LANE (t) {
+            twists.turn.set(t, above.turn[t]);
+            twists.move.set(t, above.move[t] + cross(above.turn[t], offset[t]));
         }
         for (size_t i = body.first_channel; i < body.first_channel + body.channel_count; ++i) {
-            Series correction{};
-            if (plan_.stored[i]) {
-                const TwistSeries& gain = model_.channels[i].gain;
-                for (size_t quad = 0; quad < basis_.quads; ++quad) {
-                    correction[quad] =
-                        -(dot(gain[quad].turn, twists[quad].turn) + dot(gain[quad].move, twists[quad].move));
-                }
-                correction = basis_.analyse(correction);
+            if (!channels_[i].stored) {
+                add_error(i, channels_[i].lost, twists);
+                continue;
             }
-            add_error(i, quantise_channel(i, correction), twists);
+            const TwistSeries& gain = model_.channels[i].gain;
+            const float against = -channels_[i].per_step;
+            Series correction;
+            RIGBAKE_EACH_LANE (t)
+                correction[t] = (dot(gain.turn[t], twists.turn[t]) + dot(gain.move[t], twists.move[t])) * against;
+            add_error(i, quantise_channel(i, basis_.analyse(correction)), twists);
         }
     }
 
-    Lanes3 point_error(size_t body, size_t point, size_t quad) const {
-        return twists_[body][quad].move + cross(twists_[body][quad].turn, model_.points[point][quad]);
+    RBK_INLINE Series squared_errors(size_t body, size_t point) const {
+        const TwistSeries& twists = twists_[body];
+        const Series3& position = model_.points[point];
+        const float emphasis = linkage_.points[point].emphasis;
+        Series squares;
+        RIGBAKE_EACH_LANE (t) {
+            const Float3 error = twists.move[t] + cross(twists.turn[t], position[t]);
+            squares[t] = dot(error, error) * emphasis;
+        }
+        return squares;
     }
 
-    Lanes squared_error(size_t body, size_t point, size_t quad) const {
-        const Lanes3 error = point_error(body, point, quad);
-        return dot(error, error) * linkage_.points[point].emphasis;
-    }
-
-    BodyPeak find_peak(size_t index) const {
+    RBK_INLINE float find_peak(size_t index) const {
         const LinkBody& body = linkage_.bodies[index];
-        BodyPeak peak;
+        Series most{};
         for (size_t point = body.first_point; point < body.first_point + body.point_count; ++point) {
-            Lanes most{};
-            for (size_t quad = 0; quad < basis_.quads; ++quad) most = higher(most, squared_error(index, point, quad));
-            const float square = largest(most);
-            if (square > peak.square) peak = {square, point};
+            const Series squares = squared_errors(index, point);
+            RIGBAKE_EACH_LANE (t) most[t] = higher(squares[t], most[t]);
         }
-        return peak;
+        return largest(most);
     }
 
-    size_t peak_frame(size_t index, const BodyPeak& peak) const {
-        size_t frame = 0;
-        for (size_t quad = 0; quad < basis_.quads; ++quad) {
-            const Lanes squares = squared_error(index, peak.point, quad);
-            for (size_t lane = 0; lane < kLaneCount; ++lane)
-                frame = squares[lane] == peak.square ? quad * kLaneCount + lane : frame;
-        }
-        return frame;
+    // The point and the frame that have this squared error.
+    RBK_INLINE std::pair<size_t, size_t> peak_place(size_t index, float peak) const {
+        const LinkBody& body = linkage_.bodies[index];
+        size_t point = body.first_point;
+        int32_t frame = last_lane_of(squared_errors(index, point), peak);
+        while (frame < 0 && point + 1 < body.first_point + body.point_count)
+            frame = last_lane_of(squared_errors(index, ++point), peak);
+        return {point, std::max(frame, 0)};
     }
 
     // Rounds the other way the one coefficient that does most for the peak and least harm elsewhere.
-    bool repair(size_t index, const BodyPeak& peak) {
+    RBK_INLINE bool repair(size_t index, float peak) {
         const LinkBody& body = linkage_.bodies[index];
-        const size_t frame = peak_frame(index, peak), quad = frame / kLaneCount, lane = frame % kLaneCount;
-        const Lanes3 error = point_error(index, peak.point, quad);
-        double best = 0;
+        const auto [point, frame] = peak_place(index, peak);
+        const Float3 position = model_.points[point][frame];
+        const Float3 error = twists_[index].move[frame] + cross(twists_[index].turn[frame], position);
+        const Series& weights = basis_.impulses[frame];  // which are the polynomials there, to four digits
+        float best = 0;
         size_t best_channel = 0, best_degree = 0;
-        int best_change = 0;
+        int32_t best_change = 0;
         for (size_t i = body.first_channel; i < body.first_channel + body.channel_count; ++i) {
-            if (!plan_.stored[i]) continue;
-            const Lanes3& direction = model_.channels[i].direction[quad];
-            const double slope =
-                dot(error, turns(i) ? cross(direction, model_.points[peak.point][quad]) : direction)[lane] * steps_[i];
-            for (size_t k = 0; k < basis_.frames; ++k) {
-                const double effect = slope * element(basis_.polynomials[k], frame);
-                const int change = effect > 0 ? -1 : 1;
-                const double harm = 1 + 2.0 * change * element(misses_[i], k);
-                if (harm < 0) continue;  // it would undo an earlier repair, or a saved bit
-                const bool widens = row_bits(result_.channels[i][k] + change) > widths_[plan_.groups[i]][k];
-                const double merit = std::abs(effect) / (harm + kLeastRepairHarm + (widens ? kWideningHarm : 0));
-                if (merit > best) best = merit, best_channel = i, best_degree = k, best_change = change;
+            const ChannelState& channel = channels_[i];
+            if (!channel.stored) continue;
+            const Float3 direction = model_.channels[i].direction[frame];
+            const float slope = dot(error, channel.turns ? cross(direction, position) : direction) * channel.step;
+            const Coefficients& values = result_.channels[i];
+            const RowSpans& spans = groups_[channel.group].spans;
+            Series merits;
+            Wholes changes;
+            RIGBAKE_EACH_LANE (k) {
+                const float effect = slope * weights[k];
+                changes[k] = 1 - 2 * static_cast<int32_t>(effect > 0);
+                // Below zero it would undo an earlier repair, or a saved bit.
+                const float harm = 1 - 2 * static_cast<float>(changes[k]) * channel.excess[k];
+                const float widening = only_if(row_span(values[k] + changes[k]) > spans[k], kWideningHarm);
+                merits[k] = only_if(harm >= 0,
+                                    positive_part(std::abs(effect) / (std::abs(harm) + kLeastRepairHarm + widening)));
+            }
+            if (const float merit = largest(merits); merit > best) {
+                best = merit, best_channel = i, best_degree = static_cast<size_t>(last_lane_of(merits, merit));
+                best_change = changes[best_degree];
             }
         }
         if (best_change == 0) return false;
+        ChannelState& channel = channels_[best_channel];
         int32_t& value = result_.channels[best_channel][best_degree];
         value = std::clamp(value + best_change, -kMaxCoefficient, kMaxCoefficient);
-        uint8_t& width = widths_[plan_.groups[best_channel]][best_degree];
-        width = std::max(width, static_cast<uint8_t>(row_bits(value)));
-        set_element(misses_[best_channel], best_degree,
-                    element(misses_[best_channel], best_degree) + static_cast<float>(best_change));
+        int32_t& span = groups_[channel.group].spans[best_degree];
+        span = std::max(span, row_span(value));
+        const auto change = static_cast<float>(best_change);
+        channel.excess[best_degree] -= change;
         Series errors = basis_.polynomials[best_degree];
-        for (Lanes& each : errors) each *= static_cast<float>(best_change * steps_[best_channel]);
+        RIGBAKE_EACH_LANE (t) errors[t] *= change * channel.step;
         add_error(best_channel, errors, twists_[index]);
         return true;
     }
@@ -312,10 +298,8 @@ private:
     const SegmentModel& model_;
     const SegmentBasis& basis_;
     std::vector<TwistSeries> twists_;  // each body's error
-    std::vector<Series> misses_;       // each coefficient less the one that was wanted, in steps
-    std::vector<double> steps_;
-    std::vector<RowWidths> widths_;
-    std::vector<PlannedRows> planned_;
+    std::vector<ChannelState> channels_;
+    std::vector<GroupState> groups_;  // one for all channels, until they are chosen
     QuantisedSegment result_;
 };
 
@@ -340,7 +324,7 @@ void measure_quantising(const Linkage& linkage, const StepPlan& plan, const Segm
                         std::span<double> squares) {
     SegmentQuantiser quantiser(linkage, plan, model);
     quantiser.run(kPlainMultiplier, HUGE_VAL);
-    quantiser.add_squares(squares);
+    on_widest_lanes([&] { quantiser.add_squares(squares); });
 }
 
 QuantisedSegment quantise_segment(const Linkage& linkage, const StepPlan& plan, const SegmentModel& model, double limit,

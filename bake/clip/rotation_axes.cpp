@@ -1,5 +1,7 @@
 #include "bake/clip/rotation_axes.h"
 
+#include <cstring>
+
 #include "bake/clip/basis.h"
 
 namespace rigbake {
@@ -14,24 +16,26 @@ constexpr int kHighestOrder = 3;
 // Under eight, since a channel that is flat also saves what the estimate leaves out: its step and its row widths.
 constexpr double kBitsPerFineByte = 5;
 
-using RotationRuns = std::vector<std::span<const Quat>>;  // a segment each
+using RotationRuns = std::vector<const RotationRun*>;
 
 // How near the worst segment comes to the pole, given its better sign: -1 is on it.
 double pole_clearance(const RotationRuns& runs, Quat centre) {
     double worst = 1;
-    for (const std::span<const Quat> run : runs) {
-        double low = 1, high = -1;
-        for (const Quat q : run) low = std::min(low, dot(q, centre)), high = std::max(high, dot(q, centre));
-        worst = std::min(worst, std::max(low, -high));
+    for (const RotationRun* run : runs) {
+        const auto [low, high] = run->cosines(centre);
+        worst = std::min<double>(worst, std::max(low, -high));
     }
     return worst;
 }
 
-Quat choose_centre(std::span<const Quat> rotations, const RotationRuns& runs) {
-    Quat mean = rotations[0];
+Quat choose_centre(const RotationRuns& runs) {
+    Quat mean = (*runs[0])[0];
     for (int round = 0; round < 2; ++round) {
         Quat sum{0, 0, 0, 0};
-        for (const Quat q : rotations) sum = sum + (dot(q, mean) < 0 ? -q : q);
+        for (const RotationRun* run : runs) {
+            for (size_t t = run == runs[0] ? 0 : 1; t < run->frames; ++t)
+                sum = sum + (*run)[t] * (dot((*run)[t], mean) < 0 ? -1 : 1);
+        }
         mean = normalised(sum);
     }
     Quat best = mean;
@@ -45,23 +49,40 @@ Quat choose_centre(std::span<const Quat> rotations, const RotationRuns& runs) {
     return best;
 }
 
-// The principal axes of the points' differences of some order, which for order 0 are the points themselves.
-Quat principal_turn(const RotationRuns& runs, Quat centre, int order) {
-    Affine spread{{}, {}, {}, {}};
-    std::array<Vec3, layout::kMaxSegmentFrames> points;
-    for (const std::span<const Quat> run : runs) {
-        rotation_points(run, {centre, {}}, points);
-        size_t count = run.size();
-        for (int round = 0; round < order && count > 1; ++round, --count) {
-            for (size_t i = 0; i + 1 < count; ++i) points[i] = points[i + 1] - points[i];
-        }
-        for (const Vec3 p : std::span(points).first(count)) {
-            // Bits grow with the logarithm of a value, so a few large ones should not decide.
-            const Vec3 weighted = p / (length(p) + 1e-9);
-            spread = add_scaled(spread, {weighted * p.x, weighted * p.y, weighted * p.z, {}}, 1);
+/// The spread of the points' differences of each order, which for order 0 are the points themselves.
+using Spreads = std::array<Affine, kHighestOrder + 1>;
+
+RBK_INLINE Spreads measure_spreads(const RotationRuns& runs, Quat centre) {
+    std::array<std::array<Spectrum, 6>, Spreads().size()> sums{};
+    for (const RotationRun* run : runs) {
+        Spectrum points[3];
+        rotation_points(*run, {centre, {}}, points);
+        size_t count = run->frames;
+        for (std::array<Spectrum, 6>& sum : sums) {
+            const Series inside = first_lanes(count);
+            RIGBAKE_EACH_LANE (t) {
+                const Vec3 p{points[0][t], points[1][t], points[2][t]};
+                // Bits grow with the logarithm of a value, so a few large ones should not decide.
+                const Vec3 weighted = p * (inside[t] / (std::sqrt(static_cast<float>(dot(p, p))) + 1e-9f));
+                sum[0][t] += weighted.x * p.x, sum[1][t] += weighted.y * p.y, sum[2][t] += weighted.z * p.z;
+                sum[3][t] += weighted.x * p.y, sum[4][t] += weighted.x * p.z, sum[5][t] += weighted.y * p.z;
+            }
+            if (count == 1) continue;
+            --count;
+            for (Spectrum& numbers : points) {
+                Spectrum next{};
+                std::memcpy(next.data(), &numbers[1], (kLanes - 1) * sizeof(double));
+                RIGBAKE_EACH_LANE (t) numbers[t] = next[t] - numbers[t];
+            }
         }
     }
-    return principal_axes(spread).rotation;
+    Spreads spreads;
+    for (size_t order = 0; order < spreads.size(); ++order) {
+        std::array<double, 6> sum;
+        for (size_t i = 0; i < sum.size(); ++i) sum[i] = total(sums[order][i]);
+        spreads[order] = {{sum[0], sum[3], sum[4]}, {sum[3], sum[1], sum[5]}, {sum[4], sum[5], sum[2]}, {}};
+    }
+    return spreads;
 }
 
 AxisNumbers quantise_axes(Quat centre, Quat turn, bool fine) {
@@ -83,23 +104,25 @@ AxisNumbers quantise_axes(Quat centre, Quat turn, bool fine) {
 }
 
 // The logarithm to base two, straight between the powers of two.
-double rough_log2(double x) { return static_cast<double>(std::bit_cast<int64_t>(x)) * 0x1p-52 - 1023; }
+RBK_INLINE float rough_log2(float x) {
+    return static_cast<float>(std::bit_cast<int32_t>(x) - std::bit_cast<int32_t>(1.0f)) * 0x1p-23f;
+}
 
-double estimate_bits(const RotationRuns& runs, const AxisNumbers& numbers, double step) {
-    const RotationAxes axes = decode_axes(numbers);
-    std::array<Vec3, layout::kMaxSegmentFrames> points;
-    double bits = 0;
-    for (const std::span<const Quat> run : runs) {
-        rotation_points(run, axes, points);
-        for (size_t axis = 0; axis < 3; ++axis) {
-            Series values{};
-            for (size_t i = 0; i < run.size(); ++i) set_element(values, i, points[i][axis] / step);
-            const Series coefficients = segment_basis(run.size()).analyse(values);
-            for (size_t k = 0; k < run.size(); ++k)
-                bits += rough_log2(1 + 4.0 * element(coefficients, k) * element(coefficients, k)) / 2;
+RBK_INLINE double estimate_bits(const RotationRuns& runs, const RotationAxes& axes, double step) {
+    Series bits{};
+    const double per_step = 1 / step;
+    for (const RotationRun* run : runs) {
+        Spectrum points[3];
+        rotation_points(*run, axes, points);
+        const SegmentBasis& basis = segment_basis(run->frames);
+        for (const Spectrum& numbers : points) {
+            Series values;
+            RIGBAKE_EACH_LANE (t) values[t] = static_cast<float>(numbers[t] * per_step);
+            const Series coefficients = basis.analyse(values);
+            RIGBAKE_EACH_LANE (k) bits[k] += rough_log2(1 + 4 * coefficients[k] * coefficients[k]);
         }
     }
-    return bits;
+    return total(bits) / 2;
 }
 
 }  // namespace
@@ -112,67 +135,60 @@ RotationAxes decode_axes(const AxisNumbers& numbers) {
 
 AxisNumbers choose_axes(const Track& track, const Timeline& timeline, double step) {
     TrackPlayer player(track);
-    std::vector<Quat> rotations(timeline.times.size());
-    rotation_frames(player, timeline, {0, rotations.size()}, rotations);
+    std::vector<RotationRun> rotations;
+    rotations.reserve(timeline.segment_count());
+    for (size_t i = 0; i < timeline.segment_count(); ++i)
+        rotations.push_back(rotation_run(player, timeline, timeline.segment(i)));
     const auto runs_of = [&](size_t most) {
         RotationRuns runs;
-        for (const size_t segment : timeline.sample_segments(most)) {
-            runs.push_back(
-                std::span(rotations).subspan(timeline.segment(segment).first, timeline.segment(segment).count));
-        }
+        for (const size_t segment : timeline.sample_segments(most)) runs.push_back(&rotations[segment]);
         return runs;
     };
     const RotationRuns all = runs_of(SIZE_MAX), some = runs_of(kCostedSegments), many = runs_of(4 * kCostedSegments);
-    const Quat centre = choose_centre(rotations, all);
+    const Quat centre = choose_centre(all);
     const double share = static_cast<double>(some.size()) / static_cast<double>(all.size());
 
     AxisNumbers best{};
     double fewest = HUGE_VAL;
     const auto consider = [&](Quat turn, bool fine) {
         const AxisNumbers numbers = quantise_axes(centre, turn, fine);
-        const double bits =
-            estimate_bits(some, numbers, step) + (fine ? kBitsPerFineByte * layout::kAxisNumbers * share : 0);
+        const RotationAxes axes = decode_axes(numbers);
+        const double bits = on_widest_lanes([&] { return estimate_bits(some, axes, step); }) +
+                            (fine ? kBitsPerFineByte * layout::kAxisNumbers * share : 0);
         const bool better = !(bits >= fewest);
         if (better) best = numbers, fewest = bits;
         return better;
     };
     Quat best_turn;
-    for (int order = 0; order <= kHighestOrder; ++order) {
-        if (const Quat turn = principal_turn(many, centre, order); consider(turn, true)) best_turn = turn;
+    for (const Affine& spread : on_widest_lanes([&] { return measure_spreads(many, centre); })) {
+        if (const Quat turn = principal_axes(spread).rotation; consider(turn, true)) best_turn = turn;
     }
     consider(best_turn, false);
     return best;
 }
 
-void rotation_frames(TrackPlayer& player, const Timeline& timeline, FrameRange frames, std::span<Quat> rotations) {
+RotationRun rotation_run(TrackPlayer& player, const Timeline& timeline, FrameRange frames) {
     const auto at = [&](double seconds, Side side) {
         const auto [x, y, z, w] = player.at(seconds, side);
         return Quat{x, y, z, w};
     };
-    for (size_t i = 0; i < frames.count; ++i) {
-        const size_t frame = frames.first + i;
-        rotations[i] = at(timeline.times[frame], timeline.side(frame));
-        if (i == 0) continue;
+    RotationRun run;
+    run.frames = frames.count;
+    Quat previous = at(timeline.times[frames.first], timeline.side(frames.first));
+    for (size_t t = 0; t < kLanes; ++t) {
+        run.x[t] = previous.x, run.y[t] = previous.y, run.z[t] = previous.z, run.w[t] = previous.w;
+        if (t + 1 >= frames.count) continue;
+        const size_t frame = frames.first + t + 1;
+        const Quat next = at(timeline.times[frame], timeline.side(frame));
         // Near half a turn the sign of the product could go either way, so ask the source which way it went.
         constexpr double kNearHalfTurn = 0.01;
-        Quat previous = rotations[i - 1];
-        if (std::abs(dot(previous, rotations[i])) < kNearHalfTurn && !timeline.jumps_after(frame - 1)) {
+        if (std::abs(dot(previous, next)) < kNearHalfTurn && !timeline.jumps_after(frame - 1)) {
             const Quat middle = at((timeline.times[frame - 1] + timeline.times[frame]) / 2, Side::kAfter);
             previous = dot(previous, middle) < 0 ? -middle : middle;
         }
-        if (dot(previous, rotations[i]) < 0) rotations[i] = -rotations[i];
+        previous = dot(previous, next) < 0 ? -next : next;
     }
-}
-
-void rotation_points(std::span<const Quat> rotations, const RotationAxes& axes, std::span<Vec3> points) {
-    const Quat centre = axes.a * axes.b;
-    double low = 1, high = -1;
-    for (const Quat q : rotations) low = std::min(low, dot(q, centre)), high = std::max(high, dot(q, centre));
-    const Quat undo_a = low >= -high ? conjugate(axes.a) : -conjugate(axes.a), undo_b = conjugate(axes.b);
-    for (size_t i = 0; i < rotations.size(); ++i) {
-        const Quat r = undo_a * rotations[i] * undo_b;
-        points[i] = Vec3{r.x, r.y, r.z} * (1 / std::max(1 + r.w, 1e-12));
-    }
+    return run;
 }
 
 }  // namespace rigbake

@@ -1,14 +1,12 @@
 #include "bake/clip/steps.h"
 
 #include "bake/clip/groups.h"
-#include "formats/base/trig.h"
 
 namespace rigbake {
 namespace {
 
 constexpr size_t kSurveyedSegments = 96, kModelledSegments = 16;
 constexpr int kBalancingRounds = 4;
-constexpr double kBalancingPower = 0.7;
 constexpr double kLeastMass = 0.02;  // of the mean
 constexpr double kTypicalOverPeak = 0.42;
 constexpr double kStillSteps = 0.35;  // rounding alone would add 0.29
@@ -27,7 +25,7 @@ struct ChannelSurvey {
     std::vector<std::vector<Spectrum>> spectra;  // by channel, for a sample of the segments
 };
 
-ChannelSurvey survey_channels(const Linkage& linkage, const Context& context) {
+ChannelSurvey survey_channels(const Linkage& linkage, const SampleModels& models, const Context& context) {
     constexpr size_t kBatch = 32;
     const size_t channels = linkage.plan.channels.size(), segments = linkage.timeline.segment_count();
     const std::vector<size_t> sample = linkage.timeline.sample_segments(kSurveyedSegments);
@@ -35,14 +33,23 @@ ChannelSurvey survey_channels(const Linkage& linkage, const Context& context) {
     std::vector<std::vector<double>> amplitudes((segments + kBatch - 1) / kBatch, survey.amplitudes);
     context.parallel_for(amplitudes.size(), [&](size_t batch) {
         for (size_t segment = batch * kBatch; segment < std::min(segments, (batch + 1) * kBatch); ++segment) {
+            const auto place = static_cast<size_t>(std::find(sample.begin(), sample.end(), segment) - sample.begin());
+            if (const auto model = models.find(segment); model != models.end()) {
+                for (size_t i = 0; i < channels; ++i) {
+                    amplitudes[batch][i] = std::max<double>(amplitudes[batch][i], model->second.channels[i].amplitude);
+                    if (place < sample.size()) survey.spectra[i][place] = model->second.channels[i].spectrum;
+                }
+                continue;
+            }
             const FrameRange frames = linkage.timeline.segment(segment);
             const std::vector<Spectrum> values = channel_values(linkage, frames);
-            const auto place = static_cast<size_t>(std::find(sample.begin(), sample.end(), segment) - sample.begin());
-            for (size_t i = 0; i < channels; ++i) {
-                for (const double value : values[i])
-                    amplitudes[batch][i] = std::max(amplitudes[batch][i], std::abs(value));
-                if (place < sample.size()) survey.spectra[i][place] = segment_basis(frames.count).analyse(values[i]);
-            }
+            const SegmentBasis& basis = segment_basis(frames.count);
+            on_widest_lanes([&] {
+                for (size_t i = 0; i < channels; ++i) {
+                    amplitudes[batch][i] = std::max<double>(amplitudes[batch][i], amplitude(values[i]));
+                    if (place < sample.size()) survey.spectra[i][place] = basis.analyse(values[i]);
+                }
+            });
         }
     });
     for (const std::vector<double>& each : amplitudes) {
@@ -53,26 +60,29 @@ ChannelSurvey survey_channels(const Linkage& linkage, const Context& context) {
 
 // Corrections are free in a channel whose coefficients are large anyway, and cost bits where they would be zero.
 float channel_eagerness(std::span<const Spectrum> spectra, size_t frames, double step) {
-    size_t busy = 0;
-    for (const Spectrum& spectrum : spectra) {
-        for (const double coefficient : spectrum) busy += std::abs(coefficient) > step / 2;
-    }
-    const double share = static_cast<double>(busy) / static_cast<double>(spectra.size() * frames);
+    const double busy = on_widest_lanes([&] {
+        Series counts{};
+        const auto half = static_cast<float>(step / 2);
+        for (const Spectrum& spectrum : spectra) {
+            RIGBAKE_EACH_LANE (k) counts[k] += only_if(std::abs(static_cast<float>(spectrum[k])) > half, 1);
+        }
+        return total(counts);
+    });
+    const double share = busy / static_cast<double>(spectra.size() * frames);
     return static_cast<float>(kIdleEagerness + (kBusyEagerness - kIdleEagerness) * share);
 }
 
 /// Looks for the masses at which every point's error is alike; the steps follow from them.
 class StepBalancer {
 public:
-    StepBalancer(const Linkage& linkage, const ChannelSurvey& survey, double limit, bool drop_still,
-                 const Context& context)
+    StepBalancer(const Linkage& linkage, const ChannelSurvey& survey, SampleModels& models, double limit,
+                 bool drop_still, const Context& context)
         : linkage_(linkage), survey_(survey), context_(context), limit_(limit), drop_still_(drop_still) {
         const size_t channels = linkage.plan.channels.size();
-        const std::vector<size_t> sample = linkage.timeline.sample_segments(kModelledSegments);
-        models_.resize(sample.size());
-
-        context.parallel_for(sample.size(), [&](size_t i) { models_[i] = model_segment(linkage, sample[i]); });
-        for (const SegmentModel& model : models_) frames_ += static_cast<double>(model.basis->frames);
+        for (auto& [segment, model] : models) {
+            models_.push_back(&model);
+            frames_ += static_cast<double>(model.basis->frames);
+        }
         plan_ = {std::vector<uint8_t>(channels), std::vector<bool>(channels, true),
                  std::vector<float>(channels, static_cast<float>(kIdleEagerness)),
                  std::vector<float>(linkage.points.size(), 1 / static_cast<float>(linkage.points.size()))};
@@ -82,11 +92,11 @@ public:
 
     void set_steps() {
         context_.parallel_for(models_.size(),
-                              [&](size_t i) { articulate(linkage_, plan_.masses, plan_.eagerness, models_[i]); });
+                              [&](size_t i) { articulate(linkage_, plan_.masses, plan_.eagerness, *models_[i]); });
         for (size_t i = 0; i < plan_.steps.size(); ++i) {
             double inertia = 0;
-            for (const SegmentModel& model : models_)
-                inertia += model.channels[i].inertia * static_cast<double>(model.basis->frames) / frames_;
+            for (const SegmentModel* model : models_)
+                inertia += model->channels[i].inertia * static_cast<double>(model->basis->frames) / frames_;
             const double lever = linkage_.loose_levers[i];
             const double step =
                 lever > 0 ? limit_ / lever : cost_per_channel_ / std::sqrt(inertia > 0 ? inertia : 1e-30);
@@ -100,14 +110,14 @@ public:
     void set_masses() {
         std::vector<std::vector<double>> squares(models_.size(), std::vector<double>(plan_.masses.size()));
         context_.parallel_for(models_.size(),
-                              [&](size_t i) { measure_quantising(linkage_, plan_, models_[i], squares[i]); });
+                              [&](size_t i) { measure_quantising(linkage_, plan_, *models_[i], squares[i]); });
         std::vector<double> masses(plan_.masses.size());
         double sum = 0, mean_square = 0;
         for (size_t point = 0; point < masses.size(); ++point) {
             double square = 0;
             for (const std::vector<double>& each : squares) square += each[point] / (frames_ * typical() * typical());
             square = square > 1e-3 ? std::min(square, 1e3) : 1e-3;
-            masses[point] = plan_.masses[point] * trig::pow(square, kBalancingPower);
+            masses[point] = plan_.masses[point] * std::sqrt(square * std::sqrt(square));  // a higher power overshoots
             sum += masses[point];
             mean_square += plan_.masses[point] * square;
         }
@@ -145,18 +155,20 @@ private:
     const Context& context_;
     double limit_, frames_ = 0, cost_per_channel_ = 0;
     bool drop_still_;
-    std::vector<SegmentModel> models_;
-
+    std::vector<SegmentModel*> models_;
     StepPlan plan_;
 };
 
 }  // namespace
 
 StepPlan plan_steps(const Linkage& linkage, double limit, bool drop_still, std::span<ClipBlock> blocks,
-                    const Context& context) {
+                    SampleModels& models, const Context& context) {
     if (linkage.plan.channels.empty()) return {};
-    const ChannelSurvey survey = survey_channels(linkage, context);
-    StepBalancer balancer(linkage, survey, limit, drop_still, context);
+    const std::vector<size_t> sample = linkage.timeline.sample_segments(kModelledSegments);
+    for (const size_t segment : sample) models.try_emplace(segment);
+    context.parallel_for(sample.size(), [&](size_t i) { models.at(sample[i]) = model_segment(linkage, sample[i]); });
+    const ChannelSurvey survey = survey_channels(linkage, models, context);
+    StepBalancer balancer(linkage, survey, models, limit, drop_still, context);
     balancer.set_steps();
     for (int round = 0; round < kBalancingRounds && !linkage.points.empty(); ++round) {
         balancer.set_masses();

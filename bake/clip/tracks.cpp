@@ -33,11 +33,13 @@ TrackRange track_range(const Track& track) {
             factor = (flipped ? -1 : 1) / std::max(std::sqrt(dot(q, q)), 1e-150);
         }
         for (size_t i = 0; i < width; ++i) {
+            if (!cubic) {
+                low[i] = std::min(low[i], value[i] * factor), high[i] = std::max(high[i], value[i] * factor);
+                continue;
+            }
             // A spline stays among its Bézier control points.
-            const double before =
-                cubic && key > 0 ? (value - width)[i] * (track.times[key - 1] - track.times[key]) / 3 : 0;
-            const double after =
-                cubic && key + 1 < keys ? value[width + i] * (track.times[key + 1] - track.times[key]) / 3 : 0;
+            const double before = key > 0 ? (value - width)[i] * (track.times[key - 1] - track.times[key]) / 3 : 0;
+            const double after = key + 1 < keys ? value[width + i] * (track.times[key + 1] - track.times[key]) / 3 : 0;
             for (const double each : {value[i], value[i] + before, value[i] + after}) {
                 low[i] = std::min(low[i], each * factor), high[i] = std::max(high[i], each * factor);
             }
@@ -120,7 +122,7 @@ public:
         add_channel(track, component, lever);
     }
 
-    void add_rotation(const Track& track, const TrackRange& range, Quat rest, double lever) {
+    void add_rotation(const Track& track, const TrackRange& range, uint32_t joint, Quat rest, double lever) {
         const Quat box{range.spread[0], range.spread[1], range.spread[2], range.spread[3]};
         Quat centre = normalised(Quat{range.centre[0], range.centre[1], range.centre[2], range.centre[3]});
         const Quat apart = centre + (dot(centre, rest) < 0 ? rest : -rest);
@@ -131,11 +133,10 @@ public:
             const auto number = [&](double x) {
                 return static_cast<int32_t>(std::round(x / (1 + centre.w) * layout::kConstantUnit));
             };
-            block().constant_rotations.push_back(
-                {track.target, {number(centre.x), number(centre.y), number(centre.z)}});
+            block().constant_rotations.push_back({joint, {number(centre.x), number(centre.y), number(centre.z)}});
             return;
         }
-        block().rotations.push_back({track.target, static_cast<uint32_t>(plan_.channels.size())});
+        block().rotations.push_back({joint, static_cast<uint32_t>(plan_.channels.size())});
         for (uint32_t component = 0; component < 3; ++component) add_channel(track, component, lever);
     }
 
@@ -178,16 +179,17 @@ TrackPlan plan_tracks(const ErrorMeter& meter, const Clip& clip, double slack) {
     for (uint32_t joint = 0; joint < joints.size(); ++joint) {
         JointTracks& each = joints[joint];
         const Node& node = rig.nodes[joint];
+        const uint32_t stored = meter.excerpt().whole_joint(joint);
         const auto add_vector = [&](size_t property, size_t byte, Vec3 rest, double lever) {
-            const auto first = static_cast<uint32_t>(joint * layout::kTransformFloats + byte / sizeof(float));
+            const auto first = static_cast<uint32_t>(stored * layout::kTransformFloats + byte / sizeof(float));
             for (uint32_t axis = 0; axis < 3 && each.tracks[property]; ++axis) {
                 sorter.add_scalar(*each.tracks[property], each.ranges[property], axis, first + axis, rest[axis], lever);
             }
         };
-        sorter.begin(joint, false, node.parent == kNone ? kSlacksPerChain * slack : joints[node.parent].slack_left);
+        sorter.begin(stored, false, node.parent == kNone ? kSlacksPerChain * slack : joints[node.parent].slack_left);
         add_vector(0, offsetof(rbk_transform, translation), node.rest.translation, each.outer_scale);
         if (each.tracks[1])
-            sorter.add_rotation(*each.tracks[1], each.ranges[1], node.rest.rotation,
+            sorter.add_rotation(*each.tracks[1], each.ranges[1], stored, node.rest.rotation,
                                 each.outer_scale * each.scale * each.reach);
         add_vector(2, offsetof(rbk_transform, scale), node.rest.scale, each.outer_scale * each.reach);
         each.slack_left = sorter.slack_left();

@@ -24,7 +24,7 @@ struct Channel {
 struct TrackPlan {
     std::vector<MovingTrack> moving;
     std::vector<Channel> channels;  ///< By joint and then by property; the morphs' come last.
-    std::vector<ClipBlock> blocks;  ///< Without axes or stored channels.
+    std::vector<ClipBlock> blocks;  ///< For the joints of the whole rig. Without axes or stored channels.
 };
 
 /// A track is held still if that moves no point by more than `slack` metres, and no chain of them by a few times that.

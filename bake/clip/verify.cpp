@@ -16,7 +16,7 @@ constexpr double kSameMoment = 1e-3;
 class SegmentVerifier {
 public:
     explicit SegmentVerifier(const VerifyJob& job)
-        : job_(job), source_(job.source), probe_(job.meter.rig(), job.asset) {}
+        : job_(job), source_(job.source), probe_(job.meter.excerpt(), job.asset) {}
 
     void check_interval(size_t frame, bool first, bool last) {
         const Timeline& timeline = job_.timeline;
@@ -26,14 +26,14 @@ public:
         // The runtime takes a time that rounds to a jump's as being past it.
         if (timeline.jumps_after(frame + 1))
             end = std::max(time, std::min<double>(end, std::nextafter(narrow(start + span), 0.0f)));
-        if (!have_start_) sample(time, start_);
+        if (!have_start_) move_start(time);
         for (auto key = std::upper_bound(job_.keys.begin(), job_.keys.end(), time); time < end;
              key += key != job_.keys.end()) {
             const double next = key == job_.keys.end() ? end : std::min(*key, end);
             if (next - time > kSameMoment * span) {
                 check_gap(time, next);
             } else {
-                sample(next, start_);
+                move_start(next);
             }
             time = next;
         }
@@ -49,9 +49,14 @@ private:
         if (worst_.metres > before) worst_seconds_ = seconds;
     }
 
-    void sample(double seconds, Deviation& deviation) {
-        probe_.compare(source_.at(seconds), job_.clip, seconds, deviation);
+    void sample(const Pose& source, double seconds, Deviation& deviation) {
+        probe_.compare(source, job_.clip, seconds, deviation);
         record(seconds, deviation);
+    }
+
+    void move_start(double seconds) {
+        earlier_ = source_.at(seconds);
+        sample(earlier_, seconds, start_);
     }
 
     // The frame after a jump is played by itself just before its time, and at the end of the clip.
@@ -62,14 +67,13 @@ private:
         have_start_ = false;
     }
 
-    int count_pieces(double from, double to) {
+    // From `earlier_` to `later_`.
+    int count_pieces() {
         const std::vector<Node>& nodes = job_.meter.rig().nodes;
-        earlier_ = source_.at(from).joints;
-        const std::vector<Transform>& later = source_.at(to).joints;
         turns_.resize(nodes.size());
         double most = 0;
         for (size_t joint = 0; joint < nodes.size(); ++joint) {
-            const double cosine = dot(earlier_[joint].rotation, later[joint].rotation);
+            const double cosine = dot(earlier_.joints[joint].rotation, later_.joints[joint].rotation);
             turns_[joint] = std::sqrt(8 * std::max(0.0, 1 - std::abs(cosine))) +
                             (nodes[joint].parent == kNone ? 0 : turns_[nodes[joint].parent]);
             most = std::max(most, turns_[joint]);
@@ -80,23 +84,28 @@ private:
 
     // From `start_`, which it leaves at the end of the gap.
     void check_gap(double from, double to) {
-        const int pieces = count_pieces(from, to);
+        later_ = source_.at(to);
+        const int pieces = count_pieces();
         for (int piece = 0; piece < pieces; ++piece) {
             const double a = from + (to - from) * piece / pieces,
                          b = piece + 1 == pieces ? to : from + (to - from) * (piece + 1) / pieces;
-            sample(b, end_);
+            sample(piece + 1 == pieces ? later_ : source_.at(b), b, end_);
             check_piece(a, b, start_, end_, 0);
             std::swap(start_, end_);
         }
+        std::swap(earlier_, later_);
     }
 
     // A parabola lies among its Bézier control points, so if the middle one is within the limit all of it is.
     void check_piece(double from, double to, const Deviation& a, const Deviation& b, int depth) {
         Deviation& middle = middles_[depth];
         const double half = (from + to) / 2;
-        sample(half, middle);
+        sample(source_.at(half), half, middle);
         if (depth == kMostHalvings || worst_.metres > job_.limit) return;
-        control_ = middle;
+        if (!middle.weights.empty()) control_.model = middle.model;  // which only morphs need
+        control_.weights = middle.weights;
+        control_.model_change.resize(middle.model_change.size());
+        control_.weight_change.resize(middle.weight_change.size());
         for (size_t joint = 0; joint < a.model_change.size(); ++joint) {
             const Affine ends = add_scaled(a.model_change[joint], b.model_change[joint], 1);
             control_.model_change[joint] =
@@ -118,7 +127,7 @@ private:
     RuntimeProbe probe_;
     Deviation start_, end_, control_, middles_[kMostHalvings + 1];
     bool have_start_ = false;
-    std::vector<Transform> earlier_;
+    Pose earlier_, later_;  // the source's, at `start_` and at the end of a gap
     std::vector<double> turns_;
     WorstError worst_;
     double worst_seconds_ = 0;

@@ -102,20 +102,24 @@ RoundedClip compact_clip(const ErrorMeter& meter, const Clip& clip, const CodecS
 
 RotationCodes compact_clips(Scene& rig, std::span<const CodecSettings> settings, const Context& context,
                             Diagnostics& diagnostics) {
-    std::optional<ErrorMeter> meters[2];
-    for (const CodecSettings& each : settings) {
-        std::optional<ErrorMeter>& meter = meters[static_cast<size_t>(each.error_at)];
-        if (!meter) meter.emplace(rig, each.error_at);
-    }
     RotationCodes codes(rig.clips.size());
     std::atomic<uint64_t> done = 0;
-    context.for_each(rig.clips.size(), diagnostics, [&](size_t i, Diagnostics& found) {
-        RoundedClip rounded =
-            compact_clip(*meters[static_cast<size_t>(settings[i].error_at)], rig.clips[i], settings[i], found);
-        rig.clips[i] = std::move(rounded.clip);
-        codes[i] = std::move(rounded.codes);
-        context.progress("compressing clips", ++done, codes.size());
-    });
+    std::vector<Clip> clips(codes.size());
+    for_each_metered_clip(rig, settings, context, diagnostics,
+                          [&](size_t i, const ErrorMeter& meter, const Clip& clip, Diagnostics& found) {
+                              RoundedClip rounded = compact_clip(meter, clip, settings[i], found);
+                              const Excerpt& excerpt = meter.excerpt();
+                              clips[i] = std::move(rounded.clip);
+                              if (!excerpt.is_whole()) clips[i].curves = rig.clips[i].curves;
+                              for (Track& track : clips[i].tracks) {
+                                  if (track.property != Property::kWeight)
+                                      track.target = excerpt.whole_joint(track.target);
+                              }
+                              for (auto& [joint, own] : rounded.codes)
+                                  codes[i][excerpt.whole_joint(joint)] = std::move(own);
+                              context.progress("compressing clips", ++done, codes.size());
+                          });
+    rig.clips = std::move(clips);
     return codes;
 }
 

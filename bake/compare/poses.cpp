@@ -5,6 +5,7 @@
 
 #include "bake/clip/vertex_tree.h"
 #include "bake/compare/compare.h"
+#include "bake/motion/excerpt.h"
 #include "bake/rig/names.h"
 #include "bake/rig/rest.h"
 #include "bake/rig/sampling.h"
@@ -133,6 +134,49 @@ struct PoseGauge {
     }
 };
 
+/// Measures two clips on the joints that either moves. The others stay as they start.
+class MovedPartGauge {
+public:
+    explicit MovedPartGauge(const PoseGauge& whole)
+        : whole_(whole),
+          followers_(whole.rig),
+          other_followers_(whole.other),
+          leaders_(reversed_pairs(whole.joint_partners, whole.other.nodes.size())),
+          morph_leaders_(reversed_pairs(whole.morph_partners, whole.other.morphs.size())) {}
+
+    void measure(const Clip& clip, const Clip& other_clip, Movement& worst) const {
+        std::vector<uint32_t> also = partners_of(other_followers_.moved_joints(other_clip), leaders_);
+        for (const Track& track : other_clip.tracks) {
+            if (track.property == Property::kWeight && morph_leaders_[track.target] != kNone)
+                also.push_back(whole_.rig.morphs[morph_leaders_[track.target]].node);
+        }
+        std::optional<Extent> extent = followers_.extent(followers_.moved_joints(clip, also));
+        if (!extent) return whole_.measure(clip, other_clip, worst);
+        std::optional<Extent> other_extent =
+            other_followers_.extent(partners_of(extent->joints, whole_.joint_partners));
+        if (other_extent) other_extent->meshes.clear();
+        const Excerpt part(whole_.rig, std::move(extent)), other_part(whole_.other, std::move(other_extent));
+        std::vector<uint32_t> partners(part.rig().nodes.size());
+        for (uint32_t joint = 0; joint < partners.size(); ++joint)
+            partners[joint] = other_part.own_joint(whole_.joint_partners[part.whole_joint(joint)]);
+        whole_.measure(evaluate_clip(whole_.rig, clip, 0), evaluate_clip(whole_.other, other_clip, 0), 0, worst);
+        Clip storage, other_storage;
+        PoseGauge{part.rig(), other_part.rig(), partners, whole_.morph_partners, whole_.at_vertices}.measure(
+            part.own_clip(clip, storage), other_part.own_clip(other_clip, other_storage), worst);
+    }
+
+private:
+    static std::vector<uint32_t> partners_of(std::vector<uint32_t> joints, std::span<const uint32_t> partners) {
+        for (uint32_t& joint : joints) joint = partners[joint];
+        std::erase(joints, kNone);
+        return joints;
+    }
+
+    const PoseGauge& whole_;
+    Followers followers_, other_followers_;
+    std::vector<uint32_t> leaders_, morph_leaders_;
+};
+
 // Goes by the nearest ancestor that both have, so that one added or lost joint is not also a change to its children.
 void compare_parents(const Scene& a, const Scene& b, std::span<const uint32_t> partners, Comparison& comparison) {
     const auto shared_parents = [](const Scene& scene, std::span<const uint32_t> paired) {
@@ -185,8 +229,9 @@ void compare_scenes(const Scene& a, const Scene& b, bool at_vertices, const Cont
         pairs.emplace_back(swapped ? &now : &was, swapped ? &was : &now);
         comparison.movements.push_back({.object = "clip", .name = was.name, .seconds = 0.0});
     }
+    const MovedPartGauge moved(gauge);
     context.parallel_for(pairs.size(), [&](size_t i) {
-        gauge.measure(*pairs[i].first, *pairs[i].second, comparison.movements[first + i]);
+        moved.measure(*pairs[i].first, *pairs[i].second, comparison.movements[first + i]);
     });
     compare_meshes(a, b, {joints, morphs, clips}, at_vertices, context, comparison);
 }

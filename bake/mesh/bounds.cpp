@@ -4,8 +4,8 @@
 
 #include "bake/mesh/poses.h"
 #include "bake/mesh/stages.h"
+#include "bake/motion/excerpt.h"
 #include "formats/rbk/convert.h"
-#include "rbk/clip.h"
 
 namespace rigbake {
 namespace {
@@ -100,19 +100,15 @@ std::vector<Box> boxes_by_joint(const rbk_asset& playable, const Scene& rig, con
 
 class PoseBounds {
 public:
-    PoseBounds(const rbk_asset& asset, std::span<const Box> joint_boxes) : asset_(asset), joint_boxes_(joint_boxes) {}
-
-    std::vector<rbk_matrix> model(const rbk_transform* pose) const {
-        std::vector<rbk_matrix> result(joint_boxes_.size());
-        rbk_local_to_model(&asset_, pose, result.data(), static_cast<uint32_t>(result.size()));
-        return result;
-    }
+    /// `joint_boxes` are for the whole rig. Those that the excerpt leaves out are in `still`.
+    PoseBounds(const Excerpt& excerpt, std::span<const Box> joint_boxes, const Box& still)
+        : excerpt_(excerpt), joint_boxes_(joint_boxes), sum_(still) {}
 
     /// Covers the motion through three evenly spaced poses. A smooth curve strays from its two chords by about a
     /// quarter as much as its middle does from the whole chord, and all of the latter is allowed for.
     void add(std::span<const rbk_matrix> from, std::span<const rbk_matrix> middle, std::span<const rbk_matrix> to) {
-        for (size_t joint = 0; joint < joint_boxes_.size(); ++joint) {
-            const Box& box = joint_boxes_[joint];
+        for (uint32_t joint = 0; joint < from.size(); ++joint) {
+            const Box& box = joint_boxes_[excerpt_.whole_joint(joint)];
             if (box.empty()) continue;
             const Affine a = from_runtime(from[joint]), m = from_runtime(middle[joint]), b = from_runtime(to[joint]);
             const Affine bow{m.x - (a.x + b.x) / 2, m.y - (a.y + b.y) / 2, m.z - (a.z + b.z) / 2,
@@ -132,19 +128,34 @@ public:
     }
 
 private:
-    const rbk_asset& asset_;
+    const Excerpt& excerpt_;
     std::span<const Box> joint_boxes_;
     Box sum_;
 };
 
-rbk_box clip_box(const rbk_asset& playable, uint32_t index, const Clip& source, std::span<const Box> joint_boxes) {
-    PoseBounds bounds(playable, joint_boxes);
+// Around the joints that an excerpt leaves out.
+Box still_box(const Excerpt& excerpt, std::span<const Box> at_rest) {
+    Box sum;
+    for (uint32_t joint = 0, own = 0; joint < at_rest.size(); ++joint) {
+        if (own < excerpt.rig().nodes.size() && excerpt.whole_joint(own) == joint) {
+            ++own;
+        } else {
+            sum = {min(sum.low, at_rest[joint].low), max(sum.high, at_rest[joint].high)};
+        }
+    }
+    return sum;
+}
+
+rbk_box clip_box(const rbk_asset& playable, uint32_t index, const Excerpt& excerpt, PoseBounds bounds) {
+    const Clip& source = excerpt.whole().clips[index];
     rbk_clip clip;
-    rbk_clip_get(&playable, index, &clip);
-    std::vector<rbk_transform> pose(joint_boxes.size());
+    if (rbk_clip_get(&playable, index, &clip) != RBK_OK) return {};
+    std::vector<rbk_transform> pose(excerpt.rig().nodes.size());
     const auto model_at = [&](double seconds) {
-        rbk_clip_sample(&clip, seconds, pose.data(), static_cast<uint32_t>(pose.size()));
-        return bounds.model(pose.data());
+        std::vector<rbk_matrix> model(pose.size());
+        excerpt.sample(clip, seconds, pose);
+        excerpt.local_to_model(playable, pose.data(), model);
+        return model;
     };
     std::vector<rbk_matrix> last = model_at(0);
     bounds.add(last, last, last);
@@ -173,14 +184,23 @@ void measure_meshes(const rbk_asset& playable, const Scene& rig, const MeshSetti
                     const Context& context, Diagnostics& /*diagnostics*/) {
     if (meshes.meshes.empty()) return;
     const std::vector<Box> joint_boxes = boxes_by_joint(playable, rig, meshes);
-    PoseBounds at_rest(playable, joint_boxes);
-    const std::vector<rbk_matrix> rest = at_rest.model(rbk_rest_pose(&playable));
+    const Excerpt whole(rig);
+    std::vector<rbk_matrix> rest(joint_boxes.size());
+    whole.local_to_model(playable, rbk_rest_pose(&playable), rest);
+    PoseBounds at_rest(whole, joint_boxes, {});
     at_rest.add(rest, rest, rest);
-    const size_t clips = std::min<size_t>(rbk_count(&playable, RBK_CLIP), rig.clips.size());
-    std::vector<rbk_box> bounds(1 + clips, at_rest.result());
-    context.parallel_for(clips, [&](size_t i) {
-        bounds[1 + i] = clip_box(playable, static_cast<uint32_t>(i), rig.clips[i], joint_boxes);
+    std::vector<Box> rest_boxes(rest.size());
+    for (size_t joint = 0; joint < rest.size(); ++joint) {
+        if (!joint_boxes[joint].empty())
+            add_turned_box(rest_boxes[joint], from_runtime(rest[joint]), joint_boxes[joint]);
+    }
+    std::vector<rbk_box> bounds(1 + rig.clips.size(), at_rest.result());
+    for_each_excerpt(rig, context, [&](const Excerpt& excerpt, std::span<const uint32_t> clips) {
+        const PoseBounds still(excerpt, joint_boxes, still_box(excerpt, rest_boxes));
+        context.parallel_for(clips.size(),
+                             [&](size_t i) { bounds[1 + clips[i]] = clip_box(playable, clips[i], excerpt, still); });
     });
+    bounds.resize(1 + std::min<size_t>(rbk_count(&playable, RBK_CLIP), rig.clips.size()));
     meshes.bounds = std::move(bounds);
 }
 

@@ -28,19 +28,39 @@ double pose_difference(const Pose& a, const Pose& b) {
 
 // Each is the candidate that differs most from all those chosen before it, starting from the rest pose.
 std::vector<Pose> most_unlike_poses(const Scene& rig, std::span<const Moment> moments) {
-    std::vector<Pose> chosen{rest_pose(rig)}, candidates;
+    std::vector<Moment> times;
     for (size_t i = 0; i < moments.size(); i += moments.size() / kExampleCandidates + 1) {
-        if (moments[i].clip == kNone) continue;
-        candidates.push_back(evaluate_clip(rig, rig.clips[moments[i].clip], moments[i].seconds));
+        if (moments[i].clip != kNone) times.push_back(moments[i]);
     }
+    // Poses are compared at the joints that have tracks, since the others never differ.
+    std::vector<bool> tracked(rig.nodes.size());
+    for (const Clip& clip : rig.clips) {
+        for (const Track& track : clip.tracks) {
+            if (track.property != Property::kWeight) tracked[track.target] = true;
+        }
+    }
+    const auto tracked_part = [&](const Pose& pose) {
+        Pose part{{}, pose.weights};
+        for (size_t joint = 0; joint < tracked.size(); ++joint) {
+            if (tracked[joint]) part.joints.push_back(pose.joints[joint]);
+        }
+        return part;
+    };
+    const auto pose_at = [&](const Moment& moment) {
+        return evaluate_clip(rig, rig.clips[moment.clip], moment.seconds);
+    };
+    std::vector<Pose> chosen{rest_pose(rig)}, candidates;
+    candidates.reserve(times.size());
+    for (const Moment& moment : times) candidates.push_back(tracked_part(pose_at(moment)));
     std::vector<double> nearest(candidates.size(), HUGE_VAL);
     while (chosen.size() <= std::min(kClipExamples, candidates.size())) {
+        const Pose latest = tracked_part(chosen.back());
         for (size_t i = 0; i < candidates.size(); ++i) {
-            nearest[i] = std::min(nearest[i], pose_difference(candidates[i], chosen.back()));
+            nearest[i] = std::min(nearest[i], pose_difference(candidates[i], latest));
         }
         const auto furthest = std::max_element(nearest.begin(), nearest.end());
         if (*furthest < 1e-9) break;
-        chosen.push_back(candidates[furthest - nearest.begin()]);
+        chosen.push_back(pose_at(times[furthest - nearest.begin()]));
     }
     return chosen;
 }

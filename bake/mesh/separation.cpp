@@ -1,6 +1,7 @@
 #include "bake/mesh/separation.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/base/trig.h"
 
@@ -78,9 +79,15 @@ Separations list_slot_pairs(const Binding& binding) {
 struct GatheredPart {
     std::vector<double> scales_squared;
     std::vector<SlotPair::Gathered> pairs;
+    std::vector<Affine> palette = {};  // a skin's latest, which is gathered when it changes
+    double share = 0;                  // of the moments that have had it
+    bool changed = false;
 };
 
-void gather_moment(const Separations& listed, std::span<const Affine> palette, double share, GatheredPart& part) {
+void gather_palette(const Separations& listed, GatheredPart& part) {
+    const std::vector<Affine>& palette = part.palette;
+    const double share = std::exchange(part.share, 0);
+    if (palette.empty()) return;
     for (size_t slot = 0; slot < palette.size(); ++slot) {
         part.scales_squared[slot] =
             std::max(part.scales_squared[slot], ColumnProducts(palette[slot]).stretch_squared());
@@ -146,14 +153,38 @@ std::vector<Separations> measure_separations(const Scene& rig, std::span<const B
         result.back().has_clips = !rig.clips.empty();
         empty.push_back({result.back().scales, std::vector<SlotPair::Gathered>(result.back().pairs.size())});
     }
+    std::vector<std::vector<size_t>> following(rig.nodes.size());
+    std::vector<size_t> skins;
+    for (size_t i = 0; i < bindings.size(); ++i) {
+        if (bindings[i].skin != kNone) skins.push_back(i);
+        for (const uint32_t joint : bindings[i].joints) following[joint].push_back(i);
+        for (const uint32_t joint : bindings[i].placements) following[joint].push_back(i);
+    }
     std::vector<std::vector<GatheredPart>> parts(kMomentParts, empty);
     for_each_moment(rig, moments, context, [&](size_t part, const Moment& moment, const ModelPose& pose) {
-        for (size_t i = 0; i < bindings.size(); ++i) {
-            gather_moment(result[i], bindings[i].palette(pose.model), moment.share, parts[part][i]);
+        for (const uint32_t joint : pose.changed) {
+            for (const size_t i : following[joint]) {
+                GatheredPart& own = parts[part][i];
+                own.changed = true;
+                if (bindings[i].skin != kNone) continue;
+                own.scales_squared[0] =
+                    std::max(own.scales_squared[0], ColumnProducts(pose.model[joint]).stretch_squared());
+            }
+        }
+        for (const size_t i : skins) {
+            GatheredPart& own = parts[part][i];
+            if (std::exchange(own.changed, false)) {
+                gather_palette(result[i], own);
+                own.palette = bindings[i].palette(pose.model);
+            }
+            own.share += moment.share;
         }
     });
-    for (const std::vector<GatheredPart>& part : parts) {
-        for (size_t i = 0; i < bindings.size(); ++i) add_gathered_part(result[i], part[i]);
+    for (std::vector<GatheredPart>& part : parts) {
+        for (size_t i = 0; i < bindings.size(); ++i) {
+            gather_palette(result[i], part[i]);
+            add_gathered_part(result[i], part[i]);
+        }
     }
     return result;
 }

@@ -1,6 +1,10 @@
 #include "bake/rig/sampling.h"
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "bake/rig/followers.h"
 
 namespace rigbake {
 namespace {
@@ -16,10 +20,32 @@ double slerp_weight(double share, double cosine_less_one) {
     return sum;
 }
 
-Quat unit_key(const double* q) {
-    const Quat raw{q[0], q[1], q[2], q[3]};
-    const double square = dot(raw, raw);
-    return square > 1e-100 ? raw * (1 / std::sqrt(square)) : normalised(raw);
+// The same where that is near zero, in as many terms as it then takes.
+double small_slerp_weight(double share, double cosine_less_one) {
+    const auto factor = [&](double i) { return (share * share - i * i) * (cosine_less_one * (1 / (i * (2 * i + 1)))); };
+    return share * ((1 + factor(1) * (1 + factor(2))) +
+                    factor(1) * factor(2) * factor(3) * ((1 + factor(4)) + factor(4) * factor(5) * (1 + factor(6))));
+}
+
+// Most keys are unit to within float32, where a short series is as good as a root and much quicker.
+inline void make_unit(std::array<double, 4>& q) {
+    constexpr double kNearlyUnit = 1e-5;
+    const double excess = (q[0] * q[0] + q[2] * q[2]) + (q[1] * q[1] + q[3] * q[3]) - 1;
+    if (std::abs(excess) < kNearlyUnit) {
+        for (double& number : q) number *= 1 - excess * (0.5 - 0.375 * excess);
+    } else {
+        const Quat unit = normalised(Quat{q[0], q[1], q[2], q[3]});
+        q = {unit.x, unit.y, unit.z, unit.w};
+    }
+}
+
+// The last key at or before a time that lies between the first and the last. Keys are mostly even, so it guesses first.
+size_t key_before(const std::vector<double>& times, double seconds) {
+    const double share = (seconds - times.front()) / (times.back() - times.front());
+    const size_t guess = std::min(static_cast<size_t>(share * static_cast<double>(times.size())), times.size() - 1);
+    const size_t key = guess - (times[guess] > seconds ? 1 : 0);
+    if (times[key] <= seconds && seconds < times[key + 1]) return key;
+    return static_cast<size_t>(std::upper_bound(times.begin(), times.end(), seconds) - times.begin()) - 1;
 }
 
 void set_property(Transform& joint, Property property, const std::array<double, 4>& v) {
@@ -75,31 +101,60 @@ Pose evaluate_clip(const Scene& scene, const Clip& clip, double seconds, Side si
     return pose;
 }
 
-std::array<double, 4> TrackPlayer::at(double seconds, Side side) {
+bool TrackPlayer::find_keys(double seconds) {
     const std::vector<double>& times = track_->times;
-    if (track_->interpolation != Interpolation::kLinear || side == Side::kBefore || seconds < times.front() ||
-        seconds >= times.back()) {
-        return evaluate_track(*track_, seconds, side);
+    if (track_->interpolation == Interpolation::kCubic || !(seconds >= times.front())) return false;
+    if (seconds >= times.back()) {
+        start_ = times.back(), end_ = HUGE_VAL, cosine_ = 1;
+        from_ = to_ = evaluate_track(*track_, seconds);
+        return true;
     }
-    if (seconds >= times[key_ + 1]) ++key_;
-    if (seconds < times[key_] || seconds >= times[key_ + 1]) {
-        key_ = static_cast<size_t>(std::upper_bound(times.begin(), times.end(), seconds) - times.begin()) - 1;
+    const bool follows = start_ < end_ && seconds >= end_ && seconds < times[key_ + 2];
+    key_ = follows ? key_ + 1 : key_before(times, seconds);
+    start_ = times[key_], end_ = times[key_ + 1];
+    smooth_end_ = key_ + 2 == times.size() || times[key_ + 2] > end_;
+    const auto load = [&](size_t key, std::array<double, 4>& value) {
+        if (track_->property == Property::kRotation) {
+            std::memcpy(value.data(), &track_->values[4 * key], 4 * sizeof(double));
+            make_unit(value);
+        } else if (track_->property == Property::kWeight) {
+            value[0] = track_->values[key];
+        } else {
+            std::memcpy(value.data(), &track_->values[3 * key], 3 * sizeof(double));
+        }
+    };
+    if (follows) {
+        from_ = to_;
+    } else {
+        load(key_, from_);
     }
-    const size_t width = component_count(track_->property);
-    const double *from = &track_->values[key_ * width], *to = from + width;
-    const double u = (seconds - times[key_]) / (times[key_ + 1] - times[key_]);
+    load(key_ + 1, to_);
+    cosine_ = (from_[0] * to_[0] + from_[2] * to_[2]) + (from_[1] * to_[1] + from_[3] * to_[3]);
+    return true;
+}
+
+std::array<double, 4> TrackPlayer::at(double seconds, Side side) {
+    constexpr double kSmallTurn = -0.03;
+    if (side == Side::kBefore) return evaluate_track(*track_, seconds, side);
+    if (seconds == end_ && smooth_end_) return to_;
+    if (!(seconds >= start_ && seconds < end_) && !find_keys(seconds)) return evaluate_track(*track_, seconds, side);
+    if (seconds == start_ || track_->interpolation == Interpolation::kStep || end_ == HUGE_VAL) return from_;
+    const double u = (seconds - start_) / (end_ - start_);
+    std::array<double, 4> value;
     if (track_->property != Property::kRotation) {
-        std::array<double, 4> value{};
-        for (size_t i = 0; i < width; ++i) value[i] = from[i] + (to[i] - from[i]) * u;
+        for (size_t i = 0; i < value.size(); ++i) value[i] = from_[i] + (to_[i] - from_[i]) * u;
         return value;
     }
-    Quat q = unit_key(from);
-    if (u > 0) {
-        const Quat next = unit_key(to);
-        const double cosine = dot(q, next), gap = std::abs(cosine) - 1;
-        q = q * slerp_weight(1 - u, gap) + (cosine < 0 ? -next : next) * slerp_weight(u, gap);
+    const double gap = std::abs(cosine_) - 1;
+    std::array<double, 2> weights{1 - u, u};
+    if (gap > kSmallTurn) {
+        for (double& weight : weights) weight = small_slerp_weight(weight, gap);
+    } else {
+        for (double& weight : weights) weight = slerp_weight(weight, gap);
     }
-    return {q.x, q.y, q.z, q.w};
+    if (cosine_ < 0) weights[1] = -weights[1];
+    for (size_t i = 0; i < value.size(); ++i) value[i] = from_[i] * weights[0] + to_[i] * weights[1];
+    return value;
 }
 
 SourcePlayer::SourcePlayer(const Scene& rig, const Clip& clip) : pose_(evaluate_clip(rig, clip, 0)) {
@@ -228,12 +283,32 @@ std::vector<Moment> frame_moments(const Scene& rig, uint32_t clip, size_t most) 
 
 void for_each_moment(const Scene& rig, std::span<const Moment> moments,
                      const std::function<void(const Moment&, const ModelPose&)>& visit) {
-    Pose pose;
+    if (moments.empty()) return;
+    const Followers followers(rig);
+    Pose pose = rest_pose(rig);
+    ModelPose posed{std::vector<Affine>(rig.nodes.size())};
+    std::vector<uint32_t> moved(rig.nodes.size());
+    std::iota(moved.begin(), moved.end(), 0);
     for (size_t i = 0; i < moments.size(); ++i) {
         const Moment& moment = moments[i];
-        if (i == 0 || moment.clip != moments[i - 1].clip) pose = rest_pose(rig);
+        posed.changed = moved;
+        if (i == 0 || moment.clip != moments[i - 1].clip) {
+            const std::vector<uint32_t> earlier = std::move(moved);
+            for (const uint32_t joint : earlier) pose.joints[joint] = rig.nodes[joint].rest;
+            for (size_t morph = 0; morph < rig.morphs.size(); ++morph)
+                pose.weights[morph] = rig.morphs[morph].rest_weight;
+            moved = moment.clip == kNone ? std::vector<uint32_t>{} : followers.moved_joints(rig.clips[moment.clip]);
+            posed.changed.clear();
+            std::ranges::set_union(earlier, moved, std::back_inserter(posed.changed));
+        }
         if (moment.clip != kNone) apply_clip(rig.clips[moment.clip], moment.seconds, pose, Side::kAfter);
-        visit(moment, {model_pose(rig, pose.joints), pose.weights});
+        for (const uint32_t joint : posed.changed) {
+            const uint32_t parent = rig.nodes[joint].parent;
+            const Affine local = to_affine(pose.joints[joint]);
+            posed.model[joint] = parent == kNone ? local : posed.model[parent] * local;
+        }
+        posed.morphs = pose.weights;
+        visit(moment, posed);
     }
 }
 

@@ -25,8 +25,14 @@ public:
     const Track& track() const { return *track_; }
 
 private:
+    bool find_keys(double seconds);
+
     const Track* track_;
     size_t key_ = 0;
+    double start_ = 0, end_ = 0;           // the times of that key and the next, once they are found
+    std::array<double, 4> from_{}, to_{};  // their values
+    double cosine_ = 1;
+    bool smooth_end_ = false;  // no jump follows
 };
 
 /// `evaluate_clip` in the same way. Making one reads every key; copying one does not, so give each task a copy.
@@ -89,6 +95,8 @@ std::vector<Moment> frame_moments(const Scene& rig, uint32_t clip, size_t most);
 struct ModelPose {
     std::vector<Affine> model;
     std::vector<double> morphs;
+    /// From `for_each_moment`: the joints that may differ from the pose before, which in the first are all.
+    std::vector<uint32_t> changed = {};
 };
 
 /// Visits the moments in order.

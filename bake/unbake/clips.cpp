@@ -1,6 +1,7 @@
 // A baked clip as linear tracks. Keys start at the clip's frames; more are added wherever a straight line, or a slerp,
 // would stray from what the runtime plays, and those that say nothing are left out.
 #include <algorithm>
+#include <cstring>
 
 #include "bake/rig/rest.h"
 #include "bake/unbake/travelling_clip.h"
@@ -70,6 +71,7 @@ public:
           rest_model_(rest_model(skeleton)),
           times_(probe_times(clip)),
           played_(clip, skeleton, times_, in_place),
+          moving_(find_moving_joints()),
           pose_jumps_(find_pose_jumps()) {}
 
     std::vector<Track> tracks() const {
@@ -81,10 +83,19 @@ public:
         std::vector<TimedKey> frames(times_.size());
         std::vector<Transform> locals(times_.size());
         for (uint32_t joint = 0; joint < skeleton_.nodes.size(); ++joint) {
-            for (size_t i = 0; i < times_.size(); ++i) locals[i] = local_at(joint, times_[i]);
+            const Transform& rest = skeleton_.nodes[joint].rest;
+            const size_t count =
+                std::ranges::binary_search(moving_, joint) || played_.carries_motion(joint) ? times_.size() : 1;
+            for (size_t i = 0; i < count; ++i) locals[i] = local_at(joint, times_[i]);
+            Transform unit = locals[0];
+            unit.rotation = normalised(unit.rotation);
+            if (count == 1 && unit == rest) continue;
             for (const Property property : {Property::kTranslation, Property::kRotation, Property::kScale}) {
-                for (size_t i = 0; i < times_.size(); ++i) frames[i] = {times_[i], part_of(locals[i], property)};
-                add(joint, property, frames, part_of(skeleton_.nodes[joint].rest, property));
+                for (size_t i = 0; i < count; ++i) frames[i] = {times_[i], part_of(locals[i], property)};
+                // Normalising the rest pose again could change its last bits.
+                const bool at_rest = property == Property::kRotation && unit.rotation == rest.rotation;
+                add(joint, property, std::span(frames).first(count),
+                    at_rest ? frames[0].value : part_of(rest, property));
             }
         }
         const auto morphs = static_cast<uint32_t>(skeleton_.morphs.size());
@@ -110,6 +121,23 @@ private:
         return !nearly_same(probe.value, interpolated(a.value, b.value, u, track.property), track.property, unit);
     }
 
+    std::vector<uint32_t> find_moving_joints() const {
+        const auto joints = static_cast<uint32_t>(skeleton_.nodes.size());
+        std::vector<rbk_transform> first(joints), pose(joints);
+        rbk_clip_sample(&clip_, 0, first.data(), joints);
+        std::vector<uint32_t> moving;
+        for (const double seconds : times_) {
+            rbk_clip_sample(&clip_, seconds * kJustAfter, pose.data(), joints);
+            for (const uint32_t joint : moving) pose[joint] = first[joint];
+            if (joints == 0 || std::memcmp(pose.data(), first.data(), joints * sizeof(rbk_transform)) == 0) continue;
+            for (uint32_t joint = 0; joint < joints; ++joint) {
+                if (std::memcmp(&pose[joint], &first[joint], sizeof(rbk_transform)) != 0) moving.push_back(joint);
+            }
+        }
+        std::ranges::sort(moving);
+        return moving;
+    }
+
     // Joints make up for one another's errors, differently on each side of a join between segments. If only some of
     // them kept both sides, the pose just before the join would be further from the source than either.
     std::vector<bool> find_pose_jumps() const {
@@ -121,7 +149,8 @@ private:
                 poses[k].resize(joints);
                 rbk_clip_sample(&clip_, times_[i - 2 + k] * kJustAfter, poses[k].data(), joints);
             }
-            for (uint32_t joint = 0; joint < joints && !jumps[i]; ++joint) {
+            for (const uint32_t joint : moving_) {
+                if (jumps[i]) break;
                 for (const Property property : {Property::kTranslation, Property::kRotation}) {
                     const auto key = [&](size_t k) {
                         return TimedKey{times_[i - 2 + k], part_of(from_runtime(poses[k][joint]), property)};
@@ -181,6 +210,7 @@ private:
     std::vector<Affine> rest_model_;
     std::vector<double> times_;
     TravellingClip played_;
+    std::vector<uint32_t> moving_;
     std::vector<bool> pose_jumps_;  // for each of `times_`
 };
 

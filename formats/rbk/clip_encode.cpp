@@ -18,14 +18,16 @@ void append_as(Bytes& bytes, From number) {
 
 // Rows are read from the end of a segment, so `reversed_rows` collects their bytes last first.
 uint32_t pack_row(const RowValues& values, Bytes& reversed_rows) {
-    uint32_t width = 0;
-    for (const int32_t value : values) width = std::max(width, row_bits(value));
-    uint32_t pending = 0, count = 0;
-    for (size_t lane = values.size(); lane-- > 0;) {
-        pending = pending << width | (static_cast<uint32_t>(values[lane]) & ((1u << width) - 1));
-        for (count += width; count >= 8; count -= 8)
-            reversed_rows.push_back(static_cast<uint8_t>(pending >> (count - 8)));
-    }
+    uint32_t widest = 0;
+    for (const int32_t value : values) widest |= static_cast<uint32_t>(value ^ value * 2);
+    const auto width = static_cast<uint32_t>(std::bit_width(widest));
+    // Four values take under 64 bits.
+    uint64_t halves[2] = {};
+    for (size_t lane = 0; lane < values.size(); ++lane)
+        halves[lane / 4] |= uint64_t{static_cast<uint32_t>(values[lane]) & ((1u << width) - 1)} << lane % 4 * width;
+    const uint64_t words[2] = {halves[0] | halves[1] << 4 * width, halves[1] >> 1 >> (63 - 4 * width)};
+    for (size_t byte = width; byte-- > 0;)
+        reversed_rows.push_back(static_cast<uint8_t>(words[byte / 8] >> byte % 8 * 8));
     return width;
 }
 
@@ -39,9 +41,9 @@ void pack_row_list(const GroupRows& rows, uint8_t flags, Bytes& widths, Bytes& r
     }
 }
 
-void pack_segment(const QuantisedSegment& segment, const std::vector<uint32_t>& channels, size_t group, Bytes& bytes) {
-    Bytes reversed_rows;
-    bytes.push_back(segment.multiplier);
+Bytes pack_groups(const QuantisedSegment& segment, const std::vector<uint32_t>& channels, size_t group) {
+    Bytes bytes{segment.multiplier}, reversed_rows;
+    reversed_rows.reserve(channels.size() * layout::kMaxSegmentFrames);
     for (size_t first = 0; first < channels.size(); first += layout::kGroupChannels) {
         GroupRows lower{}, upper{};
         for (size_t lane = 0; lane < layout::kGroupChannels; ++lane) {
@@ -59,6 +61,7 @@ void pack_segment(const QuantisedSegment& segment, const std::vector<uint32_t>& 
         if (wide) pack_row_list(upper, 0, bytes, reversed_rows);
     }
     bytes.insert(bytes.end(), reversed_rows.rbegin(), reversed_rows.rend());
+    return bytes;
 }
 
 // Calls `append_plane(plane, track)` in the order that batches are stored in.
@@ -120,11 +123,11 @@ void append_constant_tracks(const ClipBlock& block, uint32_t first_target, Bytes
     }
 }
 
-void append_segments(const QuantisedClip& clip, const ClipBlock& block, size_t first_group, Bytes& bytes) {
+void append_segments(const QuantisedClip& clip, size_t block, Bytes& bytes) {
     Bytes data;
     std::vector<size_t> offsets{0};
-    for (const QuantisedSegment& segment : clip.segments) {
-        pack_segment(segment, block.stored_channels, first_group, data);
+    for (const PackedSegment& segment : clip.segments) {
+        data.insert(data.end(), segment[block].begin(), segment[block].end());
         offsets.push_back(data.size());
     }
     const uint32_t offset_bytes = layout::segment_offset_bytes(bytes.size() + 2 * offsets.size() + data.size());
@@ -135,7 +138,8 @@ void append_segments(const QuantisedClip& clip, const ClipBlock& block, size_t f
     bytes.insert(bytes.end(), data.begin(), data.end());
 }
 
-Bytes encode_block(const QuantisedClip& clip, const ClipBlock& block, size_t first_group) {
+Bytes encode_block(const QuantisedClip& clip, size_t index) {
+    const ClipBlock& block = clip.blocks[index];
     const size_t groups = block.stored_channels.size() / layout::kGroupChannels;
     const uint32_t first_target = block.first * (block.morphs ? 1 : layout::kTransformFloats);
     Bytes bytes(sizeof(layout::BlockHeader));
@@ -144,7 +148,7 @@ Bytes encode_block(const QuantisedClip& clip, const ClipBlock& block, size_t fir
 
     const size_t fine = append_moving_tracks(block, first_target, bytes);
     append_constant_tracks(block, first_target, bytes);
-    if (groups > 0) append_segments(clip, block, first_group, bytes);
+    if (groups > 0) append_segments(clip, index, bytes);
     const layout::BlockHeader header{.size = static_cast<uint32_t>(bytes.size()),
                                      .first = static_cast<uint16_t>(block.first),
                                      .groups = static_cast<uint8_t>(groups),
@@ -159,6 +163,16 @@ Bytes encode_block(const QuantisedClip& clip, const ClipBlock& block, size_t fir
 
 }  // namespace
 
+PackedSegment pack_segment(std::span<const ClipBlock> blocks, const QuantisedSegment& segment) {
+    PackedSegment packed;
+    size_t group = 0;
+    for (const ClipBlock& block : blocks) {
+        packed.push_back(pack_groups(segment, block.stored_channels, group));
+        group += block.stored_channels.size() / layout::kGroupChannels;
+    }
+    return packed;
+}
+
 Bytes encode_clip(const QuantisedClip& clip) {
     layout::ClipHeader header = clip.header;
     header.header_size = sizeof(header);
@@ -168,12 +182,10 @@ Bytes encode_clip(const QuantisedClip& clip) {
         if (header.time_bytes == 4) append_as<float>(bytes, time);
         if (header.time_bytes == 8) append_as<double>(bytes, time);
     }
-    size_t group = 0;
-    for (const ClipBlock& block : clip.blocks) {
-        const Bytes encoded = encode_block(clip, block, group);
-        group += block.stored_channels.size() / layout::kGroupChannels;
+    for (size_t block = 0; block < clip.blocks.size(); ++block) {
+        const Bytes encoded = encode_block(clip, block);
         bytes.insert(bytes.end(), encoded.begin(), encoded.end());
-        ++(block.morphs ? header.morph_blocks : header.joint_blocks);
+        ++(clip.blocks[block].morphs ? header.morph_blocks : header.joint_blocks);
     }
     std::memcpy(bytes.data(), &header, sizeof(header));
     return bytes;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "formats/base/bytes.h"
@@ -67,12 +68,16 @@ struct QuantisedSegment {
     std::vector<Coefficients> channels;
 };
 
+/// A segment's bytes in each block.
+using PackedSegment = std::vector<Bytes>;
+PackedSegment pack_segment(std::span<const ClipBlock> blocks, const QuantisedSegment& segment);
+
 struct QuantisedClip {
     rbk::layout::ClipHeader header{};  ///< `encode_clip` fills in its size and the counts of blocks.
     std::vector<double> times;         ///< Written if the header has `time_bytes`.
     std::vector<ClipBlock> blocks;     ///< Ascending, those for joints first.
     std::vector<uint8_t> steps;        ///< For each channel.
-    std::vector<QuantisedSegment> segments;
+    std::vector<PackedSegment> segments;
 };
 
 Bytes encode_clip(const QuantisedClip& clip);

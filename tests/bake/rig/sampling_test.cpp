@@ -37,6 +37,19 @@ TEST(Sampling, EveryPlayerFollowsASteadyTurnInAnyOrderOfTimes) {
     }
 }
 
+TEST(Sampling, APlayerTakesTheLaterKeyOfAJumpAndHoldsSteps) {
+    Track track{0, Property::kWeight, Interpolation::kLinear, {0, 1, 1, 2}, {0, 1, 5, 7}};
+    const auto play = [&] {
+        TrackPlayer player(track);
+        std::vector<double> values;
+        for (const double seconds : {0.5, 1.0, 1.5, 2.0, 3.0, 0.5, -1.0}) values.push_back(player.at(seconds)[0]);
+        return values;
+    };
+    EXPECT_EQ(play(), (std::vector<double>{0.5, 5, 6, 7, 7, 0.5, 0}));
+    track.interpolation = Interpolation::kStep;
+    EXPECT_EQ(play(), (std::vector<double>{0, 5, 5, 7, 7, 0, 0}));
+}
+
 TEST(Sampling, TheUsualRateIsOneWithAFrameAtEveryKey) {
     const auto rate_of = [](const std::vector<double>& times, double start) {
         return usual_rate(0, [&](double rate) { return on_frames(times, start, rate, 0.01); });
