@@ -1,6 +1,6 @@
 #include "bake/clip/compress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,5 +1,5 @@
 // Rounds each clip, measures it, and rounds it more finely where it missed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

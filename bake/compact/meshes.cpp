@@ -1,5 +1,5 @@
 // Rounds positions, weights, morphs, UVs and colours.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/compact/compact.h"
 #include "bake/compact/grid.h"
@@ -9,6 +9,7 @@
 #include "bake/mesh/limit.h"
 #include "bake/mesh/pack.h"
 #include "bake/mesh/quantise.h"
+#include "bake/rig/mesh_location.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"
 

@@ -1,7 +1,7 @@
 // Each part of the physics is listed as words, numbers and points, and the lists are compared.
 #include "rbk/physics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Skeletons, and the poses that they take at rest and in each clip.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

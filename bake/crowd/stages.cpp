@@ -1,6 +1,6 @@
 #include "bake/crowd/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <numeric>

@@ -1,6 +1,6 @@
 // A file may be saved in any pose, and each skin may have a space of its own, so neither a bind matrix nor its
 // difference from the rest pose means anything alone. Only what no pose or space can explain is reported.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/lint/stages.h"
 #include "formats/base/codes/build.h"

@@ -1,7 +1,7 @@
 // Feet that skate, sink or float.
 #include "bake/motion/footing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // A pop is judged against the same track's motion on either side of it, so that fast action is not mistaken for one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,12 +1,13 @@
 // A weight is stray when its joint is far from the vertex in three senses at once: in space, compared with the joint's
 // other vertices, and along the skeleton. Any one alone also describes capes, bellies and loose automatic weights.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include "bake/geometry/surface.h"
 #include "bake/lint/checks.h"
+#include "bake/rig/mesh_location.h"
 #include "formats/base/codes/lint.h"
 #include "formats/base/text.h"
 
@@ -165,8 +166,7 @@ void check_stray_weights(const Scene& rig, const RestScene& survey, Diagnostics&
         }
         if (!furthest) continue;
         diagnostics.warn(
-            codes::kStrayWeight,
-            {rig.file, fmt::format("mesh '{}', vertex {}", furthest->mesh->name, furthest->vertex)},
+            codes::kStrayWeight, mesh_location(rig, *furthest->mesh, furthest->vertex),
             fmt::format("{} pulls on {}{} far from it: this one lies by '{}', {} away, and has weight {:.3g} on it; "
                         "paint that weight away",
                         joint_place(rig, joint), suspects > kMostSuspects ? "at least " : "",

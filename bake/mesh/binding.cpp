@@ -147,13 +147,4 @@ size_t number_records(const void* records, size_t count, size_t record_size, std
     return count == 0 ? 0 : meshopt_generateVertexRemap(numbers.data(), nullptr, count, records, count, record_size);
 }
 
-Location mesh_location(const Scene& rig, const Mesh& mesh) {
-    const std::string& node = rig.nodes[mesh.node].name;
-    return {rig.file, "mesh '" + (mesh.name.empty() || mesh.name == node ? node : mesh.name + "' of '" + node) + "'"};
-}
-
-Location mesh_location(const Scene& rig, const Mesh& mesh, size_t vertex) {
-    return {rig.file, mesh_location(rig, mesh).place + ", vertex " + std::to_string(vertex)};
-}
-
 }  // namespace rigbake

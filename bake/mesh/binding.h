@@ -63,8 +63,4 @@ std::span<const Influence> vertex_influences(const Mesh& mesh, size_t vertex);
 /// Gives equal records one number, counting up in order of first appearance. Returns how many numbers there are.
 size_t number_records(const void* records, size_t count, size_t record_size, std::vector<uint32_t>& numbers);
 
-/// "mesh 'Body'", or "mesh 'Cube.003' of 'Sword'" if its node has another name; and "mesh 'Body', vertex 19".
-Location mesh_location(const Scene& rig, const Mesh& mesh);
-Location mesh_location(const Scene& rig, const Mesh& mesh, size_t vertex);
-
 }  // namespace rigbake

@@ -1,5 +1,5 @@
 // Where a clip drives the skin through itself.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

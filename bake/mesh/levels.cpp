@@ -1,6 +1,6 @@
 #include "bake/mesh/levels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

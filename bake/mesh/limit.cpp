@@ -1,10 +1,11 @@
 #include "bake/mesh/limit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "bake/mesh/fit.h"
+#include "bake/rig/mesh_location.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"
 

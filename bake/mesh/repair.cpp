@@ -1,5 +1,5 @@
 // Puts authored weights into the one form that later stages rely on.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -7,6 +7,7 @@
 #include "bake/geometry/points.h"
 #include "bake/mesh/binding.h"
 #include "bake/mesh/stages.h"
+#include "bake/rig/mesh_location.h"
 #include "formats/base/codes/mesh.h"
 #include "formats/base/text.h"
 

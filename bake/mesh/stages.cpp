@@ -1,7 +1,7 @@
 // The order of the steps that bake meshes.
 #include "bake/mesh/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,6 +10,7 @@
 #include "bake/mesh/judge.h"
 #include "bake/mesh/levels.h"
 #include "bake/mesh/limit.h"
+#include "bake/rig/mesh_location.h"
 #include "bake/rig/names.h"
 #include "bake/rig/prune.h"
 #include "formats/base/codes/input.h"

@@ -1,6 +1,6 @@
 // Where linear skinning collapses. Around a vertex it acts as the blend of its joints' matrices, so the blend's
 // determinant against theirs is the share of volume that is left.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

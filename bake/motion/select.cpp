@@ -1,6 +1,6 @@
 #include "bake/motion/select.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "bake/path/lint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/codes/path.h"
 #include "formats/base/text.h"

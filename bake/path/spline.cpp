@@ -1,6 +1,6 @@
 #include "bake/path/spline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/codes/path.h"
 #include "formats/base/text.h"

@@ -1,6 +1,6 @@
 #include "bake/path/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "bake/physics/cook_body.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

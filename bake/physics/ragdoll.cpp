@@ -1,6 +1,6 @@
 #include "bake/physics/ragdoll.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

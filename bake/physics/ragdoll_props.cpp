@@ -1,5 +1,5 @@
 // Colliders for what a skinned character holds or wears rigidly.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

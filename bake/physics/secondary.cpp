@@ -1,6 +1,6 @@
 // Secondary motion. A joint's spring is driven by the joints above it and never pulls on them, so a chain is solved
 // one joint at a time, from its root down, each over the whole clip.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "bake/play/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bake/play/tree_blends.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bake/play/tree_directional.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bake/rig/canonicalise.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

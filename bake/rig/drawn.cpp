@@ -1,6 +1,6 @@
 #include "bake/rig/drawn.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

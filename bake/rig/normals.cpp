@@ -1,13 +1,12 @@
 #include "bake/rig/normals.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
+#include "bake/rig/mesh_location.h"
 #include "formats/base/codes/scene.h"
 #include "formats/base/text.h"
 
@@ -170,7 +169,7 @@ void complete_normals(Scene& rig, const Context& context, Diagnostics& diagnosti
         Mesh& mesh = rig.meshes[index];
         const bool unlit = mesh.material != kNone && rig.materials[mesh.material].unlit;
         if (mesh.topology != Topology::kTriangles || mesh.indices.empty() || (unlit && mesh.normals.empty())) return;
-        const Location where{rig.file, fmt::format("mesh '{}'", mesh.name)};
+        const Location where = mesh_location(rig, mesh);
         if (says_nothing(mesh.normals)) {
             add_flat_normals(mesh);
             found.note(codes::kNormalsMade, where, "has no normals, so flat ones were made; export it with normals");

@@ -1,7 +1,7 @@
 // Finds out how a part's joints stand to the rig's.
 #include "bake/rig/parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

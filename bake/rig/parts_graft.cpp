@@ -1,6 +1,6 @@
 #include "bake/rig/parts_graft.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -153,6 +153,7 @@ void add_materials(Scene& rig, Scene& part) {
 void add_meshes(Scene& rig, Scene& part) {
     for (Mesh& mesh : part.meshes) {
         if (mesh.skin != kNone) mesh.skin += static_cast<uint32_t>(rig.skins.size());
+        mesh.part_file = part.file;
         rig.meshes.push_back(std::move(mesh));
     }
     std::ranges::move(part.skins, std::back_inserter(rig.skins));

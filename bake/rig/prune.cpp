@@ -1,6 +1,6 @@
 #include "bake/rig/prune.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/rig/names.h"
 #include "formats/base/codes/input.h"

@@ -1,6 +1,6 @@
 #include "bake/simulate/actions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/simulate/facts.h"
 #include "formats/base/codes/simulate.h"

@@ -1,6 +1,6 @@
 #include "bake/simulate/arena.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"

@@ -1,5 +1,5 @@
 // From the names in a scenario to the parts of an asset.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

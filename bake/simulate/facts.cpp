@@ -1,6 +1,6 @@
 #include "bake/simulate/facts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "bake/simulate/inquiry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/simulate/pattern.h"
 #include "formats/base/codes/simulate.h"

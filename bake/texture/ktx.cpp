@@ -1,6 +1,6 @@
 #include "bake/texture/ktx.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/texture/blocks.h"
 #include "formats/runtime/src/texture/layout.h"

@@ -1,6 +1,6 @@
 #include "bake/texture/pack_maps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "bake/texture/pixels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 #include <webp/decode.h>

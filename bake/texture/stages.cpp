@@ -1,6 +1,6 @@
 #include "bake/texture/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/texture/pack_maps.h"
 #include "bake/texture/pixels.h"

@@ -1,5 +1,5 @@
 // Which images there are to encode, and where they go.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <map>

@@ -1,6 +1,6 @@
 #include "bake/unbake/for_players.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

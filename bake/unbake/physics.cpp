@@ -1,7 +1,7 @@
 // Cooked physics in the terms of KHR_physics_rigid_bodies, where everything hangs from a node.
 #include "rbk/physics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

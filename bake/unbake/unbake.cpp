@@ -1,6 +1,6 @@
 #include "bake/unbake/unbake.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/mesh/judge.h"
 #include "bake/mesh/stages.h"

@@ -1,6 +1,6 @@
 #include "cli/asset/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/lint/stages.h"
 #include "bake/rig/names.h"

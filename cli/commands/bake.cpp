@@ -1,6 +1,6 @@
 #include "cli/commands/bake.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,6 +1,6 @@
 #include "cli/commands/build.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstdlib>

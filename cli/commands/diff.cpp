@@ -1,6 +1,6 @@
 #include "cli/commands/diff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cli/commands/generate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/manual/completion.h"
 #include "cli/manual/pages.h"

@@ -1,6 +1,6 @@
 #include "cli/commands/init.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

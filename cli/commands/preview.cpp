@@ -1,6 +1,6 @@
 #include "cli/commands/preview.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/lint/stages.h"
 #include "cli/asset/inputs.h"

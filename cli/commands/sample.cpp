@@ -1,6 +1,6 @@
 #include "cli/commands/sample.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/rig/names.h"
 #include "cli/asset/inputs.h"

@@ -1,6 +1,6 @@
 #include "cli/inspect/clip.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cli/inspect/crowd.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/text.h"
 #include "rbk/clip.h"

@@ -1,6 +1,6 @@
 #include "cli/inspect/path.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cli/inspect/play.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/motion/baked_feet.h"
 #include "bake/rig/anatomy.h"

@@ -1,6 +1,6 @@
 #include "cli/inspect/roles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/rig/humanoid.h"
 #include "formats/base/text.h"

@@ -1,6 +1,6 @@
 #include "cli/inspect/scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/math.h"
 #include "formats/base/text.h"

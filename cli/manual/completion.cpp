@@ -1,6 +1,6 @@
 #include "cli/manual/completion.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/options/flags.h"
 

@@ -1,6 +1,6 @@
 #include "cli/options/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace rigbake {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/preview/replay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "cli/report/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/report/github.h"
 #include "cli/report/json.h"

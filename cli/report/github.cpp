@@ -1,6 +1,6 @@
 #include "cli/report/github.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/report/text.h"
 

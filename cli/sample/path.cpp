@@ -1,6 +1,6 @@
 #include "cli/sample/path.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/asset/inputs.h"
 #include "formats/base/codes/input.h"

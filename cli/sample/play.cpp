@@ -1,6 +1,6 @@
 #include "cli/sample/play.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

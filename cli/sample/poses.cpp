@@ -1,6 +1,6 @@
 #include "cli/sample/poses.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <random>
+#include <thread>
 
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/run.h"
@@ -24,7 +26,9 @@ void make_folders(const std::string& folder) {
 
 // Gives the reason if it fails. The lock on the unfinished file tells other runs that its writer is alive.
 std::optional<std::string> replace_file(const std::string& path, ByteSpan bytes) {
-    thread_local std::mt19937_64 names(std::random_device{}());
+    // std::random_device would need glibc 2.36.
+    thread_local std::mt19937_64 names(std::chrono::system_clock::now().time_since_epoch().count() ^
+                                       std::hash<std::thread::id>()(std::this_thread::get_id()));
     for (int attempt = 1;; ++attempt) {
         const std::string unfinished = join_path(folder_of(path), fmt::format("{}{:x}", kUnfinishedPrefix, names()));
         const File file(unfinished, File::kCreate);

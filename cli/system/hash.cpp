@@ -1,6 +1,6 @@
 #include "cli/system/hash.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace rigbake {

@@ -1,6 +1,6 @@
 #include "cli/system/output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/system/disk.h"
 #include "formats/base/codes/build.h"

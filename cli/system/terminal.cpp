@@ -1,6 +1,6 @@
 #include "cli/system/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/text.h"
 

@@ -1,6 +1,6 @@
 #include "formats/bvh/scanner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

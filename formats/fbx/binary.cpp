@@ -1,6 +1,6 @@
 #include "formats/fbx/binary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "formats/base/codes/input.h"

@@ -1,6 +1,6 @@
 #include "formats/fbx/geometry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

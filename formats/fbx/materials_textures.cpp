@@ -1,6 +1,6 @@
 #include "formats/fbx/materials_textures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

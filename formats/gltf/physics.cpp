@@ -1,7 +1,7 @@
 // KHR_physics_rigid_bodies and KHR_implicit_shapes.
 #include "formats/gltf/physics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "formats/scene/image_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/codes/texture.h"
 #include "formats/base/text.h"

@@ -132,6 +132,7 @@ struct Mesh {
     bool hidden = false;                               ///< It may collide, but is not drawn.
     uint8_t first_level = 0, last_level = kLastLevel;  ///< The authored levels of detail at which it is drawn.
     std::string extras = {};
+    std::string part_file = {};  ///< For diagnostics, if it came from another file than the scene's.
 };
 
 /// After `canonicalise` a scene is in metres with Y up, parents come before children, names are unique, rotations at

@@ -1,6 +1,6 @@
 #include "formats/svg/element.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formats/svg/sheet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

@@ -1,5 +1,5 @@
 // rigbake_bench [FOLDER] [Google Benchmark's flags]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

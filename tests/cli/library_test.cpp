@@ -74,6 +74,13 @@ TEST_F(LibraryCommand, PartsMayBeAGlob) {
     EXPECT_TRUE(mentions(run({"bake", "dressed.json", "-o", "dressed.rbk"}).out, {"cape", "hat"}));
 }
 
+TEST_F(LibraryCommand, ANoteOnAPartsMeshNamesThePartsFile) {
+    std::string hat = read_text(source_path("samples/wardrobe/hat.gltf"));
+    folder.write("bare.gltf", hat.replace(hat.find("NORMAL"), 6, "_SPARE"));
+    EXPECT_TRUE(mentions(run({"bake", "hero.glb", "--no-clips", "--parts", "bare.gltf", "-o", "a.rbk"}).err,
+                         {"bare.gltf: note: mesh 'hat': has no normals"}));
+}
+
 TEST_F(LibraryCommand, ValidateSaysWhetherAPairWillBind) {
     const Outcome binds = run({"validate", "moves.rbk", "--reference-skeleton", "body.rbk"});
     EXPECT_TRUE(mentions(binds.err, {"29 joints", "not rbk_clip_bind", "[binds]"}));

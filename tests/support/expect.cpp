@@ -1,6 +1,6 @@
 #include "tests/support/expect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/raised_codes.h"
 

@@ -1,11 +1,12 @@
 #include "bake/mesh/weights/auto_skin.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "bake/mesh/binding.h"
 #include "bake/mesh/weights/spread.h"
+#include "bake/rig/mesh_location.h"
 #include "bake/rig/parts.h"
 #include "formats/base/codes/parts.h"
 #include "formats/base/codes/run.h"

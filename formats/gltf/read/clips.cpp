@@ -1,5 +1,5 @@
 // Animations, with KHR_animation_pointer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

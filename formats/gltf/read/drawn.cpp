@@ -1,5 +1,5 @@
 // What is drawn: the default scene, KHR_node_visibility and MSFT_lod.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

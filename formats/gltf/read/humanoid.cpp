@@ -1,5 +1,5 @@
 // The humanoid map of VRM 0.x, VRM 1.0 and VRM Animation, which says outright which node is which part of the body.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/codes/gltf.h"
 #include "formats/base/text.h"

@@ -1,5 +1,5 @@
 // EXT_mesh_gpu_instancing, which glTF-Transform's `optimize` and gltfpack's -mi write.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 // Cameras, lights, extras and copyright, and the curves that KHR_animation_pointer makes of them.
 // None of these moves a vertex, so a fault in one is a warning.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Materials, and the images that they use.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Skins, and the meshes and morphs of each node.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Cameras, lights, extras and copyright, and named curves as channels of KHR_animation_pointer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/limits.h"
 #include "formats/gltf/pointer.h"

@@ -1,7 +1,7 @@
 // A recipe, cooked and running in the Bullet library.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/simulate/arena.h"
 #include "tests/bake/physics/support.h"

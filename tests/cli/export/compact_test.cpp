@@ -1,5 +1,5 @@
 // `export --compact`, and the choices of an export from a baked asset.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -90,11 +90,11 @@ static void scene(void) {
     EACH(i, rbk_count(&asset, RBK_PATH)) {
         rbk_path path;
         rbk_path_info info = {.size = sizeof info};
-        double position[3];
+        rbk_path_point point;
         MUST(rbk_path_get(&asset, i, &path));
         MUST(rbk_path_describe(&path, &info));
-        MUST(rbk_path_position(&path, RBK_PATH_BY_TIME, 0.4, RBK_WRAP_CLAMP, position));
-        SHOW("path", info.timing_count, info.duration, XYZ(position));
+        MUST(rbk_path_sample(&path, RBK_PATH_BY_TIME, 0.4, RBK_WRAP_CLAMP, &point));
+        SHOW("path", info.timing_count, info.duration, XYZ(point.position));
     }
 }
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/codes/input.h"
 #include "tests/formats/fbx/writer.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bake/rig/sampling.h"
 #include "formats/base/codes/input.h"

@@ -1,6 +1,6 @@
 #include "tests/formats/fbx/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
