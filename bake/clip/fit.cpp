@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "bake/clip/keyed.h"
 #include "bake/clip/steps.h"
 #include "bake/clip/verify.h"
 #include "formats/runtime/src/clip/handle.h"
@@ -124,6 +125,21 @@ public:
     double limit_for(double bound) const { return bound * kVerifiedShare - noise(); }
     double bound_for(double error) const { return (error + noise()) / kVerifiedShare; }
 
+    // Nothing if frames suit the clip, or if its keys in float32 miss the bound.
+    std::optional<Attempt> attempt_keys(double bound) const {
+        if (keys_.size() > kMaxClipFrames || keys_.size() < kLeastScatteredKeys) return std::nullopt;
+        const TrackPlan plan = plan_tracks(job_.meter, job_.clip, 0);
+        if (!has_scattered_keys(plan, keys_)) return std::nullopt;
+        Attempt result{{.header = header({keys_, sizeof(double)}, bound),
+                        .times = keys_,
+                        .keyed = keyed_tracks(job_.meter.excerpt(), job_.clip)}};
+        result.clip.header.flags |= rbk::layout::kClipKeyed;
+        Bytes bytes;
+        result.worst = worst_key_error(job_.meter, plan, job_.clip.duration, playable(result.clip, bytes));
+        result.worst.metres += rounding_;
+        return result.worst.metres <= limit_for(bound) ? std::optional(std::move(result)) : std::nullopt;
+    }
+
     std::optional<Attempt> attempt(double bound, const Thrift& thrift) {
         const double limit = limit_for(bound);
         const TrackPlan plan = plan_tracks(job_.meter, job_.clip, thrift.holding_still * limit);
@@ -180,15 +196,17 @@ private:
                 .worst_joint = rbk::layout::kNoParent};
     }
 
-    void verify(const QuantisedClip& clip, const Timeline& timeline, double limit, std::span<const size_t> segments,
-                std::span<SegmentSearch> searches) const {
-        Bytes bytes = encode_clip(clip);
+    rbk_clip playable(const QuantisedClip& clip, Bytes& bytes) const {
+        bytes = encode_clip(clip);
         const auto size = static_cast<uint32_t>(bytes.size());
         bytes.resize(bytes.size() + rbk::layout::kTailSlack);
-        const VerifyJob job{job_.meter,    source_,
-                            timeline,      keys_,
-                            job_.skeleton, rbk::detail::clip_handle(job_.skeleton.private_, {bytes.data(), size}),
-                            limit};
+        return rbk::detail::clip_handle(job_.skeleton.private_, {bytes.data(), size});
+    }
+
+    void verify(const QuantisedClip& clip, const Timeline& timeline, double limit, std::span<const size_t> segments,
+                std::span<SegmentSearch> searches) const {
+        Bytes bytes;
+        const VerifyJob job{job_.meter, source_, timeline, keys_, job_.skeleton, playable(clip, bytes), limit};
         context_.parallel_for(segments.size(),
                               [&](size_t i) { searches[segments[i]].worst = verify_segment(job, segments[i]); });
     }
@@ -207,7 +225,8 @@ std::optional<FittedClip> fit_clip(const FitJob& job, const Context& context) {
     ClipFitter fitter(job, context);
     double bound = fitter.least_bound();
     if (!std::isfinite(bound)) return FittedClip{{}, bound};
-    std::optional<Attempt> best = fitter.attempt(bound, kThrifty);
+    std::optional<Attempt> best = fitter.attempt_keys(bound);
+    if (!best) best = fitter.attempt(bound, kThrifty);
     if (!best) return std::nullopt;
     if (best->worst.metres > fitter.limit_for(bound)) {
         std::optional<Attempt> second = fitter.attempt(bound, kCareful);

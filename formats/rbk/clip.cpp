@@ -7,7 +7,9 @@ namespace rigbake {
 
 void write_clips(const BakedClips& baked, FileWriter& file) {
     for (const BakedClip& clip : baked.clips) {
-        file.add({.tag = rbk::layout::kClipTag, .name = clip.name, .alignment = 1}, clip.chunk);
+        constexpr size_t kFlags = offsetof(rbk::layout::ClipHeader, flags);
+        const uint16_t version = clip.chunk.size() > kFlags && clip.chunk[kFlags] & rbk::layout::kClipKeyed ? 2 : 1;
+        file.add({.tag = rbk::layout::kClipTag, .name = clip.name, .version = version, .alignment = 1}, clip.chunk);
     }
 }
 

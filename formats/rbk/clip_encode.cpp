@@ -161,6 +161,25 @@ Bytes encode_block(const QuantisedClip& clip, size_t index) {
     return bytes;
 }
 
+void append_keyed_tracks(std::span<const Track> tracks, Bytes& bytes) {
+    std::vector<std::pair<layout::KeyedTrack, const Track*>> sorted;
+    for (const Track& track : tracks) {
+        sorted.push_back({{static_cast<uint16_t>(track.target), static_cast<uint8_t>(track.property),
+                           static_cast<uint8_t>(track.interpolation), static_cast<uint32_t>(track.times.size())},
+                          &track});
+    }
+    std::ranges::sort(sorted, {}, [](const auto& each) { return layout::keyed_order(each.first); });
+    append_as<uint32_t>(bytes, sorted.size());
+    Bytes keys;
+    for (auto& [record, track] : sorted) {
+        record.offset = static_cast<uint32_t>(sizeof(uint32_t) + sorted.size() * sizeof(record) + keys.size());
+        append_as<layout::KeyedTrack>(bytes, record);
+        for (const double time : track->times) append_as<double>(keys, time + 0.0);
+        for (const double value : track->values) append_as<float>(keys, narrow(value));
+    }
+    bytes.insert(bytes.end(), keys.begin(), keys.end());
+}
+
 }  // namespace
 
 PackedSegment pack_segment(std::span<const ClipBlock> blocks, const QuantisedSegment& segment) {
@@ -182,6 +201,7 @@ Bytes encode_clip(const QuantisedClip& clip) {
         if (header.time_bytes == 4) append_as<float>(bytes, time);
         if (header.time_bytes == 8) append_as<double>(bytes, time);
     }
+    if (header.flags & layout::kClipKeyed) append_keyed_tracks(clip.keyed, bytes);
     for (size_t block = 0; block < clip.blocks.size(); ++block) {
         const Bytes encoded = encode_block(clip, block);
         bytes.insert(bytes.end(), encoded.begin(), encoded.end());

@@ -8,6 +8,7 @@
 
 #include "formats/base/bytes.h"
 #include "formats/runtime/src/clip/layout.h"
+#include "formats/scene/scene.h"
 
 namespace rigbake {
 
@@ -78,6 +79,7 @@ struct QuantisedClip {
     std::vector<ClipBlock> blocks;     ///< Ascending, those for joints first.
     std::vector<uint8_t> steps;        ///< For each channel.
     std::vector<PackedSegment> segments;
+    std::vector<Track> keyed;  ///< In place of the last three, if the header has kClipKeyed.
 };
 
 Bytes encode_clip(const QuantisedClip& clip);

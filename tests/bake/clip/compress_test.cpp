@@ -229,6 +229,47 @@ TEST(Compress, EveryBackEndAndOneJointAloneGiveTheSameBits) {
     }
 }
 
+// Each track's keys are moved to times of its own.
+Scene rig_with_scattered_keys(uint32_t joints, Motion motion) {
+    Scene rig = rig_in_motion({.joints = joints, .vertices = 30, .morphs = 2}, motion, 10);
+    Random random(5);
+    for (Track& track : rig.clips[0].tracks) {
+        const double pace = random.uniform(0.5, 1);
+        for (double& time : track.times) time = narrow(time * pace);
+    }
+    return rig;
+}
+
+TEST(Compress, KeysAtTheirOwnTimesCostNoMoreThanTheyNumber) {
+    for (const Motion motion : {Motion::kSmooth, Motion::kNoise, Motion::kScales, Motion::kSteps, Motion::kSplines}) {
+        const PlayedRig played(rig_with_scattered_keys(80, motion));
+        size_t keys = 0;
+        for (const Track& track : played.rig.clips[0].tracks) keys += track.times.size();
+        EXPECT_LT(played.info().byte_count, 70 * keys);
+        Random random(1);
+        const PlayedRig::Errors worst = played.worst_errors(random, 100);
+        EXPECT_LE(std::max(worst.joints, worst.vertices), played.info().worst_error);
+        EXPECT_LE(played.info().worst_error, 2e-5) << "frames would use the whole tolerance";
+        const rbk_clip clip = played.clip();
+        std::vector<rbk_transform> alone(80);
+        for (uint32_t joint = 0; joint < alone.size(); ++joint)
+            rbk_clip_sample_joint(&clip, 0.11, joint, &alone[joint]);
+        EXPECT_TRUE(same_pose_bits(alone, played.pose(0.11)));
+    }
+}
+
+TEST(Compress, ADamagedListOfKeyedTracksIsRefused) {
+    const PlayedRig played(rig_with_scattered_keys(80, Motion::kSmooth));
+    const auto list = static_cast<size_t>(played.clip().private_.pointers[0] - played.bytes.data());
+    // The count; and the first track's joint, property, interpolation, keys and offset.
+    for (const size_t byte : {3, 5, 6, 7, 11, 12}) {
+        Bytes damaged = played.bytes;
+        damaged[list + byte] ^= 64;
+        rbk_asset asset;
+        EXPECT_EQ(rbk_open(damaged.data(), damaged.size(), 0, &asset), RBK_ERROR_DAMAGED) << byte;
+    }
+}
+
 TEST(ErrorCurve, MatchesABruteForceMeasureAtEveryVertex) {
     const PlayedRig played(rig_in_motion({.vertices = 2000, .morphs = 2, .odd_scales = true}, Motion::kSmooth, 40),
                            {1e-3, ErrorAt::kJoints});

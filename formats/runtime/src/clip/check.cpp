@@ -1,6 +1,6 @@
 #include "../scalar_math.h"
 #include "handle.h"
-#include "layout.h"
+#include "keyed.h"
 
 namespace rbk::detail {
 namespace {
@@ -98,9 +98,9 @@ bool check_clip(const rbk_private& file, Chunk chunk) {
     if (chunk.size < sizeof(layout::ClipHeader)) return false;
     const auto header = read_unaligned<layout::ClipHeader>(chunk.bytes);
     const uint64_t blocks = header.header_size + uint64_t{header.frame_count} * header.time_bytes;
-    if (header.header_size < sizeof(header) || blocks > chunk.size || header.flags & ~layout::kClipClosed ||
-        header.frame_count < 2 || header.segment_intervals == 0 ||
-        header.segment_intervals >= layout::kMaxSegmentFrames ||
+    if (header.header_size < sizeof(header) || blocks > chunk.size ||
+        header.flags & ~(layout::kClipClosed | layout::kClipKeyed) || header.frame_count < 2 ||
+        header.segment_intervals == 0 || header.segment_intervals >= layout::kMaxSegmentFrames ||
         !(header.duration >= 0 && header.duration <= 0x1p100) ||
         (header.worst_joint != layout::kNoParent && header.worst_joint >= joint_count(file))) {
         return false;
@@ -110,6 +110,11 @@ bool check_clip(const rbk_private& file, Chunk chunk) {
                              : header.time_bytes == 8 ? check_frame_times<double>(times, header)
                                                       : header.time_bytes == 0;
     auto position = static_cast<size_t>(blocks);
+    if (header.flags & layout::kClipKeyed) {
+        return sound_times && header.joint_blocks + header.morph_blocks == 0 &&
+               check_keyed_tracks({chunk.bytes + position}, chunk.size - position, joint_count(file),
+                                  morph_count(file));
+    }
     const uint32_t segments = layout::segment_count(header);
     return sound_times &&
            check_clip_blocks(chunk, position, header.joint_blocks, segments, joint_count(file),
@@ -117,6 +122,6 @@ bool check_clip(const rbk_private& file, Chunk chunk) {
            check_clip_blocks(chunk, position, header.morph_blocks, segments, morph_count(file), 1);
 }
 
-const ChunkKind kClipKinds[] = {{layout::kClipTag, 1, check_clip}, {}};
+const ChunkKind kClipKinds[] = {{layout::kClipTag, 2, check_clip}, {}};
 
 }  // namespace rbk::detail

@@ -11,6 +11,8 @@ inline constexpr uint32_t kClipTag = RBK_KIND('C', 'L', 'I', 'P');
 
 /// The end of the clip is sampled as its start.
 inline constexpr uint8_t kClipClosed = 1;
+/// It has a list of KeyedTrack in place of blocks, and its chunk has version 2.
+inline constexpr uint8_t kClipKeyed = 2;
 
 /// Followed by the table of frame times, if any, the joints' blocks and the morphs' blocks.
 struct ClipHeader {
@@ -114,6 +116,35 @@ struct BatchPlace {
 
     size_t lane, batch, width;
 };
+
+enum : uint8_t { kKeyedTranslation, kKeyedRotation, kKeyedScale, kKeyedWeight };
+enum : uint8_t { kKeyedLinear, kKeyedStep, kKeyedCubic };
+
+/// A uint32_t count comes before these, and each one's times and values after them.
+struct KeyedTrack {
+    uint16_t target;
+    uint8_t property;
+    uint8_t interpolation;
+    uint32_t key_count;
+    uint32_t offset;  ///< From the count.
+};
+static_assert(sizeof(KeyedTrack) == 12);
+
+constexpr uint32_t keyed_width(uint8_t property) {
+    return property == kKeyedRotation ? 4 : property == kKeyedWeight ? 1 : 3;
+}
+constexpr uint32_t keyed_parts(uint8_t interpolation) { return interpolation == kKeyedCubic ? 3 : 1; }
+/// Tracks ascend by this.
+constexpr uint32_t keyed_order(const KeyedTrack& track) {
+    return (track.property == kKeyedWeight ? 1u << 18 : 0) + 4u * track.target + track.property;
+}
+/// Its first float in a pose, or its weight.
+constexpr uint32_t keyed_float(const KeyedTrack& track) {
+    if (track.property == kKeyedWeight) return track.target;
+    return track.target * kTransformFloats + (track.property == kKeyedRotation ? 0
+                                              : track.property == kKeyedScale  ? 7
+                                                                               : 4);
+}
 
 constexpr uint32_t segment_offset_bytes(uint64_t block_size) { return block_size > 0xFFFF ? 4 : 2; }
 

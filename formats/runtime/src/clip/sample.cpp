@@ -3,6 +3,7 @@
 #include "../scalar_math.h"
 #include "handle.h"
 #include "kernels.h"
+#include "keyed.h"
 
 namespace rbk::detail {
 namespace {
@@ -44,10 +45,21 @@ FramePlace place_in_table(const uint8_t* table, uint32_t count, double seconds) 
     return {frame, seconds >= end ? 1 : (seconds - start) / (end - start)};
 }
 
+RBK_INLINE double time_in_clip(const layout::ClipHeader& header, double seconds) {
+    seconds = clamp(seconds, 0.0, header.duration);
+    return header.flags & layout::kClipClosed && seconds == header.duration ? 0 : seconds;
+}
+
+RBK_NOINLINE void apply_keyed_tracks(const rbk_private& handle, double seconds, bool morphs, float* out) {
+    const rbk_binding* binding = binding_of(handle);
+    sample_keyed_tracks(
+        {handle.pointers[kJointBlocks]}, time_in_clip(read_unaligned<layout::ClipHeader>(handle.chunk), seconds),
+        morphs, binding ? shelf<uint32_t>(binding, morphs ? binding->morphs : binding->joint_targets) : nullptr, out);
+}
+
 RBK_INLINE ClipMoment clip_moment(const uint8_t* chunk, const layout::ClipHeader& header, double seconds) {
     const uint32_t intervals = header.frame_count - 1;
-    seconds = clamp(seconds, 0.0, header.duration);
-    if (header.flags & layout::kClipClosed && seconds == header.duration) seconds = 0;
+    seconds = time_in_clip(header, seconds);
     FramePlace place{0, 0};
     if (header.time_bytes == 4) {
         place = place_in_table<float>(chunk + header.header_size, header.frame_count, seconds);
@@ -77,6 +89,8 @@ RBK_INLINE void sample_floats(const rbk_private& handle, const uint8_t* blocks, 
 
 // `joint` is one of the clip's own file.
 void apply_joint_tracks(const rbk_private& handle, double seconds, uint32_t joint, rbk_transform* local) {
+    if (const auto clip = read_unaligned<layout::ClipHeader>(handle.chunk); clip.flags & layout::kClipKeyed)
+        return sample_keyed_joint({handle.pointers[kJointBlocks]}, time_in_clip(clip, seconds), joint, local);
     const uint8_t* owner = nullptr;
     for (const uint8_t* block = handle.pointers[kJointBlocks]; block < handle.pointers[kMorphBlocks];) {
         const auto header = read_unaligned<layout::BlockHeader>(block);
@@ -155,6 +169,7 @@ rbk_status rbk_clip_sample(const rbk_clip* clip, double seconds, rbk_transform* 
                   clip_moment(handle.chunk, header, seconds), layout::kTransformFloats,
                   reinterpret_cast<const float*>(untracked_pose(handle)), joint_count(handle),
                   reinterpret_cast<float*>(pose));
+    if (header.flags & layout::kClipKeyed) apply_keyed_tracks(handle, seconds, false, reinterpret_cast<float*>(pose));
     return RBK_OK;
 }
 
@@ -184,5 +199,6 @@ rbk_status rbk_clip_sample_morphs(const rbk_clip* clip, double seconds, float* w
     sample_floats(handle, handle.pointers[kMorphBlocks], header.morph_blocks,
                   clip_moment(handle.chunk, header, seconds), 1, untracked_morphs(handle), morph_count(handle),
                   weights);
+    if (header.flags & layout::kClipKeyed) apply_keyed_tracks(handle, seconds, true, weights);
     return RBK_OK;
 }

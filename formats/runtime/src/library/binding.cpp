@@ -2,7 +2,7 @@
 #include "binding.h"
 
 #include "../clip/handle.h"
-#include "../clip/layout.h"
+#include "../clip/keyed.h"
 #include "../matrix.h"
 
 namespace rbk::detail {
@@ -153,6 +153,18 @@ private:
         mark_scalars(arrays.constant_scalars, header.constant_scalars, layout::kConstantScalarBytes);
     }
 
+    void mark_keyed(KeyedTracks tracks) {
+        for (uint32_t index = 0; index < tracks.count(); ++index) {
+            const layout::KeyedTrack track = tracks[index];
+            const bool constant = track.key_count == 1 && track.property != layout::kKeyedRotation &&
+                                  track.interpolation != layout::kKeyedCubic;
+            for (uint32_t i = 0; track.property != layout::kKeyedWeight && i < layout::keyed_width(track.property); ++i)
+                mark_joint_float(layout::keyed_float(track) + i,
+                                 constant ? tracks.values(track) + i * sizeof(float) : nullptr);
+            if (track.property == layout::kKeyedWeight) morph_traits_[track.target] = kShifts;
+        }
+    }
+
     void mark_tracks() {
         for (uint32_t morph = 0; morph < morph_count(library_.private_); ++morph) morph_traits_[morph] = 0;
         for (uint32_t index = 0, count = rbk_count(&library_, RBK_CLIP); index < count; ++index) {
@@ -160,6 +172,7 @@ private:
             if (rbk_clip_get(&library_, index, &clip) != RBK_OK) continue;
             const auto header = read_unaligned<layout::ClipHeader>(clip.private_.chunk);
             const uint8_t* block = clip.private_.pointers[kJointBlocks];
+            if (header.flags & layout::kClipKeyed) mark_keyed({block});
             for (uint32_t i = 0; i < uint32_t{header.joint_blocks} + header.morph_blocks; ++i) {
                 mark_block(block, i >= header.joint_blocks);
                 block += read_unaligned<layout::BlockHeader>(block).size;
