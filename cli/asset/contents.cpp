@@ -1,6 +1,7 @@
 #include "cli/asset/contents.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
