@@ -60,6 +60,15 @@ static void rest(void) {
     MUST(rbk_local_to_model(&asset, pose, model, ROOM));
 }
 
+static void clips(void) {
+    EACH(i, rbk_count(&asset, RBK_CLIP)) EACH(step, 5) {
+        rbk_clip clip;
+        MUST(rbk_clip_get(&asset, i, &clip));
+        MUST(rbk_clip_sample(&clip, rbk_clip_duration(&clip) * step / 4, pose, ROOM));
+        show_sums(rbk_name(&asset, RBK_CLIP, i), pose, joint_count, 10);
+    }
+}
+
 static void scene(void) {
     static const rbk_kind kinds[] = {RBK_JOINT, RBK_MESH, RBK_CLIP, RBK_CAMERA, RBK_LIGHT, RBK_DOCUMENT};
     printf("copyright %s\n", rbk_copyright(&asset));
@@ -206,6 +215,7 @@ int main(int argc, char** argv) {
         printf("chunk %.4s %u %zu\n", (const char*)&chunk.tag, chunk.version, chunk.byte_count);
     }
     joint_count = rbk_count(&asset, RBK_JOINT);
+    clips();
     rest();
     scene();
     looks();
