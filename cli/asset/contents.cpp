@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "bake/lint/stages.h"
 #include "bake/mesh/stages.h"
 #include "bake/rig/drawn.h"
+#include "bake/rig/names.h"
 #include "bake/unbake/for_players.h"
 #include "cli/asset/idle_settings.h"
 #include "cli/asset/libraries.h"
@@ -50,6 +53,35 @@ std::optional<Contents> contents_of(Recipe recipe, std::optional<Prepared> prepa
     return Contents{std::move(recipe), std::move(prepared->rig), std::move(*cooked)};
 }
 
+void add_library_clips(Contents& contents, ContentsOptions options, const Context& context, Diagnostics& diagnostics) {
+    if (!options.libraries) return;
+    Scene& scene = contents.scene;
+    for (const BakedFile& library : contents.recipe.settings.play.libraries) {
+        const LibraryBinding binding({"", contents.cooked.asset()}, library);
+        const std::vector<BakedMotion> motions = unbake_motions(library.asset);
+        const std::vector<std::string> own = names_of(scene.clips);
+        const std::set<std::string> taken(own.begin(), own.end());
+        Scene played{.file = scene.file, .metres_per_unit = 1, .nodes = scene.nodes, .morphs = scene.morphs};
+        std::vector<rbk_clip> handles;
+        contents.motions.resize(scene.clips.size());
+        for (uint32_t index = 0; binding.get() && index < motions.size(); ++index) {
+            const char* name = rbk_name(&library.asset, RBK_CLIP, index);
+            rbk_clip handle;
+            if (taken.contains(name) || rbk_binding_clip(binding.get(), index, &handle) != RBK_OK) continue;
+            handles.push_back(handle);
+            played.clips.push_back({name});
+            contents.motions.push_back(motions[index]);
+        }
+        context.parallel_for(handles.size(), [&](size_t i) {
+            played.clips[i] = unbake_clip(handles[i], scene, played.clips[i].name, options.in_place);
+            played.clips[i].file = library.name;
+        });
+        // The runtime checks a file's structure, but not its numbers.
+        if (!check_scene(played, diagnostics)) return;
+        std::ranges::move(played.clips, std::back_inserter(scene.clips));
+    }
+}
+
 // Applies the policy, and drops the meshes that only served to measure.
 std::optional<Contents> finished(std::optional<Contents> contents, const Settings& settings, const Diagnostics& found,
                                  Diagnostics& diagnostics) {
@@ -65,7 +97,7 @@ std::optional<Contents> finished(std::optional<Contents> contents, const Setting
 }
 
 std::optional<Contents> load_authored(std::span<const std::string> inputs, const Invocation& invocation,
-                                      Diagnostics& diagnostics) {
+                                      ContentsOptions options, Diagnostics& diagnostics) {
     DiskFiles files;
     std::vector<std::string> left_out;
     std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
@@ -84,11 +116,12 @@ std::optional<Contents> load_authored(std::span<const std::string> inputs, const
     }
     if (prepared) drop_coarser_levels(prepared->rig, "only a baked file holds levels", found);
     std::optional<Contents> contents = contents_of(*recipe, std::move(prepared), found);
+    if (contents) add_library_clips(*contents, options, invocation.context, found);
     return finished(std::move(contents), recipe->settings, found, diagnostics);
 }
 
 std::optional<Contents> load_played(std::span<const std::string> inputs, const Invocation& invocation,
-                                    UnbakeOptions options, Diagnostics& diagnostics) {
+                                    ContentsOptions options, Diagnostics& diagnostics) {
     std::optional<LoadedAsset> loaded = load_asset(inputs, invocation.settings, invocation.context, diagnostics);
     if (!loaded) return std::nullopt;
     const rbk_asset& asset = loaded->opened.asset();
@@ -108,7 +141,10 @@ std::optional<Contents> load_played(std::span<const std::string> inputs, const I
     // The runtime checks a file's structure, but not its numbers.
     if (!check_scene(scene, diagnostics)) return std::nullopt;
     std::vector<BakedMotion> motions = unbake_motions(asset);
-    return Contents{std::move(loaded->recipe), std::move(scene), std::move(loaded->opened), std::move(motions)};
+    Contents contents{std::move(loaded->recipe), std::move(scene), std::move(loaded->opened), std::move(motions)};
+    const uint64_t errors = diagnostics.error_count();
+    add_library_clips(contents, options, invocation.context, diagnostics);
+    return diagnostics.error_count() == errors ? std::optional(std::move(contents)) : std::nullopt;
 }
 
 std::optional<Contents> round_contents(std::optional<Contents> contents, const Settings& settings,
@@ -118,7 +154,7 @@ std::optional<Contents> round_contents(std::optional<Contents> contents, const S
 }
 
 std::optional<Contents> compact_baked(std::span<const std::string> inputs, const Invocation& invocation,
-                                      UnbakeOptions options, Diagnostics& diagnostics) {
+                                      ContentsOptions options, Diagnostics& diagnostics) {
     std::optional<Contents> contents = load_played(inputs, invocation, options, diagnostics);
     if (!contents) return std::nullopt;
     const Settings settings = contents->recipe.settings;
@@ -128,11 +164,11 @@ std::optional<Contents> compact_baked(std::span<const std::string> inputs, const
 }
 
 std::optional<Contents> compact_sources(std::span<const std::string> inputs, const Invocation& invocation,
-                                        UnbakeOptions options, Diagnostics& diagnostics) {
+                                        ContentsOptions options, Diagnostics& diagnostics) {
     DiskFiles files;
     const Context& context = invocation.context;
-    const std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
-    if (!recipe) return std::nullopt;
+    std::optional<Recipe> recipe = load_recipe(inputs, invocation.settings, files, diagnostics);
+    if (!recipe || !load_libraries(*recipe, files, context, diagnostics)) return std::nullopt;
     Diagnostics found = find_settings_lost_in_gltf(*recipe, options.level > 0);
     std::optional<Prepared> prepared = prepare_recipe(*recipe, files, context, found);
     const std::vector<MotionSettings> motion = prepared ? prepared->motion : std::vector<MotionSettings>();
@@ -140,6 +176,7 @@ std::optional<Contents> compact_sources(std::span<const std::string> inputs, con
     if (contents)
         contents->motions =
             separate_motion(contents->scene, motion, recipe->settings, options.in_place, context, found);
+    if (contents && !found.failed()) add_library_clips(*contents, options, context, found);
     if (contents && options.level > 0 && !found.failed()) {
         // Only a bake makes levels of detail. What it finds on the way has been said.
         Diagnostics again;
@@ -155,11 +192,11 @@ std::optional<Contents> compact_sources(std::span<const std::string> inputs, con
 }  // namespace
 
 std::optional<Contents> load_contents(std::span<const std::string> inputs, const Invocation& invocation,
-                                      SourceForm form, Diagnostics& diagnostics, UnbakeOptions options) {
+                                      SourceForm form, Diagnostics& diagnostics, ContentsOptions options) {
     const bool baked = inputs.size() == 1 && is_baked_file(inputs[0]);
     if (form == SourceForm::kCompact)
         return (baked ? compact_baked : compact_sources)(inputs, invocation, options, diagnostics);
-    if (form == SourceForm::kAuthored && !baked) return load_authored(inputs, invocation, diagnostics);
+    if (form == SourceForm::kAuthored && !baked) return load_authored(inputs, invocation, options, diagnostics);
     return load_played(inputs, invocation, options, diagnostics);
 }
 

@@ -21,8 +21,12 @@ enum class SourceForm : uint8_t {
     kCompact,   ///< With every edit, and rounded for a compact glTF; a baked file is rounded too.
 };
 
+struct ContentsOptions : UnbakeOptions {
+    bool libraries = false;  ///< Add their clips too, unless the asset has those names already.
+};
+
 /// Reads one baked file, or else sources or a recipe with the settings of `invocation`.
 std::optional<Contents> load_contents(std::span<const std::string> inputs, const Invocation& invocation,
-                                      SourceForm form, Diagnostics& diagnostics, UnbakeOptions options = {});
+                                      SourceForm form, Diagnostics& diagnostics, ContentsOptions options = {});
 
 }  // namespace rigbake

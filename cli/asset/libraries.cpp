@@ -6,11 +6,9 @@
 #include <set>
 
 #include "bake/rig/names.h"
-#include "bake/unbake/unbake.h"
 #include "formats/base/codes/play.h"
 #include "formats/base/codes/run.h"
 #include "formats/base/text.h"
-#include "formats/scene/check.h"
 
 namespace rigbake {
 namespace {
@@ -100,24 +98,6 @@ rbk_player* start_player(const Offered<rbk_tree>& tree, const Repertoire& repert
         diagnostics.error(codes::kBadBakedFile, {file}, "the tree needs a newer runtime; update rigbake");
     }
     return player;
-}
-
-bool add_library_clips(Scene& scene, const rbk_asset& asset, const Recipe& recipe, const Context& context,
-                       Diagnostics& diagnostics) {
-    if (recipe.settings.play.libraries.empty()) return true;
-    Repertoire repertoire(asset, recipe.settings.play.libraries);
-    std::erase_if(repertoire.clips, [&](const Offered<rbk_clip>& clip) {
-        return clip.status != RBK_OK || std::ranges::count(scene.clips, clip.name, &Clip::name) > 0;
-    });
-    Scene played{.file = scene.file, .metres_per_unit = 1, .nodes = scene.nodes, .morphs = scene.morphs};
-    played.clips.resize(repertoire.clips.size());
-    context.parallel_for(played.clips.size(), [&](size_t i) {
-        played.clips[i] = unbake_clip(repertoire.clips[i].handle, scene, repertoire.clips[i].name);
-    });
-    // The runtime checks a file's structure, but not its numbers.
-    if (!check_scene(played, diagnostics)) return false;
-    std::ranges::move(played.clips, std::back_inserter(scene.clips));
-    return true;
 }
 
 }  // namespace rigbake

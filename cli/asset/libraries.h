@@ -30,8 +30,4 @@ struct Repertoire {
 rbk_player* start_player(const Offered<rbk_tree>& tree, const Repertoire& repertoire, const std::string& file,
                          Bytes& memory, Diagnostics& diagnostics);
 
-/// Adds the libraries' clips to `scene`, which has the joints of `asset`, unless it has their names already.
-bool add_library_clips(Scene& scene, const rbk_asset& asset, const Recipe& recipe, const Context& context,
-                       Diagnostics& diagnostics);
-
 }  // namespace rigbake

@@ -8,7 +8,6 @@
 #include "bake/texture/stages.h"
 #include "bake/unbake/for_players.h"
 #include "cli/asset/contents.h"
-#include "cli/asset/libraries.h"
 #include "cli/options/misuse.h"
 #include "cli/system/disk.h"
 #include "cli/system/output.h"
@@ -118,12 +117,9 @@ Report run_export(const ExportOptions& options, const Invocation& invocation) {
                             : options.as_baked ? SourceForm::kBaked
                                                : SourceForm::kAuthored;
     std::optional<Contents> contents = load_contents(invocation.inputs, invocation, form, report.diagnostics,
-                                                     {options.level, !options.motion_joint.empty()});
+                                                     {{options.level, !options.motion_joint.empty()}, true});
     if (!contents) return report;
     if (contents->recipe.lists_input(options.output)) return usage_error(kOutputIsAnInput);
-    if (!add_library_clips(contents->scene, contents->cooked.asset(), contents->recipe, invocation.context,
-                           report.diagnostics))
-        return report;
     std::string summary;
     count_exported(*contents, report, summary);
 

@@ -37,6 +37,18 @@ TEST_F(LibraryCommand, SampleAndExportOfferItsClips) {
     EXPECT_NE(run({"bake", "body.json", "--library", "moves.rbk", "-o", "moves.rbk"}).exit_code, 0);
 }
 
+TEST_F(LibraryCommand, EveryFormOfExportGivesItsClipsTheirEventsAndTravel) {
+    folder.write("own.json", R"({"inputs": "hero.glb", "meshes": false, "only_clips": "idle", "error_at": "joints"})");
+    for (const char* form : {"--as-baked", "--compact"}) {
+        ASSERT_EQ(
+            run({"export", "own.json", "--library=moves.rbk", form, "--motion-joint=go", "-o", "a.glb"}).exit_code, 0);
+        EXPECT_TRUE(mentions(read_text(folder / "a.glb"), {"idle", "\"step\""}));
+        // The sample walks at 0.8 m/s along Z.
+        const Value moved = run({"sample", "a.glb", "--clip=walk", "--times=0.5", "--joints=go", "--json"}).json();
+        EXPECT_NEAR(moved["world"][size_t{0}][size_t{0}][11].number(), 0.4, 0.02) << form;
+    }
+}
+
 TEST_F(LibraryCommand, ATreeNamesItsClipsAndDependsOnIt) {
     folder.write("npc/npc.json",
                  R"({"inputs": "../hero.glb", "meshes": false, "clips": false, "library": "../moves.rbk",

@@ -59,7 +59,8 @@ TEST(AuthoredLevels, SiblingsAreLevelsByName) {
 
 // Two triangles on the edge from vertex 0 to vertex 1, facing +Z and +Y.
 Scene folded_sheet() {
-    return {.meshes = {{.indices = {0, 1, 2, 0, 3, 1}, .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}};
+    return {.nodes = {{"sheet"}},
+            .meshes = {{.indices = {0, 1, 2, 0, 3, 1}, .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}};
 }
 
 TEST(MadeNormals, AreFlatAndTheirCopiesKeepTheirMorphs) {
