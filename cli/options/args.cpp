@@ -56,6 +56,8 @@ SplitWords split_words(const std::vector<Flag>& flags, std::vector<std::string> 
     SplitWords split{std::vector<std::vector<std::string>>(flags.size())};
     const std::string forgotten = forgotten_value(words, flags);
     CLI::App app;
+    // On Windows it would take a path that starts with a slash for an option.
+    app.allow_windows_style_options(false);
     app.set_help_flag();
     app.allow_extras();
     app.add_option("positional", split.inputs)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);

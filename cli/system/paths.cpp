@@ -12,7 +12,13 @@ namespace {
 // The standard library's paths know neither network roots nor, on Windows, bytes that are not UTF-8.
 std::filesystem::path below_root(const std::string& path) {
     const std::string rest = (root_length(path) > 0 ? "/" : "") + path.substr(root_length(path));
-    return kOnWindows ? valid_utf8(rest) : rest;
+    const std::string text = kOnWindows ? valid_utf8(rest) : rest;
+    return std::u8string(text.begin(), text.end());
+}
+
+std::string text_of(const std::filesystem::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
 }
 
 }  // namespace
@@ -41,7 +47,7 @@ std::string join_path(const std::string& folder, const std::string& path) {
     if (!joined.starts_with('.') && joined.find("/.") == std::string::npos && joined.find("//") == std::string::npos)
         return joined;
     return joined.substr(0, std::max<size_t>(root_length(joined), 1) - 1) +
-           below_root(joined).lexically_normal().generic_string();
+           text_of(below_root(joined).lexically_normal());
 }
 
 std::string written_path(const std::string& folder, std::string path) {
@@ -69,7 +75,7 @@ std::string relative_path(const std::string& path, const std::string& folder) {
     std::string to = absolute_path(path);
     const std::string from = absolute_path(folder);
     if (!equal_ignoring_case(to.substr(0, root_length(to)), from.substr(0, root_length(from)))) return to;
-    return below_root(to).lexically_relative(below_root(from)).generic_string();
+    return text_of(below_root(to).lexically_relative(below_root(from)));
 }
 
 }  // namespace rigbake

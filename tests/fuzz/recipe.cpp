@@ -55,7 +55,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     FuzzedRecipe recipe;
     if (!json || !read_fields(*json, {file, "", diagnostics}, recipe)) return 0;
     recipe.settings.inputs.resize(1);
-    const std::optional<Bytes> bytes = bake({small_rig()}, recipe.settings, {.lint = true}, diagnostics);
+    std::optional<Prepared> prepared = prepare(std::vector(source_files(recipe.settings).size(), small_rig()),
+                                               recipe.settings, {.lint = true}, diagnostics);
+    const auto bytes = prepared ? bake(*prepared, recipe.settings, {.lint = true}, diagnostics) : std::nullopt;
     rbk_asset asset;
     if (bytes ? rbk_open(bytes->data(), bytes->size(), 0, &asset) != RBK_OK : !diagnostics.failed()) std::abort();
     return 0;

@@ -45,8 +45,11 @@ UINT code_page(std::string_view spelt) {
 
 // The UTF-16 units of the one character that `size` bytes make, or 0 if they make none.
 int read_character(UINT page, const char* bytes, int size, wchar_t (&units)[2]) {
-    if (page != kUtf16Little && page != kUtf16Big)
-        return MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes, size, units, 2);
+    if (page != kUtf16Little && page != kUtf16Big) {
+        const int count = MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes, size, units, 2);
+        // Windows fills the gaps in its own pages with control characters, where iconv finds a fault.
+        return page >= 1250 && page <= 1258 && units[0] >= 0x80 && units[0] < 0xA0 ? 0 : count;
+    }
     std::memcpy(units, bytes, size);
     for (wchar_t& unit : units) unit = page == kUtf16Big ? _byteswap_ushort(unit) : unit;
     if (size == 2) return IS_HIGH_SURROGATE(units[0]) || IS_LOW_SURROGATE(units[0]) ? 0 : 1;
