@@ -84,7 +84,7 @@ void note_loose_pairs(const Scene& rig, const Scene& later, Diagnostics& diagnos
     for (size_t node = 0; node < partners.size(); ++node) {
         if (partners[node] == kNone) continue;
         const std::string &theirs = later.nodes[node].name, &ours = rig.nodes[partners[node]].name;
-        if (bare_joint_name(theirs) != bare_joint_name(ours)) pairs.push_back(theirs + '=' + ours);
+        if (bare_joint_name(theirs) != bare_joint_name(ours)) pairs.push_back(fmt::format("{}={}", theirs, ours));
     }
     if (pairs.empty()) return;
     diagnostics.note(codes::kLooseNames, {later.file},
