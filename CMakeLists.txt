@@ -5,6 +5,7 @@ option(RIGBAKE_TOOL "Build the rigbake command; OFF leaves the runtime, which ne
 option(RIGBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RIGBAKE_WERROR "Treat warnings as errors" OFF)
 option(RIGBAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RIGBAKE_WHOLE_UNITS "In a unity build, one unit a library: quickest from scratch, slowest after an edit" OFF)
 option(RIGBAKE_FUZZ "Instrument for libFuzzer and build the fuzz targets (Clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -33,7 +34,7 @@ if(RIGBAKE_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
-# In a unity build each folder is one unit, so that a new file disturbs neither the cache nor the names of the others.
+# In a unity build each folder is one unit, so that an edit recompiles little and the cache keeps the rest.
 function(rigbake_unit_per_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
@@ -41,6 +42,9 @@ function(rigbake_unit_per_folder target)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
         string(MAKE_C_IDENTIFIER ${folder} unit)
+        if(RIGBAKE_WHOLE_UNITS)
+            set(unit ${target})
+        endif()
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
     endforeach()
 endfunction()

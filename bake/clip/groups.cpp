@@ -6,7 +6,7 @@ namespace rigbake {
 namespace {
 
 constexpr size_t kGroupSize = rbk::layout::kGroupChannels;
-constexpr int kMostSweeps = 6;
+constexpr int kMostGroupSweeps = 6;
 
 /// The bits that each coefficient of a channel needs, in one segment and in a sample of them.
 using BitRun = std::array<uint8_t, rbk::layout::kMaxSegmentFrames>;
@@ -118,7 +118,7 @@ std::vector<uint32_t> group_channels(const ClipBlock& block, const StepPlan& pla
     while (members.size() % kGroupSize != 0) members.push_back({kEmptyLane, BitProfile(members[0].profile.size())});
 
     GroupShuffler shuffler(members);
-    for (int round = 0; round < kMostSweeps; ++round) {
+    for (int round = 0; round < kMostGroupSweeps; ++round) {
         if (!shuffler.sweep()) break;
     }
     std::vector<uint32_t> order(members.size());

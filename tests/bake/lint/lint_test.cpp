@@ -12,17 +12,17 @@
 namespace rigbake::test {
 namespace {
 
-enum FigureJoint : uint32_t { kHips, kChest, kArm, kHand, kThigh, kShin, kFoot, kBody, kHelper };
+enum FigureJoint : uint32_t { kFigureHips, kChest, kFigureArm, kFigureHand, kThigh, kShin, kFoot, kBody, kHelper };
 constexpr uint32_t kVerticesPerBone = 20;
 
 /// Half a stick figure, 1.5 m tall, with a ring of vertices round each bone.
 Scene figure() {
     Scene rig{.file = "figure.glb"};
     rig.nodes = {{"hips", kNone, {{0, 1, 0}}},
-                 {"chest", kHips, {{0, 0.4, 0}}},
+                 {"chest", kFigureHips, {{0, 0.4, 0}}},
                  {"arm", kChest, {{0.2, 0.1, 0}}},
-                 {"hand", kArm, {{0.5, 0, 0}}},
-                 {"thigh", kHips, {{0.1, -0.1, 0}}},
+                 {"hand", kFigureArm, {{0.5, 0, 0}}},
+                 {"thigh", kFigureHips, {{0.1, -0.1, 0}}},
                  {"shin", kThigh, {{0, -0.4, 0}}},
                  {"foot", kShin, {{0, -0.5, 0}}},
                  {"body"},
@@ -30,7 +30,7 @@ Scene figure() {
     const std::vector<Affine> model = model_pose(rig, rest_pose(rig).joints);
     Skin& skin = rig.skins.emplace_back();
     Mesh& mesh = rig.meshes.emplace_back(Mesh{.name = "body", .node = kBody, .skin = 0, .influences_per_vertex = 2});
-    for (uint32_t joint = kHips; joint <= kFoot; ++joint) {
+    for (uint32_t joint = kFigureHips; joint <= kFoot; ++joint) {
         skin.joints.push_back(joint);
         skin.inverse_bind.push_back({.origin = -model[joint].origin});
         for (uint32_t i = 0; i < kVerticesPerBone; ++i) {
@@ -69,18 +69,20 @@ Scene with_track(Track track) {
 double jump_at_half(int frame) { return frame + (frame >= 15 ? 59.0 : 0.0); }
 
 TEST(Pops, AJumpIsPlacedAndMeasured) {
-    EXPECT_TRUE(raised(linted(turning(kArm, jump_at_half)), codes::kPop, {"'act'", "'arm'", "0.500 s", "60 degrees"}));
+    EXPECT_TRUE(
+        raised(linted(turning(kFigureArm, jump_at_half)), codes::kPop, {"'act'", "'arm'", "0.500 s", "60 degrees"}));
 }
 
 TEST(Pops, OneBadKeyIsOnePop) {
-    const Diagnostics found = linted(turning(kArm, [](int frame) { return frame == 6 ? 45.0 : frame; }));
+    const Diagnostics found = linted(turning(kFigureArm, [](int frame) { return frame == 6 ? 45.0 : frame; }));
     EXPECT_TRUE(raised(found, codes::kPop, {"0.200 s", "40 degrees in one frame, then snaps back;"}));
-    const Diagnostics longer = linted(turning(kArm, [](int frame) { return frame >= 6 && frame < 9 ? 40.0 : 0.0; }));
+    const Diagnostics longer =
+        linted(turning(kFigureArm, [](int frame) { return frame >= 6 && frame < 9 ? 40.0 : 0.0; }));
     EXPECT_TRUE(raised(longer, codes::kPop, {"0.200 s", "snaps back;"}));
 }
 
 TEST(Pops, LesserOnesAreListedWithTheWorst) {
-    const Diagnostics found = linted(turning(kArm, [](int frame) {
+    const Diagnostics found = linted(turning(kFigureArm, [](int frame) {
         return frame == 3 ? 40.0 : frame >= 24 ? 90.0 : 0.0;
     }));
     ASSERT_EQ(found.all().size(), 1u);
@@ -88,26 +90,28 @@ TEST(Pops, LesserOnesAreListedWithTheWorst) {
 }
 
 TEST(Pops, AReferencePoseInTheFirstFrameIsNamedAsSuch) {
-    EXPECT_TRUE(
-        raised(linted(turning(kArm, [](int frame) { return frame ? 80.0 : 0.0; })), codes::kPop, {"first frame"}));
+    EXPECT_TRUE(raised(linted(turning(kFigureArm, [](int frame) { return frame ? 80.0 : 0.0; })), codes::kPop,
+                       {"first frame"}));
 }
 
 TEST(Pops, FastButContinuousMotionIsQuiet) {
-    EXPECT_TRUE(quiet(linted(turning(kArm, [](int frame) { return frame * 100.0; }))));
-    EXPECT_TRUE(quiet(linted(turning(kArm, [](int frame) { return 60 * std::tanh(frame - 14.5); }))));
+    EXPECT_TRUE(quiet(linted(turning(kFigureArm, [](int frame) { return frame * 100.0; }))));
+    EXPECT_TRUE(quiet(linted(turning(kFigureArm, [](int frame) { return 60 * std::tanh(frame - 14.5); }))));
 }
 
 TEST(Pops, SnappyActionThatPausesBetweenMovesIsQuiet) {
-    EXPECT_TRUE(quiet(linted(turning(kArm, [](int frame) { return frame < 10 ? 0.0 : frame < 12 ? 20.0 : 65.0; }))));
+    EXPECT_TRUE(quiet(linted(turning(kFigureArm, [](int frame) {
+        return frame < 10 ? 0.0 : frame < 12 ? 20.0 : 65.0;
+    }))));
 }
 
 TEST(Pops, AFlipIsFoundInTheMidstOfFastMotion) {
-    const Scene rig = turning(kArm, [](int frame) { return frame * 20.0 + (frame >= 15 ? 150 : 0); });
+    const Scene rig = turning(kFigureArm, [](int frame) { return frame * 20.0 + (frame >= 15 ? 150 : 0); });
     EXPECT_TRUE(raised(linted(rig), codes::kPop, {"170 degrees"}));
 }
 
 TEST(Pops, SteppedKeysAndJointsThatMoveNothingAreQuiet) {
-    Scene stepped = turning(kArm, jump_at_half);
+    Scene stepped = turning(kFigureArm, jump_at_half);
     stepped.clips[0].tracks[0].interpolation = Interpolation::kStep;
     EXPECT_TRUE(quiet(linted(stepped)));
     Scene helper = turning(kHelper, jump_at_half);
@@ -117,7 +121,7 @@ TEST(Pops, SteppedKeysAndJointsThatMoveNothingAreQuiet) {
 }
 
 TEST(Pops, ATeleportIsFoundButNotAMoveBetweenSparseKeys) {
-    Track track{kHips, Property::kTranslation, {}, {0, 0.5, 0.5, 1}, {0, 1, 0, 0, 1, 0, 0, 1, 2, 0, 1, 2}};
+    Track track{kFigureHips, Property::kTranslation, {}, {0, 0.5, 0.5, 1}, {0, 1, 0, 0, 1, 0, 0, 1, 2, 0, 1, 2}};
     EXPECT_TRUE(raised(linted(with_track(track)), codes::kPop, {"'hips'", "moves 2"}));
     track.times[2] = 0.7;
     EXPECT_TRUE(quiet(linted(with_track(track))));
@@ -135,7 +139,7 @@ Track keyed_each_frame(uint32_t target, Property property, double (*value)(int))
 
 TEST(Pops, AJumpInScaleIsFoundButNotGrowthOrHiding) {
     const auto scaled = [](double (*value)(int)) {
-        return linted(with_track(keyed_each_frame(kArm, Property::kScale, value)));
+        return linted(with_track(keyed_each_frame(kFigureArm, Property::kScale, value)));
     };
     EXPECT_TRUE(raised(scaled([](int frame) { return frame == 12 ? 0.6 : 1.0; }), codes::kPop,
                        {"'arm'", "0.400 s", "scale changes by 40%", "snaps back"}));
@@ -169,21 +173,21 @@ Scene with_weight(uint32_t owner, Influence added) {
 TEST(StrayWeights, AFootVertexOnTheHandIsFoundHoweverHeavy) {
     for (const float weight : {0.01f, 0.5f, 1.0f}) {
         // The vertex is at (0.15, 0, 0) and the hand at (0.7, 1.5, 0).
-        EXPECT_TRUE(raised(linted(with_weight(kFoot, {kHand, weight})), codes::kStrayWeight,
+        EXPECT_TRUE(raised(linted(with_weight(kFoot, {kFigureHand, weight})), codes::kStrayWeight,
                            {"mesh 'body', vertex 120", "'hand' pulls on 1 vertex", "1.60 m"}));
     }
 }
 
 TEST(StrayWeights, NeighboursAndWeightsTooLightToSeeAreQuiet) {
     EXPECT_TRUE(quiet(linted(with_weight(kFoot, {kThigh, 0.2f}))));
-    EXPECT_TRUE(quiet(linted(with_weight(kFoot, {kHand, 0.0001f}))));
+    EXPECT_TRUE(quiet(linted(with_weight(kFoot, {kFigureHand, 0.0001f}))));
 }
 
 TEST(StrayWeights, ALongPropHeldByOneJointIsQuiet) {
     Scene rig = figure();
     for (int i = 0; i < 30; ++i) {
         rig.meshes[0].positions.push_back(narrow(lerp({0.7, 1.5, 0}, {0.15, 0, 0}, i / 29.0)));
-        rig.meshes[0].influences.insert(rig.meshes[0].influences.end(), {{kHand, 1}, {0, 0}});
+        rig.meshes[0].influences.insert(rig.meshes[0].influences.end(), {{kFigureHand, 1}, {0, 0}});
     }
     EXPECT_TRUE(quiet(linted(rig)));
 }
@@ -202,27 +206,27 @@ Scene with_coat() {
 
 TEST(BindPoses, SkinsInSpacesOfTheirOwnAndAFileSavedInAPoseAreQuiet) {
     Scene rig = with_coat();
-    rig.nodes[kArm].rest.rotation = axis_angle({0, 0, 1}, 1);
-    rig.nodes[kHips].rest.translation = {5, 0.5, 0};
+    rig.nodes[kFigureArm].rest.rotation = axis_angle({0, 0, 1}, 1);
+    rig.nodes[kFigureHips].rest.translation = {5, 0.5, 0};
     EXPECT_TRUE(quiet(linted(rig)));
 }
 
 TEST(BindPoses, TwoSkinsThatDisagreeAreNamed) {
     Scene rig = with_coat();
-    rig.skins[1].inverse_bind[kHand].origin.y += 0.03;
+    rig.skins[1].inverse_bind[kFigureHand].origin.y += 0.03;
     EXPECT_TRUE(raised(linted(rig), codes::kBindPoseMismatch, {"'hand'", "'body'", "'coat'", "30.0 mm"}));
 }
 
 TEST(BindPoses, AJointMovedAfterBindingIsFoundUnlessClipsSlideIt) {
-    Scene rig = with_track({kHand, Property::kTranslation, {}, {0}, {0.7, 0, 0}});
-    rig.nodes[kHand].rest.translation.x = 0.7;
+    Scene rig = with_track({kFigureHand, Property::kTranslation, {}, {0}, {0.7, 0, 0}});
+    rig.nodes[kFigureHand].rest.translation.x = 0.7;
     EXPECT_TRUE(raised(linted(rig), codes::kBindPoseMismatch, {"'hand'", "200 mm"}));
     rig.clips[0].tracks[0].values[0] = 0.5;
     EXPECT_TRUE(quiet(linted(rig)));
 }
 
 TEST(Scales, UnevenScaleIsFoundAtRestAndInClips) {
-    Scene rig = with_track({kArm, Property::kScale, {}, {0, 0.5, 1}, {1, 1, 1, 1, 2, 1, 1, 1, 1}});
+    Scene rig = with_track({kFigureArm, Property::kScale, {}, {0, 0.5, 1}, {1, 1, 1, 1, 2, 1, 1, 1, 1}});
     rig.nodes[kFoot].rest.scale = {1, 1, 1.5};
     const Diagnostics found = linted(rig);
     EXPECT_TRUE(raised(found, codes::kNonUniformScale, {"'foot'", "1, 1, 1.5"}));
@@ -230,7 +234,7 @@ TEST(Scales, UnevenScaleIsFoundAtRestAndInClips) {
 }
 
 TEST(Scales, MirrorsHidingAndStretchedPropsAreQuiet) {
-    Scene rig = with_track({kArm, Property::kScale, {}, {0, 0.5, 1}, {2, 2, 2, 0, 1e-9, 0, 1, 1.001, 1}});
+    Scene rig = with_track({kFigureArm, Property::kScale, {}, {0, 0.5, 1}, {2, 2, 2, 0, 1e-9, 0, 1, 1.001, 1}});
     rig.nodes[kFoot].rest.scale = {-1, 1, 1};
     rig.nodes[kHelper].rest.scale = {1, 5, 1};
     rig.meshes.push_back({.node = kHelper, .positions = {{0, 0, 0}}});
@@ -248,19 +252,19 @@ TEST(ReferenceSkeleton, PoseNamespaceAndOtherNodesDoNotMatter) {
     Scene rig = figure();
     for (Node& node : rig.nodes) node.name = "mixamorig:" + node.name;
     rig.nodes[kHelper].name = "camera";
-    rig.nodes[kArm].rest.rotation = axis_angle({0, 1, 0}, 1);
-    rig.nodes[kHips].rest.translation = {4, 0, 0};
+    rig.nodes[kFigureArm].rest.rotation = axis_angle({0, 1, 0}, 1);
+    rig.nodes[kFigureHips].rest.translation = {4, 0, 0};
     EXPECT_TRUE(quiet(against_figure(rig)));
     rig.meshes.clear();
     rig.skins.clear();
     EXPECT_TRUE(quiet(against_figure(rig)));
-    rig.nodes[kHelper].parent = kHand;
+    rig.nodes[kHelper].parent = kFigureHand;
     EXPECT_TRUE(raised(against_figure(rig), codes::kSkeletonDiffers, {"has 1 joint", "'camera'"}));
 }
 
 TEST(ReferenceSkeleton, EachKindOfDifferenceIsReportedOnce) {
     Scene rig = figure();
-    rig.nodes[kArm].name = "limb";
+    rig.nodes[kFigureArm].name = "limb";
     rig.nodes[kThigh].parent = kChest;
     rig.nodes[kFoot].rest.translation.y = -0.6;
     const Diagnostics found = against_figure(rig);

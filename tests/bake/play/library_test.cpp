@@ -25,14 +25,14 @@ constexpr const char* kMovesRecipe = R"('masks': {'arm': {'arm': 1}}, 'per_clip'
     'trees': {'shared': {'states': {'still': {}}, 'layers': {'top': {'mask': 'arm', 'states': {'w': {'play': 'walk'}}}}}})";
 
 // The same bones in another order, under another wrapper and namespace, with longer legs, a ring and a morph more.
-enum WearerJoint : uint8_t { kWrapper, kPelvis, kLeg, kUpperArm, kPalm, kRing };
+enum WearerJoint : uint8_t { kWrapper, kWaist, kLeg, kUpperArm, kPalm, kRing };
 Scene wearer() {
     return {.file = "wearer",
             .metres_per_unit = 1,
             .nodes = {{"Rig.001"},
                       {"rig:Hips", kWrapper, {{0, 1, 0}}},
-                      {"rig:LeftFoot", kPelvis, {{0.1, -1.5, 0}}},
-                      {"rig:arm", kPelvis, {{0.2, 0.4, 0}}},
+                      {"rig:LeftFoot", kWaist, {{0.1, -1.5, 0}}},
+                      {"rig:arm", kWaist, {{0.2, 0.4, 0}}},
                       {"rig:hand", kUpperArm, {{0.5, 0, 0}}},
                       {"ring", kPalm, {{0.1, 0, 0}}}},
             .morphs = {{"blink", kUpperArm, 0.5}, {"Face/Smile", kUpperArm}}};
@@ -111,7 +111,7 @@ TEST(Library, RefusesBonesWhoseParentsDisagree) {
         const char* name = rbk_name(dressed.character.asset(), RBK_JOINT, dressed.binding.info.refused_joint);
         return std::string(name ? name : "");
     };
-    EXPECT_EQ(refused_joint([](Scene& body) { body.nodes[kPalm].parent = kPelvis; }), "rig:hand");
+    EXPECT_EQ(refused_joint([](Scene& body) { body.nodes[kPalm].parent = kWaist; }), "rig:hand");
     EXPECT_EQ(refused_joint([](Scene& body) { body.nodes[kUpperArm].name = "elbow"; }), "rig:hand");
     EXPECT_EQ(refused_joint([](Scene& body) { body.nodes[kWrapper].rest.scale = {2, 2, 2}; }), "rig:Hips");
     EXPECT_EQ(refused_joint([](Scene& body) {
@@ -143,7 +143,7 @@ TEST(Library, PlaysInAMixerWithRootMotionEventsMasksAndAdditives) {
     EXPECT_EQ(rbk_mixer_uses(mixer, dressed.library.asset()), 1u);
     rbk_playback_info info{sizeof(info)};
     rbk_playback_describe(&walk, &info);
-    EXPECT_EQ(info.root_joint, kPelvis);
+    EXPECT_EQ(info.root_joint, kWaist);
 
     const float* mask = rbk_binding_mask(dressed.binding.get(), 0);
     EXPECT_EQ(std::vector(mask, mask + 6), (std::vector<float>{0, 0, 0, 1, 1, 1}));
