@@ -18,6 +18,10 @@ void add_sockets(Scene& rig, std::span<const Socket> sockets, std::span<Source> 
 /// For each mesh, whether one of `names` fits it or its node. A name that fits none is an error.
 std::vector<bool> named_meshes(const Scene& rig, std::span<const NameRef> names, Diagnostics& diagnostics);
 
+std::vector<bool> images_in_use(const Scene& rig);
+/// Removes the images that no material uses any more. One that was never used stays.
+void erase_orphan_images(Scene& rig, std::vector<bool> was_used);
+
 /// Removes the meshes that are not `kept`, with the materials and images that they alone used.
 void erase_meshes(Scene& rig, const std::vector<bool>& kept);
 

@@ -29,9 +29,11 @@ std::vector<bool> materials_in_use(const Scene& rig) {
     return used;
 }
 
-std::vector<bool> images_in_use(Scene& rig) {
+}  // namespace
+
+std::vector<bool> images_in_use(const Scene& rig) {
     std::vector<bool> used(rig.images.size());
-    for (Material& material : rig.materials) {
+    for (const Material& material : rig.materials) {
         for (const Texture* texture : textures_of(material)) {
             if (texture->image != kNone) used[texture->image] = true;
         }
@@ -39,21 +41,24 @@ std::vector<bool> images_in_use(Scene& rig) {
     return used;
 }
 
-}  // namespace
-
-void erase_meshes(Scene& rig, const std::vector<bool>& kept) {
-    const std::vector<bool> materials = materials_in_use(rig), images = images_in_use(rig);
-    erase_orphans(rig.meshes, std::vector(kept.size(), true), kept);
-    const std::vector<uint32_t> new_material = erase_orphans(rig.materials, materials, materials_in_use(rig));
-    const std::vector<uint32_t> new_image = erase_orphans(rig.images, images, images_in_use(rig));
-    for (Mesh& mesh : rig.meshes) {
-        if (mesh.material != kNone) mesh.material = new_material[mesh.material];
-    }
+void erase_orphan_images(Scene& rig, std::vector<bool> was_used) {
+    was_used.resize(rig.images.size(), true);
+    const std::vector<uint32_t> new_image = erase_orphans(rig.images, was_used, images_in_use(rig));
     for (Material& material : rig.materials) {
         for (Texture* texture : textures_of(material)) {
             if (texture->image != kNone) texture->image = new_image[texture->image];
         }
     }
+}
+
+void erase_meshes(Scene& rig, const std::vector<bool>& kept) {
+    const std::vector<bool> materials = materials_in_use(rig), images = images_in_use(rig);
+    erase_orphans(rig.meshes, std::vector(kept.size(), true), kept);
+    const std::vector<uint32_t> new_material = erase_orphans(rig.materials, materials, materials_in_use(rig));
+    for (Mesh& mesh : rig.meshes) {
+        if (mesh.material != kNone) mesh.material = new_material[mesh.material];
+    }
+    erase_orphan_images(rig, images);
 }
 
 std::vector<bool> named_meshes(const Scene& rig, std::span<const NameRef> names, Diagnostics& diagnostics) {

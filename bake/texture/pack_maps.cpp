@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/rig/parts.h"
 #include "bake/texture/mix.h"
 #include "formats/base/codes/input.h"
 #include "formats/base/codes/texture.h"
@@ -192,16 +193,6 @@ private:
     std::map<uint32_t, bool> are_normals_;  // By image.
 };
 
-std::vector<bool> images_in_use(const Scene& rig) {
-    std::vector<bool> used(rig.images.size());
-    for (const Material& material : rig.materials) {
-        for (const Texture* texture : textures_of(material)) {
-            if (is_mapped(*texture)) used[texture->image] = true;
-        }
-    }
-    return used;
-}
-
 }  // namespace
 
 void pack_loose_maps(Scene& rig, const Context& context, Diagnostics& diagnostics) {
@@ -209,20 +200,7 @@ void pack_loose_maps(Scene& rig, const Context& context, Diagnostics& diagnostic
     MapPacker packer(rig, diagnostics);
     for (Material& material : rig.materials) packer.plan(material);
     packer.make(context);
-
-    const std::vector<bool> used = images_in_use(rig);
-    std::vector<uint32_t> new_index(used.size());
-    std::vector<Image> kept;
-    for (size_t i = 0; i < used.size(); ++i) {
-        new_index[i] = static_cast<uint32_t>(kept.size());
-        if (used[i] || (i < used_before.size() && !used_before[i])) kept.push_back(std::move(rig.images[i]));
-    }
-    rig.images = std::move(kept);
-    for (Material& material : rig.materials) {
-        for (Texture* texture : textures_of(material)) {
-            if (is_mapped(*texture)) texture->image = new_index[texture->image];
-        }
-    }
+    erase_orphan_images(rig, used_before);
 }
 
 }  // namespace rigbake
