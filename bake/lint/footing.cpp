@@ -36,12 +36,12 @@ bool stands(const Scene& rig, const Soles& soles, const Clip& clip, const Footin
 void check_footing(const Scene& rig, const Soles& soles, const Clip& clip, Diagnostics& diagnostics) {
     const Footing footing = find_footing(rig, clip, soles);
     const double leg = soles.leg_metres;
-    if (footing.steps && footing.travel_speed > 0 &&
+    if (footing.steps && !footing.lunges && footing.travel_speed > 0 &&
         footing.slide_speed > std::max(kSkatingShare * footing.travel_speed, kSkatingLegs * leg)) {
         diagnostics.warn(codes::kFeetSlide, clip_location(clip),
-                         fmt::format("'{}' skates: the planted foot slides at {:.2f} m/s while the body travels at "
+                         fmt::format("it skates: the planted foot slides at {:.2f} m/s while the body travels at "
                                      "{:.2f} m/s; match the travel to the steps, or use --lock-feet",
-                                     clip.name, footing.slide_speed, footing.travel_speed));
+                                     footing.slide_speed, footing.travel_speed));
     }
     // A rig with its origin at its hips has a ground of its own. A pose that holds still in the air may be a flight.
     const double own = footing.floor - soles.rest_floor;
@@ -50,7 +50,7 @@ void check_footing(const Scene& rig, const Soles& soles, const Clip& clip, Diagn
     if (!footing.steps && !(height < 0 && stands(rig, soles, clip, footing))) return;
     diagnostics.warn(
         codes::kOffGround, clip_location(clip),
-        fmt::format("'{}' {}: its planted soles are {} {} the ground; move the clip, or use --on-ground", clip.name,
+        fmt::format("it {}: its planted soles are {} {} the ground; move the clip, or use --on-ground",
                     height < 0 ? "sinks" : "floats", format_length(std::abs(height)), height < 0 ? "below" : "above"));
 }
 

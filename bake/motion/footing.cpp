@@ -21,6 +21,8 @@ constexpr double kFloorShare = 0.15, kDownHeight = 0.05;
 constexpr double kFlatHeight = 0.02;
 // A body that never gets this far from where it began stays in place.
 constexpr double kLeastTravel = 0.5;
+// In legs. Animators let a foot slide into a blow.
+constexpr double kLongestLunge = 2;
 // In a walk each foot swings this far against the other, and bears this share of the load; and the body goes this fast.
 constexpr double kLeastStride = 0.4, kLeastLoadShare = 0.3, kLeastWalkingSpeed = 0.25;
 // A planted foot slides at up to this many times the clip's usual speed, and this much more.
@@ -148,6 +150,9 @@ Footing find_footing(const Scene& rig, const Clip& clip, const Soles& soles, std
     body.reserve(footing.times.size());
     for (const double seconds : footing.times) body.push_back(curves.model(root, seconds).origin);
     footing.travel_speed = travel_speed(body, footing.times[1], leg);
+    double furthest = 0;
+    for (const Vec3 place : body) furthest = std::max(furthest, length(level(place - body[0])));
+    footing.lunges = furthest < kLongestLunge * leg && length(level(body.back() - body[0])) < furthest / 2;
 
     double stride = 0;
     for (const Sole& sole : soles.feet) {

@@ -35,6 +35,7 @@ struct Footing {
     double travel_speed = 0;                   ///< The body's usual one; 0 for a clip in place.
     Vec3 belt;                                 ///< How the ground moves under a clip in place, as on a treadmill.
     double slide_speed = 0;                    ///< The usual speed of the supporting foot over that ground.
+    bool lunges = false;                       ///< The body goes a short way, and comes back.
     bool steps = false;  ///< The feet take turns to carry the body somewhere, as in a walk or a run.
 };
 

@@ -61,6 +61,14 @@ TEST_F(Validate, RealRigsWithSnappyAnimationAndLooseWeightsAreClean) {
     }
 }
 
+TEST_F(Validate, WalksRunsAndLungesOfARealRigKeepTheirFooting) {
+    const std::string path = corpus_path("corpus/gltf/Knight.glb");
+    if (path.empty()) GTEST_SKIP();
+    const Outcome outcome = run({"validate", path, "--only-clips", "Walking*,Running*,Dualwield*", "--tolerance", "1cm",
+                                 "--deny", "feet_slide,off_ground"});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+}
+
 TEST_F(Validate, AFolderIsReportedInFullAndNothingIsWritten) {
     folder.write("art/broken.glb", "glTF");
     folder.write("art/deep/cut.rbk", "\x89RBK");
