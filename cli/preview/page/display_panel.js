@@ -78,7 +78,7 @@ export function displayPanel(widgets, viewer) {
       hasMeshes && showToggle(widgets, viewer, 'Wireframe', 'wireframe'),
       showToggle(widgets, viewer, 'Skeleton', 'skeleton'),
       sockets.length > 0 && showToggle(widgets, viewer, 'Sockets', 'sockets'),
-      viewer.sources.size > 0 && showToggle(widgets, viewer, 'Source of a retargeted clip', 'source'),
+      viewer.sources.size > 0 && showToggle(widgets, viewer, 'Source of the clip', 'source'),
       ...(hasMeshes ? meshControls(widgets, viewer) : []),
       partControls(widgets, viewer)),
     cameras.length + lights.length > 0 && section('Cameras and lights',
