@@ -8,11 +8,11 @@ packages_of() {
         build) echo g++ make cmake ninja-build clang lld libtinygltf-dev libcli11-dev nlohmann-json3-dev \
             libmeshoptimizer-dev libspdlog-dev libfmt-dev libdraco-dev draco zlib1g-dev libpugixml-dev libxxhash-dev \
             libeigen3-dev libqhull-dev libbullet-dev libstb-dev libwebp-dev libastcenc-dev libgtest-dev \
-            libbenchmark-dev libutf8proc-dev ;;
+            libbenchmark-dev libutf8proc-dev ccache ;;
         bench) echo python3 time ;;
         # A Node.js that is not Debian's own brings its npm.
         package) echo dpkg-dev file "$(command -v npm >/dev/null || echo npm)" ;;
-        test) echo "$(packages_of package)" git ccache pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
+        test) echo "$(packages_of package)" git pkgconf python3 python3-jsonschema python3-numpy python3-scipy \
             libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri chromium ;;
         mingw) echo g++-mingw-w64-x86-64-posix ;;
         dist) echo "$(packages_of mingw)" libz-mingw-w64-dev dpkg-dev zip ;;

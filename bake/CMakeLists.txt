@@ -18,3 +18,7 @@ rigbake_library(rigbake_bake . RECURSE PUBLIC rigbake_rbk rigbake::bullet
 target_include_directories(rigbake_bake SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
 target_link_libraries(rigbake_bake PRIVATE Eigen3::Eigen)
 set_source_files_properties(mesh/weights/field.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(RIGBAKE_SANITIZE)
+    # These cost a quarter of the compile time. They are kept where raw bytes are read: in formats/.
+    target_compile_options(rigbake_bake PRIVATE -fno-sanitize=null,alignment,object-size,vptr,pointer-overflow)
+endif()
