@@ -43,7 +43,7 @@ TEST(Bake, AClipFromAnotherFileMovesTheSameVertices) {
                             "--times=0.1,0.4", "--vertices", "--json"})
             .json()["vertices"];
     };
-    EXPECT_GE(vertices(0)[1].items().size(), 21U);  // Flat normals split some.
+    EXPECT_EQ(vertices(0)[1].items().size(), 42U);  // Flat normals split the source's 21.
     EXPECT_LT(largest_gap(vertices(0), vertices(1)), 2e-4);
 }
 
